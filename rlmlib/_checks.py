@@ -1,0 +1,78 @@
+"""Checks of arguments. Each returns the value in a plain type, or raises a ValueError naming it."""
+
+import math
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import psutil
+from numpy.typing import ArrayLike
+
+Seed = int | np.integer | np.random.Generator | np.random.SeedSequence | None
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and value == value
+
+
+def count(name: str, value: Any, low: int = 1, high: float = math.inf) -> int:
+    """A whole number between `low` and `high`. A float such as 1e6 will do."""
+    if not (_is_number(value) and low <= value <= high and value < math.inf and value % 1 == 0):
+        limit = f"of at least {low}" if high == math.inf else f"from {low} to {high:,}"
+        raise ValueError(f"{name} must be a whole number {limit}, not {value!r}")
+    return int(value)
+
+
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    """A finite number between `low` and `high`."""
+    if not (_is_number(value) and math.isfinite(value) and low <= value <= high):
+        raise ValueError(f"{name} must be a finite number in [{low}, {high}], not {value!r}")
+    return float(value)
+
+
+def temperature(name: str, value: Any) -> float:
+    """A positive number, or infinity."""
+    if not (_is_number(value) and value >= 1e-300):
+        raise ValueError(f"{name} must be a positive number or infinity, not {value!r}")
+    return float(value)
+
+
+def array(name: str, value: ArrayLike) -> np.ndarray:
+    """A private copy as floats."""
+    try:
+        return np.array(value, dtype=float, order="C")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{name} must be a rectangular array of numbers") from error
+
+
+def generator(rng: Seed) -> np.random.Generator:
+    try:
+        return np.random.default_rng(rng)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"rng must be a seed of at least 0 or a Generator, not {rng!r}") from error
+
+
+def _memory() -> int:
+    """Bytes that this machine, or the container we run in, can hold."""
+    total = int(psutil.virtual_memory().total)
+    try:
+        return min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
+    except (OSError, ValueError):
+        return total
+
+
+MEMORY = _memory()
+
+
+def fits_in_memory(what: str, n_bytes: float, advice: str) -> None:
+    if n_bytes > MEMORY:
+        raise ValueError(
+            f"{what} needs about {n_bytes / 1e9:,.1f} GB of memory, "
+            f"and this machine has {MEMORY / 1e9:.1f} GB. {advice}"
+        )
+
+
+def read_only(values: np.ndarray) -> np.ndarray:
+    values.setflags(write=False)
+    return values

@@ -1,0 +1,75 @@
+"""The decorator of every Numba kernel, and the random numbers that kernels share."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from platformdirs import user_cache_path
+
+# Numba notices an edit to a kernel's own file, but not to a callee in another. Kernels call
+# across files only into this one, so its digest names the cache folder.
+_DIGEST = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:12]
+_CACHE = Path(numba.config.CACHE_DIR or user_cache_path("rlmlib")) / _DIGEST  # type: ignore[attr-defined]
+
+U = np.uint64
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a serial function that releases the GIL, so that grammars can run side by side."""
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    config: Any = numba.config
+    users_folder, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE)
+    try:
+        compiled.enable_caching()
+    except RuntimeError:
+        pass  # No folder is writable: each process compiles for itself.
+    finally:
+        config.CACHE_DIR = users_folder
+    return compiled
+
+
+def inline(function: Callable[..., Any]) -> Any:
+    """Compile a small function into each kernel that calls it."""
+    return numba.njit(inline="always", error_model="numpy")(function)
+
+
+def new_state(rng: np.random.Generator) -> np.ndarray:
+    """A state for `random_bits`, which inside a kernel is several times faster than a Generator."""
+    return rng.integers(1, 2**64, size=4, dtype=np.uint64)
+
+
+@inline
+def _rotate(x: Any, k: int) -> Any:
+    return (x << U(k)) | (x >> U(64 - k))
+
+
+@inline
+def random_bits(state: np.ndarray) -> Any:
+    """64 bits from xoshiro256++, the generator of Blackman and Vigna."""
+    a, b, c, d = state[0], state[1], state[2] ^ state[0], state[3] ^ state[1]
+    result = _rotate(a + state[3], 23) + a
+    state[0], state[1], state[2], state[3] = a ^ d, b ^ c, c ^ (b << U(17)), _rotate(d, 45)
+    return result
+
+
+@inline
+def to_uniform(bits: Any) -> float:
+    """A number strictly between 0 and 1."""
+    return (np.int64(bits >> U(12)) + 0.5) * 2.0**-52
+
+
+@inline
+def uniform(state: np.ndarray) -> float:
+    return to_uniform(random_bits(state))
+
+
+@inline
+def mix(key: Any, value: Any) -> Any:
+    """Hash a key and a number to 64 bits: output number `value` of SplitMix64 seeded by `key`."""
+    x = U(key) + (U(value) + U(1)) * U(0x9E3779B97F4A7C15)
+    x = (x ^ (x >> U(30))) * U(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> U(27))) * U(0x94D049BB133111EB)
+    return x ^ (x >> U(31))

@@ -1,0 +1,40 @@
+"""Versions of a corpus that keep some properties and destroy others."""
+
+from dataclasses import fields, replace
+
+import numpy as np
+
+from . import _checks
+from ._checks import Seed
+from .corpus import Corpus, require_corpus
+
+
+def shuffle(corpus: Corpus, *, within_sentences: bool = False, rng: Seed = None) -> Corpus:
+    """Deal the words out again, across the whole corpus or within each sentence.
+
+    Word frequencies, sentence lengths, breaks and the positions of dependency links stay.
+    """
+    require_corpus(corpus)
+    order = _checks.generator(rng).permutation(len(corpus.words))
+    if within_sentences:
+        sentence = np.repeat(np.arange(len(corpus)), corpus.lengths)
+        order = order[np.argsort(sentence[order], kind="stable")]
+    kept = {field.name: getattr(corpus, field.name) for field in fields(Corpus)}
+    kept["words"] = corpus.words[order]
+    return Corpus(**kept)
+
+
+def subsample(corpus: Corpus, n_words: int, *, rng: Seed = None) -> Corpus:
+    """Exactly `n_words` words: random sentences, none twice, the last one cut short to fit."""
+    require_corpus(corpus)
+    n_words = _checks.count("n_words", n_words, high=len(corpus.words))
+    order = _checks.generator(rng).permutation(len(corpus))
+    part = corpus.select(order[: np.searchsorted(corpus.lengths[order].cumsum(), n_words) + 1])
+    links = part.dependencies
+    return replace(
+        part,
+        words=part.words[:n_words],
+        offsets=np.minimum(part.offsets, n_words),
+        breaks=part.breaks[part.offsets[part.breaks[:, 0]] + part.breaks[:, 1] <= n_words],
+        dependencies=None if links is None else links[(links < n_words).all(axis=1)],
+    )

@@ -1,0 +1,176 @@
+"""Sentences as flat arrays, whether sampled or read from a file."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from . import _checks, names
+
+
+def _no_pairs() -> np.ndarray:
+    return np.empty((0, 2), dtype=np.int64)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """Sentence i is `words[offsets[i]:offsets[i + 1]]`, and each word indexes `vocabulary`.
+
+    Make one with `from_sentences`, `read_corpus` or `sample`.
+
+    Attributes
+    ----------
+    breaks
+        Rows (i, j): in sentence i something unintelligible follows the first j words.
+    dependencies
+        Rows (dependent, head) of positions in `words`, or None where the source has none.
+    ages, speakers, sources
+        For each sentence, where known: the speaker's age in months (or NaN), the speaker, the file.
+    dropped
+        How much a reader left out, by reason.
+    """
+
+    words: np.ndarray
+    offsets: np.ndarray
+    vocabulary: Sequence[str]
+    breaks: np.ndarray = field(default_factory=_no_pairs, kw_only=True)
+    dependencies: np.ndarray | None = field(default=None, kw_only=True)
+    ages: np.ndarray | None = field(default=None, kw_only=True)
+    speakers: np.ndarray | None = field(default=None, kw_only=True)
+    sources: np.ndarray | None = field(default=None, kw_only=True)
+    dropped: Mapping[str, int] = field(default_factory=dict, kw_only=True)
+
+    def __post_init__(self) -> None:
+        # Kernels index with these arrays unchecked.
+        vocabulary = names.checked("vocabulary", self.vocabulary, len(self.vocabulary), "w")
+        words = _indices("words", self.words, len(vocabulary))
+        offsets = _indices("offsets", self.offsets, len(words) + 1)
+        ends = offsets[:1].tolist() + offsets[-1:].tolist()
+        if ends != [0, len(words)] or (offsets[1:] <= offsets[:-1]).any():
+            raise ValueError("offsets must rise strictly from 0 to the number of words")
+        breaks = _indices("breaks", np.ravel(self.breaks), len(words) + 1).reshape(-1, 2)
+        if breaks.size and (
+            breaks[:, 0].max() >= len(offsets) - 1
+            or (breaks[:, 1] > np.diff(offsets)[breaks[:, 0]]).any()
+        ):
+            raise ValueError("breaks must be rows (sentence, number of words before the break)")
+        self.__dict__.update(words=words, offsets=offsets, vocabulary=vocabulary, breaks=breaks)
+        if self.dependencies is not None:
+            links = _indices("dependencies", np.ravel(self.dependencies), len(words))
+            self.__dict__.update(dependencies=links.reshape(-1, 2))
+
+    @staticmethod
+    def from_sentences(sentences: Iterable[Iterable[str | None]], **details: Any) -> "Corpus":
+        """Make a corpus from lists of words, kept exactly as given. `None` marks a break.
+
+        `details` are further attributes, such as `dependencies` or `ages`.
+        """
+        index: dict[str, int] = {}
+        words: list[int] = []
+        offsets, breaks = [0], []
+        for i, sentence in enumerate(sentences):
+            if isinstance(sentence, str) or not isinstance(sentence, Iterable):
+                raise ValueError(f"sentences[{i}] must be a list of words, such as text.split()")
+            for word in sentence:
+                if word is None:
+                    breaks.append((i, len(words) - offsets[-1]))
+                elif isinstance(word, str) and word:
+                    words.append(index.setdefault(word, len(index)))
+                else:
+                    raise ValueError(f"sentences[{i}] holds {word!r}, which is not a word")
+            if len(words) == offsets[-1]:
+                raise ValueError(f"sentences[{i}] has no words")
+            offsets.append(len(words))
+        return Corpus(
+            np.array(words), np.array(offsets), tuple(index), breaks=np.array(breaks), **details
+        )
+
+    def sentences(self, breaks: bool = False) -> list[list[Any]]:
+        """Lists of words. With `breaks`, a `None` stands at each break."""
+        used, inverse = np.unique(self.words, return_inverse=True)
+        text = np.array([self.vocabulary[i] for i in used.tolist()], dtype=object)[inverse].tolist()
+        bounds = self.offsets.tolist()
+        result = [text[start:stop] for start, stop in zip(bounds, bounds[1:])]
+        if breaks:
+            for i, j in sorted(self.breaks.tolist(), reverse=True):
+                result[i].insert(j, None)
+        return result
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.offsets)
+
+    @property
+    def age(self) -> float:
+        """The age in months that all sentences share, or NaN."""
+        ages = np.unique([] if self.ages is None else self.ages)
+        return float(ages[0]) if len(ages) == 1 else np.nan
+
+    def stretches(self) -> np.ndarray:
+        """For each word, the number of its unbroken stretch. No link or k-gram joins two."""
+        starts = np.zeros(len(self.words) + 1, dtype=np.int64)
+        starts[self.offsets] = 1
+        starts[self.offsets[self.breaks[:, 0]] + self.breaks[:, 1]] = 1
+        return starts[:-1].cumsum()
+
+    def select(self, which: Any) -> "Corpus":
+        """The sentences picked by a slice, a mask or a list of indices, without any trees."""
+        chosen = np.atleast_1d(np.arange(len(self))[which])
+        lengths = self.lengths[chosen]
+        offsets = np.concatenate([[0], lengths.cumsum()])
+        shifts = offsets[:-1] - self.offsets[chosen]
+        rows, new_sentence = _rows_of(self.breaks[:, 0], chosen)
+        details: dict[str, Any] = {"breaks": np.column_stack([new_sentence, self.breaks[rows, 1]])}
+        if self.dependencies is not None:
+            owners = np.searchsorted(self.offsets, self.dependencies[:, 0], side="right") - 1
+            rows, new_sentence = _rows_of(owners, chosen)
+            details["dependencies"] = self.dependencies[rows] + shifts[new_sentence, None]
+        for name in ["ages", "speakers", "sources"]:
+            if (values := getattr(self, name)) is not None:
+                details[name] = np.asarray(values)[chosen]
+        words = self.words[np.arange(offsets[-1]) - np.repeat(shifts, lengths)]
+        return Corpus(words, offsets, self.vocabulary, **details)
+
+    def by_source(self) -> dict[str, "Corpus"]:
+        """One corpus for each file that was read."""
+        if self.sources is None:
+            raise ValueError("by_source needs a corpus that was read from files")
+        return {name: self.select(self.sources == name) for name in dict.fromkeys(self.sources)}
+
+    def __repr__(self) -> str:
+        age = "" if np.isnan(self.age) else f", at {self.age:.1f} months"
+        lines = [f"{type(self).__name__}: {len(self):,} sentences, {len(self.words):,} words{age}"]
+        for sentence in self.select(slice(5)).sentences(breaks=True):
+            shown = " ".join(word or "[?]" for word in sentence[:14])
+            lines.append(f"  {shown}{' ...' if len(sentence) > 14 else ''}")
+        lines += [f"Left out: {reason} ({n:,})" for reason, n in self.dropped.items()]
+        return "\n".join(lines)
+
+
+def require_corpus(corpus: Any) -> None:
+    if not isinstance(corpus, Corpus):
+        raise ValueError(
+            f"corpus must be a Corpus, not {type(corpus).__name__}: see Corpus.from_sentences"
+        )
+
+
+def _indices(name: str, values: Any, stop: int) -> np.ndarray:
+    values = np.asarray(values)
+    valid = values.ndim == 1 and (
+        not values.size or (values.dtype.kind in "iu" and values.min() >= 0 and values.max() < stop)
+    )
+    if not valid:
+        raise ValueError(f"{name} must be a flat array of whole numbers from 0 to {stop - 1}")
+    return _checks.read_only(np.ascontiguousarray(values, dtype=np.int64).view())
+
+
+def _rows_of(owners: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of each chosen sentence in turn, and that sentence's place in `chosen`."""
+    order = np.argsort(owners, kind="stable")
+    first, stop = (np.searchsorted(owners[order], chosen + step) for step in (0, 1))
+    place = np.repeat(np.arange(len(chosen)), stop - first)
+    return order[np.arange(len(place)) + (stop - np.cumsum(stop - first))[place]], place

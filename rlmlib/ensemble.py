@@ -1,0 +1,81 @@
+"""The Random Language Model: an ensemble of grammars with lognormal weights (Eq. 3)."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import _checks
+from ._checks import Seed
+from .grammar import Grammar, adopt_log_weights, check_storable
+from .lazy import LazyGrammar
+from .theory import spread
+
+MAX_SIZE = 10**9
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ensemble:
+    """Grammars whose log-weights are independent normals of variance 1 / (2 eps).
+
+    Parameters
+    ----------
+    N, T
+        Numbers of hidden symbols and of words, each at most 10^9.
+    eps_d, eps_s
+        Deep and surface temperatures: the paper's tilde quantities. Infinity gives equal weights.
+    p
+        The chance that a symbol yields a word rather than two symbols.
+    bias
+        The field h_aB of Eq. 30, added to the surface log-weights: shape (N, T), or (T,).
+    """
+
+    N: int
+    T: int
+    eps_d: float
+    eps_s: float
+    p: float = 0.51
+    bias: Any = None
+
+    def __post_init__(self) -> None:
+        self.__dict__.update(
+            N=_checks.count("N", self.N, high=MAX_SIZE),
+            T=_checks.count("T", self.T, high=MAX_SIZE),
+            eps_d=_checks.temperature("eps_d", self.eps_d),
+            eps_s=_checks.temperature("eps_s", self.eps_s),
+            p=_checks.number("p", self.p, 0, 1),
+        )
+        if self.bias is not None:
+            bias = _checks.array("bias", self.bias)
+            if bias.shape not in [(self.T,), (self.N, self.T)] or not np.isfinite(bias).all():
+                raise ValueError(
+                    f"bias must hold finite numbers in shape ({self.T},) or ({self.N}, {self.T}); "
+                    f"its shape is {bias.shape}"
+                )
+            self.__dict__.update(bias=_checks.read_only(bias))
+
+    def draw(self, rng: Seed = None) -> Grammar:
+        """Draw one grammar, and store all of its N^3 + N T weights."""
+        N, T = self.N, self.T
+        check_storable(N, T, "Lower N or T, or use draw_lazy.")
+        rng = _checks.generator(rng)
+        log_M = rng.normal(-2 * math.log(N), spread(self.eps_d), (N, N, N))
+        log_O = rng.normal(-math.log(T), spread(self.eps_s), (N, T))
+        if self.bias is not None:
+            log_O += self.bias
+        return adopt_log_weights(log_M, log_O, self.p)
+
+    def draw_lazy(self, rng: Seed = None) -> LazyGrammar:
+        """Draw one grammar from the same law, and store none of it."""
+        if self.bias is not None:
+            raise ValueError("bias needs stored surface rows: use draw, not draw_lazy")
+        key = int(_checks.generator(rng).integers(2**63))
+        return LazyGrammar(self.N, self.T, self.eps_d, self.eps_s, self.p, key)
+
+    def __repr__(self) -> str:
+        bias = "" if self.bias is None else f", bias of shape {self.bias.shape}"
+        return (
+            f"Ensemble(N={self.N}, T={self.T}, eps_d={self.eps_d:g}, eps_s={self.eps_s:g}, "
+            f"p={self.p:g}{bias})"
+        )

@@ -1,0 +1,101 @@
+"""Sentences together with their derivation trees."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from . import _checks
+from ._compiled import kernel
+from .corpus import Corpus
+
+
+@dataclass(frozen=True, repr=False)
+class Tree:
+    """One derivation, as flat lists in preorder: a parent, its left subtree, its right subtree."""
+
+    labels: tuple[str, ...]
+    branches: tuple[bool, ...]
+    words: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        """The bracketed form that NLTK's `Tree.fromstring` reads."""
+        words, parts, children_due = iter(self.words), [], []
+        for label, branches in zip(self.labels, self.branches):
+            if branches:
+                parts.append(f"({label}")
+                children_due.append(2)
+                continue
+            parts.append(f"({label} {next(words)})")
+            while children_due and children_due[-1] == 1:
+                children_due.pop()
+                parts[-1] += ")"
+            if children_due:
+                children_due[-1] -= 1
+        return " ".join(parts)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Forest(Corpus):
+    """A corpus that also has its trees. A sentence of l words has 2 l - 1 nodes.
+
+    Attributes
+    ----------
+    nodes
+        The hidden symbol at each node, in preorder, as an index into `symbols`.
+    shapes
+        Whether each node branches.
+    """
+
+    nodes: np.ndarray
+    shapes: np.ndarray
+    symbols: Sequence[str]
+
+    @property
+    def node_offsets(self) -> np.ndarray:
+        """Tree i is `nodes[node_offsets[i]:node_offsets[i + 1]]`."""
+        return 2 * self.offsets - np.arange(len(self.offsets))
+
+    @cached_property
+    def tags(self) -> np.ndarray:
+        """The symbol above each word."""
+        return _checks.read_only(self.nodes[~self.shapes].astype(np.int64))
+
+    @cached_property
+    def rules(self) -> np.ndarray:
+        """Rows (a, b, c), one for each branching a -> b c, in preorder."""
+        return _checks.read_only(_rules(self.nodes, self.shapes))
+
+    def tree(self, i: int) -> Tree:
+        i = _checks.count("i", i, -len(self), len(self) - 1) % len(self)
+        span = slice(*self.node_offsets[i : i + 2])
+        words = self.words[self.offsets[i] : self.offsets[i + 1]]
+        return Tree(
+            tuple(self.symbols[a] for a in self.nodes[span]),
+            tuple(self.shapes[span].tolist()),
+            tuple(self.vocabulary[B] for B in words),
+        )
+
+
+def require_forest(forest: Any, purpose: str) -> None:
+    if not isinstance(forest, Forest):
+        raise ValueError(f"{purpose} needs a forest from sample(): other text has no trees")
+
+
+@kernel
+def _rules(nodes: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+    rules = np.empty((shapes.sum(), 3), np.int64)
+    waiting = np.empty(len(rules), np.int64)  # Branchings whose right child is still to come.
+    n_rules = depth = 0
+    for i in range(len(nodes) - 1):
+        if shapes[i]:
+            rules[n_rules, 0], rules[n_rules, 1] = nodes[i], nodes[i + 1]
+            waiting[depth] = n_rules
+            depth += 1
+            n_rules += 1
+        elif depth:
+            depth -= 1
+            rules[waiting[depth], 2] = nodes[i + 1]
+    return rules

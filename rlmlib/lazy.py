@@ -1,0 +1,305 @@
+"""Grammars too large to store: any rule's weight is worked out from a key when it is needed.
+
+A row of K log-weights is ranked from largest to smallest, and slot s holds rank s + 1. Block j
+holds ranks 2^j to 2^(j+1) - 1. Only the first weight of each block is set up; the others come from
+a hash, and a keyed permutation maps slots to rules. Notebook 5a_large_N derives the method.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import llvmlite.binding
+import numba
+import numpy as np
+from numba.extending import get_cython_function_address
+from scipy.special import ndtri
+
+from . import _checks
+from ._compiled import U, inline, kernel, mix, random_bits, to_uniform, uniform
+from .grammar import Grammar, adopt_log_weights, check_storable
+from .names import NumberedNames
+from .theory import spread
+
+# SciPy's normal quantile, linked by name rather than by address so that kernels can be cached.
+llvmlite.binding.add_symbol(
+    "rlmlib_ndtri", get_cython_function_address("scipy.special.cython_special", "ndtri")
+)
+_ndtri: Any = numba.types.ExternalFunction("rlmlib_ndtri", numba.float64(numba.float64, numba.intc))
+
+_EDGES, _SLOTS, _PERMUTATION = range(3)  # The independent streams of a row.
+_REMEMBERED_ROWS = 1024
+_WORDS_A_CALL = 5000  # Ctrl-C has to wait for a kernel, so each call stays short.
+_EXACT_BLOCKS = 10  # Row statistics enumerate these, and integrate over the rest.
+_NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(24)
+
+
+class RowStatistics(NamedTuple):
+    """The entropy of a row in nats, and Y, the sum of its squared probabilities.
+
+    The errors are standard deviations: they come from the light rules that are not enumerated.
+    """
+
+    entropy: float
+    Y: float
+    entropy_error: float
+    Y_error: float
+
+
+@dataclass(frozen=True)
+class LazyGrammar:
+    """A grammar fixed by `key`, whose memory does not grow with N or T: see `draw_lazy`."""
+
+    N: int
+    T: int
+    eps_d: float
+    eps_s: float
+    p: float
+    key: int
+
+    @property
+    def vocabulary(self) -> NumberedNames:
+        return NumberedNames("w", self.T)
+
+    @property
+    def symbols(self) -> NumberedNames:
+        return NumberedNames("S", self.N)
+
+    def __getattr__(self, name: str) -> Any:
+        stored = name in ["M", "O", "log_M", "log_O"]
+        hint = ": only a stored grammar has one. Use to_stored() if it is small" if stored else ""
+        raise AttributeError(f"A lazy grammar has no {name}{hint}")
+
+    def to_stored(self) -> Grammar:
+        """The identical grammar, with every weight written out."""
+        N, T = self.N, self.T
+        check_storable(N, T, "Keep it lazy.")
+        log_M, log_O = np.empty((N, N * N)), np.empty((N, T))
+        for a in range(N):
+            for surface, logs in enumerate([log_M, log_O]):
+                key, K, sigma = self._row(a, bool(surface))
+                logs[a, _rules_of_slots(key, K)] = sigma * _top_normals(key, K, K) - math.log(K)
+        return adopt_log_weights(log_M.reshape(N, N, N), log_O, self.p)
+
+    def row_statistics(self, symbol: int, *, surface: bool = False) -> RowStatistics:
+        """Entropy and Y of M[symbol], or of O[symbol], at any size.
+
+        The heaviest 1,023 rules are enumerated. Each later block counts with its mean, given its
+        two ends, and its variance gives the errors.
+        """
+        key, K, sigma = self._row(_checks.count("symbol", symbol, 0, self.N - 1), surface)
+        top = _top_normals(key, K, min(K, 2**_EXACT_BLOCKS - 1))
+        ends = np.maximum(-ndtri(_block_ends(key, K)[_EXACT_BLOCKS:, None]), -8)
+        first_ranks = 2 ** np.arange(_EXACT_BLOCKS, K.bit_length())
+        sizes = np.minimum(first_ranks, K + 1 - first_ranks).astype(float)
+        z = ends[1:] + (ends[:-1] - ends[1:]) * (_NODES + 1) / 2
+        density = _NODE_WEIGHTS * np.exp(-z * z / 2)
+        density /= density.sum(axis=1, keepdims=True)
+        counts = np.concatenate([np.ones(len(top)), (sizes[:, None] * density).ravel()])
+        logs = sigma * (np.concatenate([top, z.ravel()]) - top[0])
+        logs -= math.log(counts @ np.exp(logs))
+        chance = np.exp(logs)
+        entropy, Y = -counts @ (chance * logs), counts @ chance**2
+
+        def error(influence: np.ndarray) -> float:
+            """The spread of a sum over the rules of the later blocks."""
+            values = influence[len(top) :].reshape(z.shape)
+            deviations = values - (density * values).sum(axis=1, keepdims=True)
+            return math.sqrt(sizes @ (density * deviations**2).sum(axis=1))
+
+        errors = error(chance * (logs + entropy - 1)), error(chance * (chance - 2 * Y))
+        return RowStatistics(float(entropy), float(Y), *errors)
+
+    def _row(self, a: int, surface: bool) -> tuple[np.uint64, int, float]:
+        K, eps = (self.T, self.eps_s) if surface else (self.N**2, self.eps_d)
+        return U(_row_key(self.key, 2 * a + surface)), K, spread(eps)
+
+
+def label_trees(
+    grammar: LazyGrammar,
+    offsets: np.ndarray,
+    shapes: np.ndarray,
+    state: np.ndarray,
+    nodes: np.ndarray,
+    words: np.ndarray,
+) -> None:
+    """Fill `nodes` and `words` of trees whose shapes are given."""
+    remembered = np.full(_REMEMBERED_ROWS, -1)
+    blocks = np.empty((_REMEMBERED_ROWS, 3, max(grammar.N**2, grammar.T).bit_length() + 1))
+    law = grammar.key, grammar.N, grammar.T, spread(grammar.eps_d), spread(grammar.eps_s)
+    pending = np.zeros(np.diff(offsets).max(initial=0) + 2, np.int64)
+    word = depth = 0
+    for start in range(0, len(nodes), 2 * _WORDS_A_CALL):
+        part = slice(start, start + 2 * _WORDS_A_CALL)
+        word, depth = _label(
+            *law, remembered, blocks, state, pending, depth, shapes[part], nodes[part], words, word
+        )
+
+
+@kernel
+def _row_key(key: int, row: int) -> Any:
+    return mix(mix(key, 0), row)
+
+
+@inline
+def _normal_above(tail: float) -> float:
+    """The value that a standard normal exceeds with this probability."""
+    return -_ndtri(min(tail, 1 - 2.0**-53), 0)
+
+
+@kernel
+def _gamma(shape: int, key: Any) -> float:
+    """A sum of `shape` unit exponentials, by the method of Marsaglia and Tsang."""
+    d = shape - 1 / 3
+    attempt = 0
+    while True:
+        z = _normal_above(to_uniform(mix(key, attempt)))
+        u = to_uniform(mix(key, attempt + 1))
+        t = z / math.sqrt(9 * d)
+        # The second test is written in t so that it keeps its digits at a shape of 10^18.
+        if t > -1 and (
+            u < 1 - 0.0331 * z**4
+            or math.log(u) < z * z / 2 + d * (3 * math.log1p(t) - t * (3 + t * (3 + t)))
+        ):
+            return d * (1 + t) ** 3
+        attempt += 2
+
+
+@inline
+def _block_size(block: int, K: int) -> int:
+    return min(1 << block, K + 1 - (1 << block))
+
+
+@kernel
+def _write_block_ends(key: Any, K: int, tails: np.ndarray) -> int:
+    """Write the normal tail probabilities at ranks 1, 2, 4, ... and K + 1. Count the blocks."""
+    stream = mix(key, _EDGES)
+    tails[0] = _gamma(1, mix(stream, 0))
+    n = 0
+    while 1 << n <= K:
+        tails[n + 1] = tails[n] + _gamma(_block_size(n, K), mix(stream, n + 1))
+        n += 1
+    for block in range(n + 1):
+        tails[block] /= tails[n]
+    return n
+
+
+def _block_ends(key: np.uint64, K: int) -> np.ndarray:
+    tails = np.empty(K.bit_length() + 1)
+    _write_block_ends(key, K, tails)
+    return tails
+
+
+@inline
+def _slot_normal(key: Any, slot: int, block: int, low: float, high: float) -> float:
+    """The standard normal in one slot, given the tail probabilities at its block's two ends."""
+    if slot + 1 == 1 << block:
+        return _normal_above(low)
+    return _normal_above(low + (high - low) * to_uniform(mix(mix(key, _SLOTS), slot)))
+
+
+@kernel
+def _top_normals(key: Any, K: int, n_slots: int) -> np.ndarray:
+    tails, normals = np.empty(64), np.empty(n_slots)
+    _write_block_ends(key, K, tails)
+    block = 0
+    for slot in range(n_slots):
+        block += slot + 1 == 2 << block
+        normals[slot] = _slot_normal(key, slot, block, tails[block], tails[block + 1])
+    return normals
+
+
+@kernel
+def _rule_of_slot(key: Any, K: int, slot: int) -> int:
+    """A permutation of range(K), chosen by the key."""
+    stream = mix(key, _PERMUTATION)
+    if K <= 64:
+        # Feistel networks mix slowly on small sets: follow the slot through a Fisher-Yates shuffle.
+        for i in range(max(slot, 1), K):
+            j = int(to_uniform(mix(stream, i)) * (i + 1))
+            slot = j if slot == i else i if slot == j else slot
+        return slot
+    side = int(math.sqrt(K) + 0.5)
+    side += side * side < K
+    left, right = divmod(slot, side)
+    while True:  # Twelve rounds on a square that covers range(K), again if we land outside it.
+        for turn in range(12):
+            left += int(to_uniform(mix(stream, 12 * right + turn)) * side)
+            left, right = right, left - side * (left >= side)
+        if left * side + right < K:
+            return left * side + right
+
+
+@kernel
+def _rules_of_slots(key: Any, K: int) -> np.ndarray:
+    return np.array([_rule_of_slot(key, K, slot) for slot in range(K)])
+
+
+@kernel
+def _set_up_row(key: Any, K: int, sigma: float, row: np.ndarray) -> None:
+    """For each block: its first tail probability and normal, and the summed proposal weight."""
+    n = _write_block_ends(key, K, row[0])
+    total = 0.0
+    for block in range(n):
+        row[1, block] = _normal_above(row[0, block])
+        total += _block_size(block, K) * math.exp(sigma * (row[1, block] - row[1, 0]))
+        row[2, block] = total
+    for block in range(n):
+        row[2, block] /= total
+
+
+@inline
+def _draw_slot(key: Any, K: int, sigma: float, row: np.ndarray, state: np.ndarray) -> int:
+    """Propose as if each slot weighed as much as the first of its block, then accept or retry."""
+    while True:
+        u, block = uniform(state), 0
+        while row[2, block] < u:
+            block += 1
+        size, place = _block_size(block, K), 0
+        if size > 1:
+            bits = random_bits(state)
+            while bits - bits % U(size) > U(0) - U(size):  # The last, partial run of remainders.
+                bits = random_bits(state)
+            place = np.int64(bits % U(size))  # type: ignore[assignment]
+        slot = (1 << block) - 1 + place
+        if place == 0:
+            return slot
+        z = _slot_normal(key, slot, block, row[0, block], row[0, block + 1])
+        if uniform(state) < math.exp(sigma * (z - row[1, block])):
+            return slot
+
+
+@kernel
+def _label(
+    grammar_key: int,
+    N: int,
+    T: int,
+    sigma_d: float,
+    sigma_s: float,
+    remembered: np.ndarray,
+    blocks: np.ndarray,
+    state: np.ndarray,
+    pending: np.ndarray,
+    depth: int,
+    shapes: np.ndarray,
+    nodes: np.ndarray,
+    words: np.ndarray,
+    word: int,
+) -> tuple[int, int]:
+    """Label a run of nodes. `pending[depth]` is the next symbol; and `pending[0]` the start."""
+    for i in range(len(shapes)):
+        nodes[i] = a = pending[depth]
+        depth = max(depth - 1, 0)
+        row, K, sigma = (2 * a, N * N, sigma_d) if shapes[i] else (2 * a + 1, T, sigma_s)
+        key, place = _row_key(grammar_key, row), row % _REMEMBERED_ROWS
+        if remembered[place] != row:
+            _set_up_row(key, K, sigma, blocks[place])
+            remembered[place] = row
+        rule = _rule_of_slot(key, K, _draw_slot(key, K, sigma, blocks[place], state))
+        if shapes[i]:
+            pending[depth + 2], pending[depth + 1] = divmod(rule, N)
+            depth += 2
+        else:
+            words[word] = rule
+            word += 1
+    return word, depth

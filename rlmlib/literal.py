@@ -1,0 +1,106 @@
+"""Eq. 2 as it is written: raw weights to the power beta, with no normalisation for each parent.
+
+Summed over all lengths its partition function usually diverges. At a fixed length it is finite.
+"""
+
+import math
+
+import numpy as np
+from scipy.special import logsumexp, softmax
+
+from . import _checks
+from ._checks import Seed
+from ._compiled import kernel, new_state, uniform
+from .forest import Forest
+from .grammar import Grammar, log, require_stored
+
+MAX_LENGTH = 2000
+
+
+def log_partition(grammar: Grammar, length: int, beta: float = 1.0) -> float:
+    """log Z, summed over every derivation of exactly `length` words from the start symbol."""
+    return float(_partitions(*_weights(grammar, beta), length)[0][-1, 0])
+
+
+def sample(
+    grammar: Grammar, n_sentences: int, length: int, beta: float = 1.0, *, rng: Seed = None
+) -> Forest:
+    """Independent derivations of exactly `length` words, each in proportion to its weight."""
+    n_sentences = _checks.count("n_sentences", n_sentences, low=0)
+    deep, surface = _weights(grammar, beta)
+    Z, pairs = _partitions(deep, surface, length)
+    length = len(Z) - 1
+    if Z[-1, 0] == -np.inf:
+        raise ValueError(f"This grammar has no sentence of length={length}")
+    _checks.fits_in_memory("This text", 18 * n_sentences * length, "Lower n_sentences.")
+    state = new_state(_checks.generator(rng))
+    lexicon = softmax(np.maximum(surface, -1e300), axis=1).cumsum(axis=1)
+    nodes = np.empty((n_sentences, 2 * length - 1), np.int32)
+    shapes, words = np.empty(nodes.shape, bool), np.empty((n_sentences, length), np.int64)
+    for i in range(n_sentences):
+        _grow(deep.reshape(grammar.N, -1), lexicon, Z, pairs, state, nodes[i], shapes[i], words[i])
+    offsets = length * np.arange(n_sentences + 1)
+    return Forest(
+        words.ravel(), offsets, grammar.vocabulary, nodes.ravel(), shapes.ravel(), grammar.symbols
+    )
+
+
+def _weights(grammar: Grammar, beta: float) -> tuple[np.ndarray, np.ndarray]:
+    """Log-weights of both kinds of rule. A rule of weight zero stays forbidden at any beta."""
+    require_stored(grammar, "The literal ensemble")
+    beta, p = _checks.number("beta", beta), grammar.p_by_symbol
+
+    def raised(logs: np.ndarray) -> np.ndarray:
+        return np.multiply(beta, logs, out=logs.copy(), where=logs > -np.inf)
+
+    return raised(grammar.log_M) + log(1 - p)[:, None, None], raised(grammar.log_O) + log(p)[
+        :, None
+    ]
+
+
+def _partitions(
+    deep: np.ndarray, surface: np.ndarray, length: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Logarithms of Z[l, a], and of the weight of two siblings (b, c) with l words in all."""
+    length, N = _checks.count("length", length, high=MAX_LENGTH), len(deep)
+    Z, pairs = np.full((length + 1, N), -np.inf), np.full((length + 1, N, N), -np.inf)
+    Z[1] = logsumexp(surface, axis=1)
+    for size in range(2, length + 1):
+        pairs[size] = logsumexp(Z[1:size, :, None] + Z[1:size][::-1, None, :], axis=0)
+        Z[size] = logsumexp(deep + pairs[size], axis=(1, 2))
+    return Z, pairs.reshape(length + 1, -1)
+
+
+@kernel
+def _choose(logs: np.ndarray, log_total: float, u: float) -> int:
+    """An index drawn in proportion to exp(logs)."""
+    for i in range(len(logs)):
+        u -= math.exp(logs[i] - log_total)
+        if u < 0:
+            return i
+    return int(logs.argmax())  # Rounding left a sliver over.
+
+
+@kernel
+def _grow(
+    deep: np.ndarray,
+    lexicon: np.ndarray,
+    Z: np.ndarray,
+    pairs: np.ndarray,
+    state: np.ndarray,
+    nodes: np.ndarray,
+    shapes: np.ndarray,
+    words: np.ndarray,
+) -> None:
+    pending, word = [(0, len(words))], 0
+    for node in range(len(nodes)):
+        a, size = pending.pop()
+        nodes[node], shapes[node] = a, size > 1
+        if size == 1:
+            words[word] = np.searchsorted(lexicon[a], uniform(state) * lexicon[a, -1])
+            word += 1
+        else:
+            rule = _choose(deep[a] + pairs[size], Z[size, a], uniform(state))
+            b, c = divmod(rule, len(deep))
+            left = 1 + _choose(Z[1:size, b] + Z[1:size, c][::-1], pairs[size, rule], uniform(state))
+            pending += [(c, size - left), (b, left)]

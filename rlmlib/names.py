@@ -1,0 +1,63 @@
+"""Names of words and symbols. Grammars and corpora meet by these strings, never by index."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class NumberedNames(Sequence[str]):
+    """The default names w0, w1, ... Each is made on demand, since there may be 10^9."""
+
+    prefix: str
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: Any) -> Any:
+        found = range(self.size)[index]
+        if isinstance(found, range):
+            return tuple(f"{self.prefix}{i}" for i in found)
+        return f"{self.prefix}{found}"
+
+    def find(self, name: object) -> int:
+        """The index of `name`, or -1."""
+        digits = str(name).removeprefix(self.prefix)
+        if digits.isdecimal() and len(digits) < 20 and int(digits) < self.size:
+            return int(digits) if self[int(digits)] == name else -1
+        return -1
+
+    def __contains__(self, name: object) -> bool:
+        return self.find(name) >= 0
+
+    def index(self, value: Any, start: int = 0, stop: int | None = None) -> int:
+        if (found := self.find(value)) not in range(self.size)[start:stop]:
+            raise ValueError(f"{value!r} is not among the names")
+        return found
+
+
+def checked(argument: str, names: Iterable[str] | None, size: int, prefix: str) -> Sequence[str]:
+    """`size` distinct names: those given, or numbered ones."""
+    if names is None:
+        return NumberedNames(prefix, size)
+    if not isinstance(names, NumberedNames):
+        names = tuple(names)
+        if not all(isinstance(name, str) and name for name in names):
+            raise ValueError(f"{argument} must hold strings, none of them empty")
+        if len(set(names)) < len(names):
+            raise ValueError(f"{argument} holds {Counter(names).most_common(1)[0][0]!r} twice")
+    if len(names) != size:
+        raise ValueError(f"{argument} has {len(names)} names, but {size} are needed")
+    return names
+
+
+def positions(wanted: Iterable[str], names: Sequence[str]) -> np.ndarray:
+    """The index in `names` of each wanted string, or -1 where it is missing."""
+    if isinstance(names, NumberedNames):
+        return np.array([names.find(name) for name in wanted], dtype=np.int64)
+    index = {name: i for i, name in enumerate(names)}
+    return np.array([index.get(name, -1) for name in wanted], dtype=np.int64)

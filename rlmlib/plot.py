@@ -1,0 +1,203 @@
+"""The one figure style, and the few kinds of picture that the notebooks share."""
+
+from collections.abc import Mapping
+from string import ascii_lowercase
+from typing import Any
+
+import matplotlib.pyplot as plt
+import networkx as nx
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from . import scaling
+
+MARKERS = "osD^vP<X>*"
+LABELS = {
+    "N": "$N$",
+    "T": "$T$",
+    "h": "$h$",
+    "k": "$k$",
+    "eps_d": r"$\tilde\epsilon_d$",
+    "eps_s": r"$\tilde\epsilon_s$",
+    "eps_eff": r"$\tilde\epsilon_s^{\,\mathrm{eff}}$",
+    "x_d": r"$\tilde\epsilon_d \log N$",
+    "x_s": r"$\tilde\epsilon_s \log T$",
+}
+
+
+def use_style() -> None:
+    """Set the look of figures and tables for this process."""
+    plt.rcParams.update(
+        {
+            "figure.figsize": (4.6, 3.4),
+            "figure.dpi": 90,
+            "figure.constrained_layout.use": True,
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.titlesize": 10,
+            "axes.prop_cycle": plt.cycler(
+                color=["#0072B2", "#D55E00", "#009E73", "#CC79A7", "gray"]
+            ),
+            "legend.frameon": False,
+            "legend.fontsize": 8,
+            "legend.title_fontsize": 9,
+            "lines.markersize": 3.5,
+            "lines.linewidth": 1.2,
+        }
+    )
+    pd.set_option("display.html.use_mathjax", False)  # Words such as $5 are not formulas.
+    pd.set_option("display.precision", 3, "display.max_colwidth", 120)
+
+
+def literal(text: Any) -> str:
+    """Any word as a label: `$5` starts no formula, and `_x` is not hidden from a legend."""
+    text = str(text).replace("$", r"\$")
+    return "\N{ZERO WIDTH SPACE}" + text if text.startswith("_") else text
+
+
+def panels(columns: int, rows: int = 1, **options: Any) -> np.ndarray:
+    """A flat array of lettered axes in a new figure."""
+    options.setdefault("figsize", (3.7 * columns, 3.2 * rows))
+    axes = plt.subplots(rows, columns, squeeze=False, **options)[1].ravel()
+    for ax, letter in zip(axes, ascii_lowercase):
+        ax.set_title(f"({letter})", loc="left")
+    return axes
+
+
+def colours(n: int) -> np.ndarray:
+    """A sequential palette that colour-blind readers can tell apart."""
+    return plt.colormaps["viridis"](np.linspace(0, 0.85, n))
+
+
+def curves(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    by: str | None = None,
+    *,
+    line: str | None = None,
+    control: str | None = None,
+    legend: bool = True,
+    ax: Axes | None = None,
+    **settings: Any,
+) -> Axes:
+    """Plot y against x with standard errors, one curve for each value of `by`.
+
+    Parameters
+    ----------
+    table
+        A sweep's rows, which are averaged; or a table that has a column `<y>_error`.
+    line
+        A column to draw as a solid line through the markers, such as the exact value.
+    control
+        A column to draw dotted with open markers, such as the value for shuffled words.
+    settings
+        Passed to `ax.set`. The x axis is logarithmic unless `xscale` says otherwise.
+    """
+    ax = ax or plt.subplots()[1]
+    if f"{y}_error" not in table:
+        table = scaling.average(table, [by, x] if by else x)
+    groups = list(table.groupby(by)) if by else [(None, table)]
+    for i, ((value, group), colour) in enumerate(zip(groups, colours(len(groups)))):
+        group, marker = group.sort_values(x), MARKERS[i % len(MARKERS)]
+        label = f"{value:,.7g}" if isinstance(value, int | float) else literal(value)
+        style = marker if line else marker + "-"
+        ax.errorbar(
+            group[x], group[y], group[f"{y}_error"], fmt=style, color=colour, label=by and label
+        )
+        if line:
+            ax.plot(group[x], group[line], color=colour)
+        if control:
+            errors = group[f"{control}_error"]
+            ax.errorbar(
+                group[x], group[control], errors, fmt=marker + ":", color=colour, mfc="white"
+            )
+    if by and legend:
+        ax.legend(title=_label(by), ncols=1 + len(groups) // 7)
+    ax.set(**{"xscale": "log", "xlabel": _label(x), "ylabel": _label(y), **settings})
+    return ax
+
+
+def theory(x: Any, y: Any, *, ax: Axes) -> None:
+    """A dashed black line that leaves the axis limits to the data."""
+    limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
+    ax.plot(x, y, "k--", linewidth=1, zorder=3)
+    ax.set(**limits)
+
+
+def heatmap(
+    table: pd.DataFrame, x: str, y: str, z: str, label: str, *, ax: Axes | None = None, **style: Any
+) -> Axes:
+    """The mean of z over a grid of x and y, on logarithmic axes."""
+    ax = ax or plt.subplots()[1]
+    grid = table.pivot_table(z, index=y, columns=x)
+
+    def edges(centres: Any) -> np.ndarray:
+        logs = np.pad(np.log(centres.to_numpy(float)), 1, mode="reflect", reflect_type="odd")
+        return np.exp((logs[1:] + logs[:-1]) / 2)
+
+    mesh = ax.pcolormesh(
+        edges(grid.columns), edges(grid.index), grid, **{"cmap": "Blues_r", **style}
+    )
+    ax.figure.colorbar(mesh, ax=ax, label=label)
+    ax.set(xscale="log", yscale="log", xlabel=_label(x), ylabel=_label(y))
+    return ax
+
+
+def tree(derivation: Any, *, ax: Axes | None = None) -> Axes:
+    """Draw a `Tree`, with its words along the bottom."""
+    ax = ax or plt.subplots(figsize=(1.5 + 0.55 * min(len(derivation.words), 30), 3))[1]
+    word, lines = len(derivation.words), []
+    finished: list[tuple[float, float]] = []
+    points: list[tuple[float, float, str, str]] = []
+    # In reverse preorder, both subtrees are placed before their parent.
+    for label, branches in zip(derivation.labels[::-1], derivation.branches[::-1]):
+        below: list[tuple[float, float]]
+        if branches:
+            below = [finished.pop(), finished.pop()]
+        else:
+            word -= 1
+            below = [(word, 0)]
+            points.append((word, 0.0, derivation.words[word], "C1"))
+        x, y = float(np.mean([x for x, _ in below])), max(y for _, y in below) + 1
+        lines += [[(x, y), child] for child in below]
+        points.append((x, y, label, "C0"))
+        finished.append((x, y))
+    ax.plot(*np.transpose(lines, (2, 1, 0)), color="gray", linewidth=0.8)
+    for x, y, text, colour in points:
+        _name(ax, x, y, text, colour)
+    ax.set(xlim=(-0.6, len(derivation.words) - 0.4), ylim=(-0.4, finished[0][1] + 0.4))
+    ax.set_axis_off()
+    return ax
+
+
+def graph(
+    network: nx.Graph,
+    *,
+    positions: Mapping[Any, Any] | None = None,
+    n_labels: int = 30,
+    ax: Axes | None = None,
+) -> Axes:
+    """Draw a networkx graph, naming the `n_labels` nodes of highest degree."""
+    ax = ax or plt.subplots()[1]
+    positions = positions or nx.spring_layout(network, seed=0, iterations=30)
+    named = sorted(network, key=network.degree, reverse=True)[:n_labels]
+    nx.draw_networkx_edges(network, positions, ax=ax, edge_color="gray", width=0.6, node_size=700)
+    nx.draw_networkx_nodes(network, positions, ax=ax, node_size=6, node_color="C1")
+    for node in named:
+        _name(ax, positions[node][0], positions[node][1], node, "C1")
+    ax.margins(0.1)
+    ax.set_axis_off()
+    return ax
+
+
+def _label(column: str) -> str:
+    return LABELS.get(column, literal(column))
+
+
+def _name(ax: Axes, x: float, y: float, text: Any, colour: str) -> None:
+    box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+    ax.text(
+        x, y, str(text), color=colour, ha="center", va="center", size=9, bbox=box, parse_math=False
+    )

@@ -1,0 +1,132 @@
+"""Read transcripts, treebanks and plain text into a corpus."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from .. import _checks
+from ..corpus import Corpus
+from . import chat, text, treebank
+from .source import Source
+from .words import Policy, Utterance, chat_age
+
+Reader = Callable[[Source, set[str] | None], Iterator[Utterance]]
+_READERS: dict[str, Reader] = {".cha": chat.read, ".conllu": treebank.read, ".txt": text.read}
+_BOILERPLATE = ("readme", "license", "licence", "0types", "0metadata")
+
+
+def read_corpus(
+    path: str | Path,
+    *,
+    speaker: str | Iterable[str] | None = None,
+    ages: float | str | Mapping[str, float | str] | None = None,
+    lowercase: bool = True,
+    split_clitics: bool = True,
+    encoding: str | None = None,
+) -> Corpus:
+    """Read a CHAT (.cha), CoNLL-U (.conllu) or text (.txt) file, or all of those below a folder.
+
+    Retracings, fillers, unspoken words and punctuation are left out, and `xxx` becomes a break.
+    `corpus.dropped` counts them. A broken utterance is skipped, with a `ReadWarning`.
+
+    Parameters
+    ----------
+    speaker
+        A code such as "MOT", several codes, or "*" for all. CHAT defaults to the target child.
+    ages
+        For sentences whose file gives no age: months, or "2;03.10"; or those by file name.
+    lowercase, split_clitics
+        By default "We'll" is the two words "we" and "'ll" in every format, as treebanks have it.
+    encoding
+        Needed only for a file that is not UTF-8, Windows-1252, or marked as UTF-16 or UTF-32.
+    """
+    path = Path(path).expanduser()
+    dropped: Counter[str] = Counter()
+    files = _files(path, dropped)
+    supplied = _supplied_ages(ages, files)
+    codes = [speaker] if isinstance(speaker, str) else speaker
+    speakers = None if codes is None else {code.upper() for code in codes}
+    policy = Policy(lowercase, split_clitics)
+    sentences: list[list[str | None]] = []
+    links, details, n_words, has_syntax = [], [], 0, False
+    for name, file in files.items():
+        source, before = Source(file, encoding), len(sentences)
+        for utterance in _READERS[_suffix(file)](source, speakers):
+            sentence, pairs = policy.apply(utterance.tokens, source.dropped)
+            if not any(sentence):
+                source.dropped["utterances with no intelligible word"] += 1
+                continue
+            has_syntax |= any(token.heads for token in utterance.tokens)
+            links += [(n_words + a, n_words + b) for a, b in pairs]
+            n_words += len(sentence) - sentence.count(None)
+            sentences.append(sentence)
+            age = supplied.get(name, math.nan) if math.isnan(utterance.age) else utterance.age
+            details.append((age, utterance.speaker, name))
+        if len(sentences) == before:
+            message, lines = next(iter(source.problems.items()), ("no sentence was found", [1]))
+            if len(files) == 1:
+                raise source.error(lines[0], message)
+            source.problems.setdefault(message, lines)
+        source.warn()
+        dropped += source.dropped
+    if not sentences:
+        raise ValueError(f"No sentence was found in {path}")
+    months, voices, origins = zip(*details)
+    return Corpus.from_sentences(
+        sentences,
+        dependencies=np.array(links) if has_syntax else None,
+        ages=np.array(months),
+        speakers=np.array(voices, dtype=object),
+        sources=np.array(origins, dtype=object),
+        dropped=dict(dropped),
+    )
+
+
+def _suffix(file: Path) -> str:
+    name = file.name.lower()
+    inner = Path(name.removesuffix(".txt")).suffix  # Notepad saves a.cha as a.cha.txt.
+    return inner if inner in _READERS else Path(name).suffix
+
+
+def _files(path: Path, dropped: Counter[str]) -> dict[str, Path]:
+    if not path.exists():
+        raise FileNotFoundError(f"There is no file or folder {path}")
+    if not path.is_dir():
+        if _suffix(path) not in _READERS:
+            raise ValueError(f"{path}: the suffix must be one of {', '.join(_READERS)}")
+        return {path.name: path}
+    files = {}
+    for file in sorted(path.rglob("*")):
+        relative = file.relative_to(path)
+        if not file.is_file() or any(part.startswith((".", "~$")) for part in relative.parts):
+            continue
+        if _suffix(file) in _READERS and not file.name.lower().startswith(_BOILERPLATE):
+            files[relative.as_posix()] = file
+        else:
+            dropped["files that are not transcripts"] += 1
+    if not files:
+        raise ValueError(f"{path} holds no file that ends in {', '.join(_READERS)}")
+    return files
+
+
+def _supplied_ages(
+    ages: float | str | Mapping[str, float | str] | None, files: dict[str, Path]
+) -> dict[str, float]:
+    def months(age: float | str) -> float:
+        parsed = chat_age(age) if isinstance(age, str) else age
+        if parsed is None:
+            raise ValueError(f'ages must be months as a number, or like "2;03.10", not {age!r}')
+        return _checks.number("ages", parsed, low=0)
+
+    if not isinstance(ages, Mapping):
+        return {} if ages is None else dict.fromkeys(files, months(ages))
+    supplied = {}
+    for key, age in ages.items():
+        found = [name for name, f in files.items() if str(key) in [name, f.name, f.stem, str(f)]]
+        if len(found) != 1:
+            raise ValueError(f"ages names {str(key)!r}, which matches {len(found)} files, not one")
+        supplied[found[0]] = months(age)
+    return supplied

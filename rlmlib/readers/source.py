@@ -1,0 +1,62 @@
+"""A user's file as numbered lines, and a record of what was wrong with it."""
+
+import re
+import unicodedata
+import warnings
+from collections import Counter
+from pathlib import Path
+
+from bs4 import UnicodeDammit
+
+MAX_BYTES = 256 * 10**6
+
+
+class ReadWarning(UserWarning):
+    """Part of a file was skipped or is in doubt. The message has the file and the line."""
+
+
+class Source:
+    """The lines of one file, whatever its encoding and line ends, with accents composed."""
+
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
+        self.path = path
+        self.dropped: Counter[str] = Counter()
+        self.problems: dict[str, list[int]] = {}
+        if path.stat().st_size > MAX_BYTES:
+            raise ValueError(
+                f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB: split it"
+            )
+        content = path.read_bytes()
+        tried = [encoding] if encoding else ["utf-8", "windows-1252"]
+        decoded = UnicodeDammit(content, user_encodings=tried)
+        text = (decoded.unicode_markup or "").replace("\ufeff", "") if content else ""
+        self.lines = re.split("\r*\n|[\r\x85\u2028\u2029]", unicodedata.normalize("NFC", text))
+        if "\0" in text:
+            raise self.error(
+                1, "this is not text, or is UTF-16 with no byte-order mark: pass encoding="
+            )
+        used = decoded.original_encoding or "utf-8"
+        if used not in tried and not used.startswith(("utf-16", "utf-32")):
+            raise self.error(
+                1, f"the text is not in {' or '.join(tried)}: pass the right encoding="
+            )
+        if used != tried[0]:
+            for number, line in enumerate(self.lines, 1):
+                if re.search("[ÃÄÅ][\xa0-\xbf]|â€", line):
+                    self.report(number, "looks like UTF-8, but other bytes of the file are not")
+
+    def error(self, line: int, message: str) -> ValueError:
+        return ValueError(f"{self.path}, line {line}: {message}")
+
+    def report(self, line: int, message: str, dropped: str | None = None) -> None:
+        """Note a problem for `warn`, and count what it cost."""
+        self.problems.setdefault(message, []).append(line)
+        if dropped:
+            self.dropped[dropped] += 1
+
+    def warn(self) -> None:
+        """One warning for each kind of problem."""
+        for message, (first, *others) in self.problems.items():
+            listed = ", ".join(map(str, others[:8])) + (", ..." if len(others) > 8 else "")
+            more = f" ({len(others)} more, at {listed})" if others else ""
+            warnings.warn(f"{self.path}, line {first}: {message}{more}", ReadWarning, stacklevel=3)

@@ -1,0 +1,130 @@
+"""Where a notebook puts its tables and figures, and how tables are read back."""
+
+import json
+import os
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+TABLE_FORMAT = 1
+_VERSIONED = ["rlmlib", "numpy", "scipy", "numba", "pandas"]
+# These say where a run happens, not what it computes, and would put private paths in a table.
+_LOCATIONS = {"out", "cache", "scheduler", "corpora"}
+_FORMULA = r"^(?=[=+\-@\t\r'])"  # What a spreadsheet would evaluate, and our escape itself.
+
+
+def data_path(name: str = "") -> Path:
+    """A file of the data folder: the one beside the notebooks, or else the one installed."""
+    package = Path(__file__).parent
+    folders = [Path(os.environ.get("RLMLIB_DATA", "data")), Path("../data"), package / "data"]
+    for folder in folders:
+        if (folder / "examples" / "toy.pcfg").is_file():
+            return folder / name
+    return package.parent / "data" / name
+
+
+def write_table(table: pd.DataFrame, path: str | Path, parameters: Mapping[str, Any]) -> None:
+    """Write a plain CSV file, and beside it a JSON file with the parameters and the versions.
+
+    Text that a spreadsheet would take for a formula gets a leading apostrophe.
+    """
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    table = table.reset_index(drop=not any(table.index.names)).infer_objects()
+    text = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]
+    for name in text:
+        if not table[name].map(pd.api.types.is_scalar).all():
+            raise ValueError(f"table column {name!r} holds arrays: use table.explode({name!r})")
+        table[name] = table[name].astype("string").str.replace(_FORMULA, "'", regex=True)
+    header = table.columns.astype(str).str.replace(_FORMULA, "'", regex=True)
+    table.to_csv(path, index=False, header=list(header), float_format="%.8g", lineterminator="\n")
+    versions = {"python": platform.python_version()} | {name: version(name) for name in _VERSIONED}
+    record = {
+        "format": TABLE_FORMAT,
+        "parameters": dict(parameters),
+        "versions": versions,
+        "text_columns": list(header[table.columns.isin(text)]),
+    }
+    lines = (
+        f" {json.dumps(key)}: {json.dumps(value, default=str)}" for key, value in record.items()
+    )
+    path.with_suffix(".json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    """Read a table written by `write_table`. Its parameters and versions are in `.attrs`."""
+    sidecar = Path(path).with_suffix(".json")
+    try:
+        record = json.loads(sidecar.read_bytes()) if sidecar.exists() else {}
+        if record.get("format", 1) > TABLE_FORMAT:
+            raise ValueError(f"it has table format {record['format']}: upgrade rlmlib")
+        types = dict.fromkeys(record.get("text_columns", []), str)
+        table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""])
+    except ValueError as error:
+        raise ValueError(f"Cannot read {path} with its .json file: {error}") from error
+    for name in table.columns.intersection(list(types)):
+        table[name] = table[name].str.removeprefix("'")
+    table.columns = table.columns.str.removeprefix("'")
+    table.attrs = record
+    return table
+
+
+class Results:
+    """One notebook's output folder.
+
+    Make it straight after the parameters cell, as `Results(name, globals())`: it takes `out` and
+    `cache` from there, and records the other plain values with every table.
+    """
+
+    def __init__(self, notebook: str, namespace: Mapping[str, Any]) -> None:
+        self.notebook = notebook
+        self.folder = Path(namespace.get("out", "out")).expanduser()
+        self.cache = self.folder / "cache" if namespace.get("cache", True) else None
+        self._namespace = namespace
+        self._parameters = [
+            name
+            for name, value in namespace.items()
+            if isinstance(value, int | float | str | list | None)
+            and not name.startswith("_")
+            and name not in {"In", *_LOCATIONS}
+        ]
+        self._findings: dict[str, tuple[float, float]] = {}
+
+    def table(self, name: str, table: pd.DataFrame) -> None:
+        parameters = {key: self._namespace.get(key) for key in self._parameters}
+        write_table(table, self.folder / "tables" / f"{name}.csv", parameters)
+
+    def figure(self, name: str) -> None:
+        """Save the current figure as PNG and PDF."""
+        import matplotlib.pyplot as plt  # Slow to import, and workers do not need it.
+
+        folder = self.folder / "figures"
+        folder.mkdir(parents=True, exist_ok=True)
+        figure = plt.gcf()
+        figure.savefig(folder / f"{name}.png", dpi=130)
+        figure.set_layout_engine("none")  # The layout is settled, and costs as much as drawing.
+        figure.savefig(folder / f"{name}.pdf")
+
+    def finding(self, name: str, value: float, error: float = 0.0) -> None:
+        """Print a measured value with its standard error, and keep it for the conclusion."""
+        print(f"{name}: {value:.4g}" + (f" ± {error:.2g}" if error else ""))
+        self._findings[name] = value, error
+        rows = [(name, *numbers) for name, numbers in self._findings.items()]
+        table = pd.DataFrame(rows, columns=["finding", "value", "error"])
+        self.table(f"findings_{self.notebook}", table)
+
+    def load(self, name: str) -> pd.DataFrame:
+        """A table made earlier in the same `rlm run`, or else the committed one.
+
+        `attrs["source"]` says which.
+        """
+        fresh = self.folder / "tables" / f"{name}.csv"
+        started = float(os.environ.get("RLMLIB_RUN_STARTED", "inf"))
+        ours = fresh.exists() and fresh.stat().st_mtime >= started
+        table = read_table(fresh if ours else data_path(f"{name}.csv"))
+        table.attrs["source"] = "this run" if ours else "committed"
+        return table

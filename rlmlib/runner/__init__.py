@@ -1,0 +1,1 @@
+"""The `rlm` command. It knows notebooks, and nothing about grammars."""

@@ -1,0 +1,122 @@
+"""The command line: `rlm run` and `rlm copy`."""
+
+import argparse
+import logging
+import os
+import re
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from papermill.exceptions import PapermillExecutionError
+
+from . import notebooks, parameters
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="rlm", description="The Random Language Model notebooks.")
+    commands = parser.add_subparsers(required=True, dest="command")
+    run = commands.add_parser("run", help="execute notebooks headless")
+    run._negative_number_matcher = re.compile(r"-\.?\d")  # So that -1e-3 is a value, not a flag.
+    add = run.add_argument
+    add("notebooks", nargs="*", metavar="NOTEBOOK", help="name, number or path (all numbered ones)")
+    add(
+        "-p",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "VALUE"),
+        help="set a parameter",
+    )
+    add("--quick", action="store_true", help="tiny sizes, only to see that everything runs")
+    add("--out", type=Path, default=Path("out"), metavar="DIR", help="where results go (out)")
+    add("--html", action="store_true", help="also write linked pages into DIR/html")
+    add("--refresh", action="store_true", help="also replace the committed .ipynb files and data/")
+    copy = commands.add_parser("copy", help="copy the notebooks and data, overwriting nothing")
+    copy.add_argument("folder", type=Path, metavar="DIR")
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # Only a parser without subcommands lets names and options come in any order.
+    running = arguments[:1] == ["run"]
+    options = run.parse_intermixed_args(arguments[1:]) if running else parser.parse_args(arguments)
+    try:
+        return _run(options) if running else _copy(options.folder)
+    except (ValueError, OSError) as error:
+        print(f"rlm: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("rlm: interrupted. Finished sweep rows are cached for the next run.", file=sys.stderr)
+        return 130
+
+
+def _copy(folder: Path) -> int:
+    written, kept = notebooks.copy(folder)
+    print(f"Copied {len(written)} files into {folder}.")
+    if kept:
+        print(f"Left out {len(kept)}, since they or their paired files are there already.")
+    return 0
+
+
+def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
+    """Each notebook with its parameters. Whatever is wrong with the request is raised here."""
+    given, plan = dict(options.p), {}
+    known: set[str] = set()
+    if "out" in given:
+        raise ValueError("Give the output folder as --out, not as a parameter")
+    if options.refresh and (given or options.quick):
+        raise ValueError("--refresh keeps runs at the defaults only: leave out -p and --quick")
+    for path in notebooks.find(options.notebooks):
+        if options.out.resolve() == path.parent.resolve():
+            raise ValueError(
+                f"--out must not be the folder of {path.name}, whose .ipynb it would replace"
+            )
+        if options.refresh and not (path.parent.parent / "data").is_dir():
+            raise ValueError(f"--refresh needs a data folder beside the folder of {path.name}")
+        try:
+            defaults, quick = parameters.declared(notebooks.read(path))
+        except SyntaxError as error:
+            raise ValueError(
+                f"{path}: parameters cell, line {error.lineno}: {error.msg}"
+            ) from error
+        known |= defaults.keys()
+        plan[path] = quick if options.quick else {}
+        for name, text in ({"out": str(options.out)} | given).items():
+            if name in defaults:
+                plan[path][name] = parameters.typed(name, text, defaults[name])
+    for name in given.keys() - known:
+        raise ValueError(
+            f"No chosen notebook has a parameter {name}.{notebooks.nearest(name, known)}"
+        )
+    return plan
+
+
+def _run(options: argparse.Namespace) -> int:
+    plan = _plan(options)
+    options.out.mkdir(parents=True, exist_ok=True)
+    logging.getLogger("papermill").setLevel(logging.ERROR)
+    os.environ.update(TQDM_DISABLE="1", RLMLIB_RUN_STARTED=str(time.time()))
+    failed = []
+    for path, values in plan.items():
+        target, started = options.out / f"{path.stem}.ipynb", time.time()
+        print(f"{path.stem} ... ", end="", flush=True)
+        try:
+            notebooks.execute(path, target, values)
+        except (PapermillExecutionError, RuntimeError) as error:  # A dead kernel is the latter.
+            cause = f"{getattr(error, 'ename', 'Kernel')}: {getattr(error, 'evalue', error)}"
+            print("failed", flush=True)
+            print(f"rlm: {cause}\nrlm: what ran is in {target}", file=sys.stderr)
+            failed.append(path.stem)
+            continue
+        # papermill swallows Ctrl-C, and leaves the remaining cells unrun.
+        if any(c.metadata.papermill.status != "completed" for c in notebooks.read(target).cells):
+            raise KeyboardInterrupt
+        print(f"{time.time() - started:.0f} s")
+        if options.refresh:
+            notebooks.refresh(path, target, started)
+    if options.html:
+        from .pages import write_pages  # Slow to import.
+
+        print(f"Open {write_pages(options.out)}")
+    if failed:
+        print(f"rlm: failed: {', '.join(failed)}", file=sys.stderr)
+    return 1 if failed else 0

@@ -1,0 +1,148 @@
+"""Find notebooks, execute them, and put a finished run's outputs under version control."""
+
+import difflib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import jupytext
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
+from nbformat import NotebookNode
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has the notebooks inside the package, and a checkout has them beside it.
+SHIPPED = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
+
+
+def book() -> Path:
+    """The folder that holds `notebooks` and `data`: the user's copy if we stand in one."""
+    candidates = [Path.cwd(), Path.cwd().parent]
+    return next((c for c in candidates if (c / "notebooks/0_introduction.py").is_file()), SHIPPED)
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    lowered = {candidate.lower(): candidate for candidate in known}
+    found = difflib.get_close_matches(name.lower(), lowered, n=1, cutoff=0)
+    return f" The nearest is {lowered[found[0]]}." if found else ""
+
+
+def find(names: list[str]) -> list[Path]:
+    """Notebooks by name, by number or by path, in reading order; the numbered ones by default."""
+    chapters = {path.stem: path for path in sorted((book() / "notebooks").glob("*.py"))}
+    if not names:
+        return [path for stem, path in chapters.items() if stem[0].isdigit()]
+    known = {stem.partition("_")[0]: path for stem, path in chapters.items()} | chapters
+    paths = []
+    for name in names:
+        if Path(name).is_file():
+            paths.append(Path(name).resolve())
+        elif Path(name).parent == Path() and Path(name).stem in known:
+            paths.append(known[Path(name).stem])
+        else:
+            raise ValueError(f"There is no notebook {name}.{nearest(Path(name).stem, chapters)}")
+    by_stem = {path.stem: path for path in paths}
+    if len(by_stem) < len(set(paths)):
+        raise ValueError("Two of these notebooks have the same name, and so the same output file")
+    return [by_stem[stem] for stem in sorted(by_stem)]
+
+
+def read(path: Path) -> NotebookNode:
+    try:
+        return jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt=path.suffix)
+    except Exception as error:
+        raise ValueError(f"{path} cannot be read as a notebook: {error}") from error
+
+
+def execute(path: Path, target: Path, parameters: dict[str, Any]) -> None:
+    """Run one notebook in this Python. `target` keeps what ran, even if a cell fails."""
+    notebook = read(path)
+    notebook.metadata.pop("jupytext", None)  # The output has no script to pair with.
+    notebook.metadata.kernelspec = {
+        "name": "python3",
+        "display_name": "Python 3",
+        "language": "python",
+    }
+    os.environ["RLMLIB_DATA"] = str(path.parent.parent / "data")
+    with tempfile.TemporaryDirectory() as sockets:
+        # With no kernel folders, a user's own "python3" cannot select another environment.
+        manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+        if os.name == "posix":
+            manager.transport, manager.ip = "ipc", f"{sockets}/kernel"
+        try:
+            papermill.execute_notebook(
+                notebook,
+                target,
+                parameters,
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                km=manager,
+            )
+        finally:
+            if manager.has_kernel:
+                run_sync(manager.shutdown_kernel)(now=True)
+
+
+def tidy(executed: NotebookNode, source: NotebookNode) -> NotebookNode:
+    """The source with the outputs of a run, and nothing that changes from one run to the next."""
+    ran = [c for c in executed.cells if "injected-parameters" not in c.metadata.get("tags", [])]
+    count = 0
+    for position, (cell, result) in enumerate(zip(source.cells, ran, strict=True)):
+        cell.id = f"cell-{position}"
+        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
+        if cell.cell_type != "code":
+            continue
+        cell.execution_count = count = count + 1
+        cell.outputs = []
+        for output in result.outputs:
+            if "application/vnd.jupyter.widget-view+json" in output.get("data", {}):
+                continue
+            if "execution_count" in output:
+                output.execution_count = count
+            if "name" in output and cell.outputs and cell.outputs[-1].get("name") == output.name:
+                cell.outputs[-1].text += output.text
+            else:
+                cell.outputs.append(output)
+    source.metadata.get("jupytext", {}).pop("text_representation", None)
+    source.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    return source
+
+
+def refresh(path: Path, executed: Path, started: float) -> None:
+    """Replace the committed .ipynb, and the tables and figures of `data`, with a run's."""
+    nbformat.write(tidy(read(executed), read(path)), path.with_suffix(".ipynb"))
+    data = path.parent.parent / "data"
+    figures = [executed.parent / "figures" / figure.name for figure in data.glob("*.png")]
+    for file in [*executed.parent.glob("tables/*"), *figures]:
+        if file.exists() and file.stat().st_mtime >= started:
+            shutil.copyfile(file, data / file.name)
+
+
+def copy(destination: Path) -> tuple[list[Path], list[Path]]:
+    """Copy the notebooks and data. Return the files written, and those that were already there."""
+    files = {
+        file: destination / file.relative_to(SHIPPED)
+        for pattern in ["notebooks/*.*", "data/*.*", "data/examples/*.*"]
+        for file in sorted(SHIPPED.glob(pattern))
+        if file.is_file()
+    }
+    # A new half of a Jupytext pair would overwrite the user's half when next opened.
+    twins = {".py": ".ipynb", ".ipynb": ".py", ".csv": ".json", ".json": ".csv"}
+    kept = [
+        target
+        for target in files.values()
+        if os.path.lexists(target)
+        or target.with_suffix(twins.get(target.suffix, target.suffix)).exists()
+    ]
+    written = []
+    for file, target in files.items():
+        if target not in kept:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            written.append(Path(shutil.copyfile(file, target)))
+    return written, kept

@@ -1,0 +1,182 @@
+"""Draw sentences, with their trees, from a stored or a lazy grammar."""
+
+import numpy as np
+
+from . import _checks
+from ._checks import Seed
+from ._compiled import kernel, new_state, uniform
+from .forest import Forest
+from .grammar import Grammar
+from .lazy import LazyGrammar, label_trees
+
+MAX_LENGTH = 10**6
+_GROUP = 32  # Rules summed together, so that a short text needs no second table of size N^3.
+_STEPS_A_CALL = 2_000_000  # Ctrl-C has to wait for a kernel, so each call stays short.
+
+
+def sample(
+    grammar: Grammar | LazyGrammar, n_sentences: int, *, max_length: int = 1000, rng: Seed = None
+) -> Forest:
+    """Draw independent sentences, each grown from the start symbol.
+
+    Parameters
+    ----------
+    max_length
+        Longer sentences are redrawn, never cut short, so the result follows the grammar
+        conditioned on the length. At most 10^6.
+    rng
+        A seed or a NumPy Generator.
+    """
+    if not isinstance(grammar, Grammar | LazyGrammar):
+        raise ValueError(f"grammar must be a grammar, such as ensemble.draw(), not {grammar!r}")
+    n_sentences = _checks.count("n_sentences", n_sentences, low=0)
+    max_length = _checks.count("max_length", max_length, high=MAX_LENGTH)
+    _checks.fits_in_memory(f"n_sentences={n_sentences}", 40 * n_sentences, "Draw fewer at a time.")
+    state = new_state(_checks.generator(rng))
+    if isinstance(grammar, Grammar):
+        words, offsets, nodes, shapes = _grow(grammar, n_sentences, max_length, state)
+    else:
+        # With one p, a tree's shape does not depend on its labels: any grammar can draw it.
+        bare = Grammar(np.ones((1, 1, 1)), np.ones((1, 1)), grammar.p)
+        words, offsets, nodes, shapes = _grow(bare, n_sentences, max_length, state)
+        label_trees(grammar, offsets, shapes, state, nodes, words)
+    nodes, shapes = _checks.read_only(nodes), _checks.read_only(shapes)
+    return Forest(words, offsets, grammar.vocabulary, nodes, shapes, grammar.symbols)
+
+
+def _grow(
+    grammar: Grammar, n_sentences: int, max_length: int, state: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    N, T = grammar.N, grammar.T
+    rules = grammar.M.reshape(N, -1), grammar.O, grammar.p_by_symbol
+    # Alias tables make a draw much cheaper, but cost more to build than a short text saves.
+    if 40 * n_sentences > N * (N * N + T):
+        table, alias = _alias_tables(*rules)
+    else:
+        table, alias = _running_sums(*rules), None
+    patience = min(max(10**7 // max_length, 20), 10**4)  # Failures allowed for each success.
+    offsets = np.zeros(n_sentences + 1, np.int64)
+    words, nodes, shapes = np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0, bool)
+    done = failures = 0
+    while done < n_sentences:
+        used = int(offsets[done])
+        if len(words) < used + max_length:
+            to_come = (n_sentences - done) * (1.2 * used / done if done else 8)
+            size = used + 2 * max_length + int(min(to_come, 4 * used + 10**7))
+            _checks.fits_in_memory("This text", 18 * size, "Lower n_sentences or max_length.")
+            words = _enlarged(words[:used], size)
+            nodes, shapes = (_enlarged(old[: 2 * used], 2 * size) for old in (nodes, shapes))
+        done, failed = _fill(
+            table, alias, *rules[:2], max_length, state, done, offsets, words, nodes, shapes
+        )
+        failures += failed
+        if failures > patience * (done + 5):
+            raise ValueError(
+                f"This grammar almost never finishes a sentence within max_length={max_length}: "
+                f"{done} of {done + failures:,} attempts did. Raise p or max_length."
+            )
+    n_nodes = 2 * offsets[-1] - n_sentences
+    words.resize(offsets[-1], refcheck=False)
+    nodes.resize(n_nodes, refcheck=False)
+    shapes.resize(n_nodes, refcheck=False)
+    return words, offsets, nodes, shapes
+
+
+def _enlarged(array: np.ndarray, size: int) -> np.ndarray:
+    larger = np.empty(size, array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+# A symbol's rules are numbered b N + c for a -> b c, and then N^2 + B for a -> B.
+
+
+def _running_sums(M: np.ndarray, O: np.ndarray, p: np.ndarray) -> np.ndarray:
+    """Each symbol's cumulative probability after every group of deep, then surface, rules."""
+    deep, surface = (np.add.reduceat(x, np.arange(0, x.shape[1], _GROUP), axis=1) for x in (M, O))
+    return np.hstack([(1 - p)[:, None] * deep, p[:, None] * surface]).cumsum(axis=1)
+
+
+@kernel
+def _alias_tables(M: np.ndarray, O: np.ndarray, p: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Walker's tables: column r gives rule r with chance keep[a, r], and otherwise alias[a, r]."""
+    size = M.shape[1] + O.shape[1]
+    keep, alias = np.empty((len(p), size)), np.empty((len(p), size), np.int32)
+    for a in range(len(p)):
+        mass = keep[a]
+        mass[:] = size * np.concatenate(((1 - p[a]) * M[a], p[a] * O[a]))
+        alias[a] = mass.argmax()  # Whatever rounding leaves over must go to a rule that exists.
+        small = [r for r in range(size) if mass[r] < 1]
+        large = [r for r in range(size) if mass[r] >= 1]
+        while small and large:
+            poor, rich = small.pop(), large[-1]
+            alias[a, poor] = rich
+            mass[rich] -= 1 - mass[poor]
+            if mass[rich] < 1:
+                small.append(large.pop())
+    return keep, alias
+
+
+@kernel
+def _search(sums: np.ndarray, M: np.ndarray, O: np.ndarray, state: np.ndarray) -> int:
+    """Draw one symbol's rule: a group by bisection, and then a rule within the group."""
+    first = _GROUP * np.searchsorted(sums, uniform(state) * sums[-1])
+    n_deep = _GROUP * ((len(M) + _GROUP - 1) // _GROUP)
+    group = M[first : first + _GROUP] if first < n_deep else O[first - n_deep :][:_GROUP]
+    target, place, total = uniform(state) * group.sum(), 0, group[0]
+    while total < target:
+        place += 1
+        total += group[place]
+    return place + (first if first < n_deep else first - n_deep + len(M))
+
+
+@kernel
+def _fill(
+    table: np.ndarray,
+    alias: np.ndarray | None,
+    M: np.ndarray,
+    O: np.ndarray,
+    max_length: int,
+    state: np.ndarray,
+    done: int,
+    offsets: np.ndarray,
+    words: np.ndarray,
+    nodes: np.ndarray,
+    shapes: np.ndarray,
+) -> tuple[int, int]:
+    """Add sentences until all are done, space runs out, or the call has taken long enough."""
+    N, pending = len(M), np.empty(max_length + 2, np.int32)
+    steps = failures = 0
+    while done + 1 < len(offsets) and offsets[done] + max_length <= len(words):
+        word = offsets[done]
+        node, limit = 2 * word - done, word + max_length
+        a, depth = 0, 1
+        # Each pending symbol yields a word, so we can give up early.
+        while depth and word + depth <= limit:
+            if alias is None:
+                rule = _search(table[a], M[a], O[a], state)
+            else:
+                u = uniform(state) * table.shape[1]
+                column = int(u)
+                other = alias[a, column]
+                rule = column if u - column < table[a, column] else other
+            nodes[node], shapes[node] = a, rule < N * N
+            node += 1
+            if rule < N * N:
+                a = int((rule + 0.5) * (1 / N))  # rule // N, without a slow division.
+                pending[depth] = rule - a * N
+                depth += 1
+            else:
+                words[word] = rule - N * N
+                word += 1
+                depth -= 1
+                a = pending[depth]
+            steps += 1
+        if depth:
+            failures += 1
+        else:
+            done += 1
+            offsets[done] = word
+        if steps > (_STEPS_A_CALL // 8 if alias is None else _STEPS_A_CALL):
+            break
+    return done, failures

@@ -1,0 +1,161 @@
+"""Averages over grammars, and the comparison of curves at different sizes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.interpolate import PchipInterpolator
+from scipy.optimize import minimize_scalar
+
+from . import _checks
+from ._checks import Seed
+
+
+def average(runs: pd.DataFrame, by: str | Sequence[str]) -> pd.DataFrame:
+    """One row a point: each numeric column's mean, and its standard error as `<name>_error`."""
+    by = [by] if isinstance(by, str) else list(by)
+    columns = [name for name in runs.select_dtypes("number") if name not in [*by, "grammar"]]
+    groups = runs.groupby(by)[columns]
+    table = groups.mean().join(groups.sem().add_suffix("_error"))
+    return table[[name + end for name in columns for end in ["", "_error"]]].reset_index()
+
+
+def bootstrap(
+    runs: pd.DataFrame,
+    by: Sequence[str],
+    columns: Sequence[str],
+    statistic: Callable[[np.ndarray], float],
+    *,
+    n_resamples: int = 200,
+    rng: Seed = 0,
+) -> pd.DataFrame:
+    """Like `average`, for any statistic of a point's grammars. Errors come from resampling them."""
+    rng, rows = _checks.generator(rng), []
+    for point, group in runs.groupby(list(by)):
+        row = dict(zip(by, point))
+        picks = rng.integers(len(group), size=(n_resamples, len(group)))
+        for name in columns:
+            values = np.stack(group[name].tolist())
+            row[name] = statistic(values)
+            row[f"{name}_error"] = np.std([statistic(values[pick]) for pick in picks], ddof=1)
+        rows.append(row)
+    return pd.DataFrame(rows)
+
+
+def crossing(table: pd.DataFrame, x: str, y: str, level: float) -> tuple[float, float]:
+    """The x, and its error, at which y first passes `level` as x falls; NaN if it never does.
+
+    Interpolates in log x. The error comes from redrawing y within its `<y>_error`.
+    """
+    table = table.sort_values(x, ascending=False)
+    log_x = np.log(table[x].to_numpy(float))
+
+    def first(excess: np.ndarray) -> float:
+        passed = np.flatnonzero(excess * excess[0] <= 0)
+        if not len(passed) or not passed[0]:
+            return np.nan
+        i = passed[0]
+        return np.exp(
+            log_x[i] + (log_x[i - 1] - log_x[i]) * excess[i] / (excess[i] - excess[i - 1])
+        )
+
+    value = first(table[y].to_numpy() - level)
+    redrawn = pd.Series([first(values - level) for values in _redraw(table, y, 200)])
+    return float(value), float(redrawn.std()) if np.isfinite(value) else np.nan
+
+
+class Collapse(NamedTuple):
+    """A fitted exponent, its standard error and 95% interval, and the `collapse_quality` there."""
+
+    exponent: float
+    error: float
+    low: float
+    high: float
+    quality: float
+
+
+def collapse_quality(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    factor: Callable[[Any], Any],
+    *,
+    size: str = "N",
+    window: tuple[float, float] = (-np.inf, np.inf),
+) -> float:
+    """How far the curves y(x * factor(size)) lie from one another, in units of their errors.
+
+    Each point whose y is in `window` is compared with every other curve, which continues flat past
+    its ends. The result is the mean squared difference over its variance, taken from
+    `<y>_error`: about 1 for a perfect collapse.
+    """
+    return _misfit(table, x, y, factor, size, window)(table[y].to_numpy())(1.0)
+
+
+def fit_collapse(
+    table: pd.DataFrame,
+    x: str,
+    y: str,
+    base: Callable[[Any], Any],
+    *,
+    size: str = "N",
+    window: tuple[float, float] = (-np.inf, np.inf),
+    bounds: tuple[float, float] = (-3, 6),
+    n_resamples: int = 60,
+) -> Collapse:
+    """The exponent alpha that best collapses y against x * base(size) ** alpha.
+
+    The interval is statistical, from redrawing y within its errors. Where the quality is far
+    above 1 the form is wrong, and the interval understates the doubt.
+    """
+    misfit = _misfit(table, x, y, base, size, window)
+
+    def best(values: np.ndarray, near: float, reach: float) -> Any:
+        limits = max(near - reach, bounds[0]), min(near + reach, bounds[1])
+        return minimize_scalar(misfit(values), bounds=limits, options={"xatol": 1e-3})
+
+    measured, trials = table[y].to_numpy(), np.linspace(*bounds, 37)
+    fit = best(measured, min(trials, key=misfit(measured)), trials[1] - trials[0])
+    error = np.std([best(values, fit.x, 1).x for values in _redraw(table, y, n_resamples)], ddof=1)
+    return Collapse(
+        *map(float, [fit.x, error, fit.x - 1.96 * error, fit.x + 1.96 * error, fit.fun])
+    )
+
+
+def _redraw(table: pd.DataFrame, y: str, n: int) -> np.ndarray:
+    noise = np.random.default_rng(0).standard_normal((n, len(table)))
+    return table[y].to_numpy() + table[f"{y}_error"].to_numpy() * noise
+
+
+def _misfit(
+    table: pd.DataFrame, x: str, y: str, base: Callable[[Any], Any], size: str, window: ArrayLike
+) -> Callable[[np.ndarray], Callable[[float], float]]:
+    """A function of the values of y, which gives the quality as a function of the exponent."""
+    sizes, errors = table[size].to_numpy(), table[f"{y}_error"].to_numpy()
+    log_x, log_base = np.log(table[x].to_numpy(float)), np.log(base(sizes.astype(float)))
+    known = np.isfinite(table[y].to_numpy() + errors)
+    compared = known & table[y].between(*np.asarray(window)).to_numpy()
+    if len(set(sizes)) < 2 or not compared.any():
+        raise ValueError(f"A collapse needs two values of {size}, and a {y} within the window")
+    order = np.argsort(log_x)
+    curves = [order[(known & (sizes == value))[order]] for value in np.unique(sizes)]
+
+    def for_values(values: np.ndarray) -> Callable[[float], float]:
+        splines = [PchipInterpolator(log_x[rows], values[rows]) for rows in curves]
+
+        def quality(exponent: float) -> float:
+            terms = []
+            for rows, spline in zip(curves, splines):
+                others = compared & (sizes != sizes[rows[0]])
+                at = log_x[others] + exponent * (log_base[others] - log_base[rows[0]])
+                variance = errors[others] ** 2 + np.interp(at, log_x[rows], errors[rows]) ** 2
+                terms.append(
+                    (values[others] - spline(at.clip(*log_x[rows[[0, -1]]]))) ** 2 / variance
+                )
+            return float(np.concatenate(terms).mean())
+
+        return quality
+
+    return for_values

@@ -1,0 +1,194 @@
+"""Run one measurement over a grid of parameters, many times at each point."""
+
+import hashlib
+import itertools
+import warnings
+from collections.abc import Callable, Generator, Iterable, Mapping
+from contextlib import closing
+from functools import partial
+from numbers import Real
+from os import PathLike
+from typing import Any
+
+import joblib
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from .. import _checks
+from .._progress import progress_bar
+from .cache import RowCache
+from .cluster import run_on_cluster
+from .fingerprint import LIBRARY, Unprovable, fingerprint
+
+Point = dict[str, Any]
+Task = tuple[int, Point, int, int]  # Row number, point, grammar number, seed.
+_RESERVED = {"rng", "grammar"}
+
+
+class SweepError(RuntimeError):
+    """`measure` failed. The message names the point, and `__cause__` is the original error."""
+
+
+def sweep(
+    measure: Callable[..., Mapping[str, Any]],
+    grid: Mapping[str, Iterable[Any]] | Iterable[Point],
+    n_grammars: int = 60,
+    seed: int = 0,
+    *,
+    n_jobs: int = -1,
+    processes: bool = False,
+    cache: str | PathLike[str] | None = None,
+    scheduler: Any = None,
+    timeout: float = 20,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Call `measure(**point, rng=...)` `n_grammars` times at each point: one table row a call.
+
+    A row's `rng` depends only on `seed`, the point's values and the row's `grammar` number, so
+    neither the other points nor the workers can change it.
+
+    Parameters
+    ----------
+    measure
+        Returns a dict of numbers or arrays.
+    grid
+        Lists of values by name, taken in every combination; or a list of points.
+    n_jobs
+        Workers on this machine; -1 uses every core.
+    processes
+        Use processes rather than threads. They take seconds to start, and pay when `measure`
+        spends its time in Python rather than in compiled code.
+    cache
+        A folder that keeps finished rows. A row is reused only if `measure`, and every global,
+        helper and library that it reaches, is unchanged. The entries are pickles: use only a
+        folder that you trust.
+    scheduler
+        The address of a Dask scheduler, or a Dask client, to run on instead.
+    timeout
+        Seconds to wait for that scheduler, and for a worker when it has none.
+    """
+    if not callable(measure):
+        raise ValueError(f"measure must be a function, not {measure!r}")
+    n_grammars, seed = _checks.count("n_grammars", n_grammars), _checks.count("seed", seed, low=0)
+    if n_jobs != -1:
+        n_jobs = _checks.count("n_jobs", n_jobs)
+    timeout = _checks.number("timeout", timeout, low=0)
+    points = _points(grid)
+    tasks: list[Task] = [
+        (row, point, number, _row_seed(seed, identity, number))
+        for row, ((identity, point), number) in enumerate(
+            itertools.product(points.items(), range(n_grammars))
+        )
+    ]
+    store = _open_cache(cache, measure)
+    results = [store.load(task[1:]) if store else None for task in tasks]
+    missing = [task for task, result in zip(tasks, results) if result is None]
+    run = partial(_run, measure, LIBRARY)
+    if scheduler is None or not missing:
+        finished = _run_here(run, missing, n_jobs, processes)
+    else:
+        finished = run_on_cluster(run, missing, scheduler, timeout)
+    with closing(finished):
+        label = getattr(measure, "__name__", "sweep")
+        for row, result in progress_bar(finished, len(missing), label, progress):
+            results[row] = result
+            if store:
+                store.save(tasks[row][1:], result)
+    table = pd.DataFrame(
+        {**point, "grammar": number, **(result or {})}
+        for (_, point, number, _), result in zip(tasks, results)
+    )
+    table.attrs = {"seed": seed, "n_grammars": n_grammars}
+    return table
+
+
+def _points(grid: Any) -> dict[str, Point]:
+    """The points, each under a text that depends only on its values."""
+    if isinstance(grid, Mapping):
+        axes = {}
+        for name, values in grid.items():
+            listed = isinstance(values, Iterable) and not isinstance(values, str)
+            axes[name] = list(values) if listed else []
+            if not axes[name]:
+                raise ValueError(f"grid[{name!r}] must be a list of values, not {values!r}")
+        grid = [dict(zip(axes, values)) for values in itertools.product(*axes.values())]
+    grid = list(grid) if isinstance(grid, Iterable) else []
+    if not grid or not all(isinstance(point, Mapping) for point in grid):
+        raise ValueError("grid must be a dict of lists, or a list of dicts")
+    points = {}
+    for point in grid:
+        if taken := _RESERVED & point.keys():
+            raise ValueError(f"grid may not use the name {taken.pop()!r}")
+        identity = repr(sorted((name, _identity(value)) for name, value in point.items()))
+        if identity in points:
+            raise ValueError(f"grid has the point {_describe(point)} twice")
+        points[identity] = dict(point)
+    return points
+
+
+def _identity(value: Any) -> str:
+    """The same text for 10, 10.0 and np.int64(10), and in every process."""
+    if isinstance(value, Real | np.bool_):
+        number: Any = value
+        return str(int(number)) if float(number).is_integer() else float(number).hex()
+    if isinstance(value, str) or value is None:
+        return repr(value and str(value))
+    if isinstance(value, list | tuple | np.ndarray):
+        return repr([_identity(item) for item in value])
+    if callable(value) and "<lambda>" not in getattr(value, "__qualname__", "<lambda>"):
+        return value.__qualname__ + repr([_identity(c.cell_contents) for c in _closure(value)])
+    try:
+        return fingerprint(value, with_versions=False)
+    except Unprovable as error:
+        raise ValueError(f"grid holds {value!r}, from which no seed can be derived") from error
+
+
+def _closure(function: Any) -> tuple[Any, ...]:
+    return getattr(function, "__closure__", None) or ()
+
+
+def _row_seed(seed: int, identity: str, number: int) -> int:
+    return int.from_bytes(hashlib.sha256(f"{seed} {identity} {number}".encode()).digest()[:16])
+
+
+def _describe(point: Point) -> str:
+    return ", ".join(f"{name}={value}" for name, value in point.items())
+
+
+def _open_cache(folder: Any, measure: Callable[..., Any]) -> RowCache | None:
+    if folder is None:
+        return None
+    if not isinstance(folder, str | PathLike):
+        raise ValueError(f"cache must be a folder or None, not {folder!r}")
+    try:
+        return RowCache(folder, fingerprint(measure))
+    except Unprovable as reason:
+        warnings.warn(f"Not using the cache: {reason}", stacklevel=3)
+        return None
+
+
+def _run_here(
+    run: Callable[[Task], Any], tasks: list[Task], n_jobs: int, processes: bool
+) -> Generator[Any, None, None]:
+    backend = "loky" if processes else "threading"
+    # The cores go to the grammars, not to the matrix products inside each.
+    with threadpool_limits(1):
+        parallel = joblib.Parallel(n_jobs, backend=backend, return_as="generator_unordered")
+        yield from parallel(joblib.delayed(run)(task) for task in tasks)
+
+
+def _run(measure: Callable[..., Any], library: str, task: Task) -> tuple[int, dict[str, Any]]:
+    row, point, number, seed = task
+    where = f"at {_describe(point)} (grammar {number})"
+    if library != LIBRARY:
+        raise SweepError("A worker has another version of rlmlib: install the same one everywhere")
+    try:
+        result = measure(**point, rng=np.random.default_rng(seed))
+    except Exception as error:
+        raise SweepError(f"measure failed {where}: {type(error).__name__}: {error}") from error
+    if not isinstance(result, Mapping):
+        raise SweepError(f"measure must return a dict, but gave {type(result).__name__} {where}")
+    if taken := result.keys() & {*point, "grammar"}:
+        raise SweepError(f"measure returned {taken.pop()!r} {where}, which is already a column")
+    return row, dict(result)

@@ -1,0 +1,70 @@
+"""The tails of degree distributions (Fig. 8): histograms, likelihood fits and rival laws."""
+
+import warnings
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy.optimize import minimize_scalar
+from scipy.special import logsumexp, zeta
+
+from . import _checks
+
+
+def histogram(degrees: ArrayLike, bins_per_decade: int = 6) -> pd.DataFrame:
+    """P(d) for d of at least 1, averaged over bins that widen geometrically."""
+    values = np.asarray(degrees)
+    steps = np.arange(np.log10(values.max()) * bins_per_decade + 2)
+    edges = np.unique(np.ceil(10 ** (steps / bins_per_decade)))
+    counts = np.histogram(values, edges - 0.5)[0]
+    centres = np.sqrt(edges[:-1] * (edges[1:] - 1))
+    return pd.DataFrame({"degree": centres, "P": counts / np.diff(edges) / len(values)})[counts > 0]
+
+
+def exponent(degrees: ArrayLike, low: int = 5, high: int | None = None) -> float:
+    """The maximum-likelihood gamma of the discrete law d^-gamma, for d from `low` to `high`.
+
+    It is NaN with fewer than two different degrees there. With no `high`, gamma must exceed 1.
+    """
+    tail = _tail(degrees, low, high)
+    if len(set(tail)) < 2:
+        return np.nan
+    mean_log = np.log(tail).mean()
+    support = np.log(np.arange(low, (high or low) + 1))
+
+    def loss(gamma: float) -> float:
+        return gamma * mean_log + (
+            logsumexp(-gamma * support) if high else np.log(zeta(gamma, low))
+        )
+
+    return float(minimize_scalar(loss, bounds=(-10 if high else 1 + 1e-9, 30)).x)
+
+
+def rivals(degrees: ArrayLike, low: int = 5) -> dict[str, float]:
+    """Vuong's statistic for a power law against each rival, on degrees of at least `low`.
+
+    Below -2 the rival fits better, and above 2 the power law does. The fits are those of the
+    `powerlaw` package.
+    """
+    import powerlaw  # Slow to import.
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # It warns whenever an optimiser tries an extreme value.
+        ranges = {"alpha": [1, 30]}
+        fit = powerlaw.Fit(_tail(degrees, low, None), xmin=low, discrete=True, verbose=0)
+        law = powerlaw.Power_Law(xmin=low, discrete=True, data=fit.data, parameter_ranges=ranges)
+        ours = law.loglikelihoods(fit.data)
+        return {
+            name: float(
+                powerlaw.loglikelihood_ratio(
+                    ours, getattr(fit, name).loglikelihoods(fit.data), normalized_ratio=True
+                )[0]
+            )
+            for name in ["exponential", "lognormal"]
+        }
+
+
+def _tail(degrees: ArrayLike, low: int, high: int | None) -> np.ndarray:
+    values = np.asarray(degrees)
+    top = np.inf if high is None else _checks.count("high", high, low=low + 1)
+    return values[(values >= _checks.count("low", low)) & (values <= top)]

@@ -1,0 +1,61 @@
+"""One row of K lognormal weights: K = N^2 for deep rules, and K = T for surface ones."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import entr, softmax
+
+from . import _checks
+from .grammar import Grammar, require_stored
+
+
+def spread(eps: float) -> float:
+    """The standard deviation of a log-weight at temperature `eps`."""
+    return math.sqrt(0.5 / eps)
+
+
+def heterogeneity(grammar: Grammar) -> tuple[float, float]:
+    """s_d and s_s of Eq. 4, from the raw log-weights."""
+    require_stored(grammar, "heterogeneity")
+    s_d = np.mean((grammar.log_M + 2 * math.log(grammar.N)) ** 2)
+    s_s = np.mean((grammar.log_O + math.log(grammar.T)) ** 2)
+    return float(s_d), float(s_s)
+
+
+def replica_symmetric_entropy(K: int, eps: ArrayLike) -> np.ndarray:
+    """log K - 1 / (4 eps). In Eq. 11 this is H_s|d for K = T, and twice H_d for K = N^2."""
+    return math.log(K) - 1 / (4 * np.asarray(eps))
+
+
+def limit_entropy(x: ArrayLike) -> np.ndarray:
+    """A row's entropy over log K, as K grows at fixed x = eps log K: the random energy model."""
+    return np.maximum(1 - 1 / (4 * np.asarray(x)), 0)
+
+
+def limit_coincidence(x: ArrayLike) -> np.ndarray:
+    """Y, the chance that two draws from a row agree, as K grows at fixed x = eps log K."""
+    return np.maximum(1 - 2 * np.sqrt(x), 0)
+
+
+_LOG_EPS = np.linspace(math.log(1e-5), math.log(1e3), 49)
+
+
+def matching_temperature(K: int, entropy: ArrayLike) -> np.ndarray:
+    """The eps at which rows of K weights have this mean entropy, kept within 1e-5 to 1e3.
+
+    This places a learned grammar on the phase diagram. Eq. 4 cannot, since the rules that a
+    learner never uses, and so its pseudocount, would decide the answer.
+    """
+    K = _checks.count("K", K, low=2, high=10**6)
+    shortfall = np.maximum(math.log(K) - np.asarray(entropy), 1e-300)
+    return np.exp(np.interp(-np.log(shortfall), -np.log(_mean_shortfall(K)), _LOG_EPS))
+
+
+@lru_cache
+def _mean_shortfall(K: int) -> np.ndarray:
+    """log K minus the mean entropy at each of _LOG_EPS. Shared rows make it monotone."""
+    normals = np.random.default_rng(0).standard_normal((max(8, 200_000 // K), K))
+    rows = (softmax(spread(eps) * normals, axis=1) for eps in np.exp(_LOG_EPS))
+    return math.log(K) - np.array([entr(row).sum(axis=1).mean() for row in rows])
