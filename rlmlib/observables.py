@@ -193,4 +193,5 @@ def binder(rows: Iterable[Any]) -> float:
     """
     m1, m2, m3, m4 = np.reshape(list(rows), (-1, 4)).mean(axis=0)
     variance, fourth = m2 - m1**2, m4 - 4 * m3 * m1 + 6 * m2 * m1**2 - 3 * m1**4
-    return float(1 - fourth / (3 * variance**2)) if variance > 1e-24 else np.nan
+    resolved = variance > 1e-24 + 1e-6 * m1**2  # Below this, `fourth` is rounding error.
+    return float(1 - fourth / (3 * variance**2)) if resolved else np.nan

@@ -17,7 +17,7 @@ LABELS = {
     "N": "$N$",
     "T": "$T$",
     "h": "$h$",
-    "k": "$k$",
+    "beta": r"$\beta$",
     "eps_d": r"$\tilde\epsilon_d$",
     "eps_s": r"$\tilde\epsilon_s$",
     "eps_eff": r"$\tilde\epsilon_s^{\,\mathrm{eff}}$",

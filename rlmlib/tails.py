@@ -1,6 +1,7 @@
 """The tails of degree distributions (Fig. 8): histograms, likelihood fits and rival laws."""
 
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -11,14 +12,20 @@ from scipy.special import logsumexp, zeta
 from . import _checks
 
 
-def histogram(degrees: ArrayLike, bins_per_decade: int = 6) -> pd.DataFrame:
-    """P(d) for d of at least 1, averaged over bins that widen geometrically."""
-    values = np.asarray(degrees)
-    steps = np.arange(np.log10(values.max()) * bins_per_decade + 2)
+def histogram(graphs: Sequence[ArrayLike], bins_per_decade: int = 6) -> pd.DataFrame:
+    """P(d) in bins that widen geometrically: the mean over several graphs, with its error."""
+    degrees = [np.asarray(values) for values in graphs if np.size(values)]
+    if not degrees or any(values.ndim != 1 for values in degrees):
+        raise ValueError("graphs must be a list of arrays of degrees, such as [degrees(corpus)]")
+    steps = np.arange(np.log10(max(map(max, degrees))) * bins_per_decade + 2)
     edges = np.unique(np.ceil(10 ** (steps / bins_per_decade)))
-    counts = np.histogram(values, edges - 0.5)[0]
+    shares = pd.DataFrame(
+        [np.histogram(d, edges - 0.5)[0] / np.diff(edges) / len(d) for d in degrees]
+    )
     centres = np.sqrt(edges[:-1] * (edges[1:] - 1))
-    return pd.DataFrame({"degree": centres, "P": counts / np.diff(edges) / len(values)})[counts > 0]
+    return pd.DataFrame({"degree": centres, "P": shares.mean(), "P_error": shares.sem()}).query(
+        "P > 0"
+    )
 
 
 def exponent(degrees: ArrayLike, low: int = 5, high: int | None = None) -> float:

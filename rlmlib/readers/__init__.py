@@ -1,6 +1,7 @@
 """Read transcripts, treebanks and plain text into a corpus."""
 
 import math
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 from .. import _checks
 from ..corpus import Corpus
 from . import chat, text, treebank
-from .source import Source
+from .source import ReadWarning, Source
 from .words import Policy, Utterance, chat_age
 
 Reader = Callable[[Source, set[str] | None], Iterator[Utterance]]
@@ -53,25 +54,24 @@ def read_corpus(
     sentences: list[list[str | None]] = []
     links, details, n_words, has_syntax = [], [], 0, False
     for name, file in files.items():
-        source, before = Source(file, encoding), len(sentences)
-        for utterance in _READERS[_suffix(file)](source, speakers):
-            sentence, pairs = policy.apply(utterance.tokens, source.dropped)
-            if not any(sentence):
-                source.dropped["utterances with no intelligible word"] += 1
-                continue
+        try:
+            source = Source(file, encoding)
+            found = _read_file(source, speakers, policy)
+        except (ValueError, OSError) as error:
+            if len(files) == 1:
+                raise
+            warnings.warn(f"{error}. The file is skipped.", ReadWarning, stacklevel=2)
+            dropped["files with nothing that could be read"] += 1
+            continue
+        source.warn()
+        dropped += source.dropped
+        for utterance, sentence, pairs in found:
             has_syntax |= any(token.heads for token in utterance.tokens)
             links += [(n_words + a, n_words + b) for a, b in pairs]
             n_words += len(sentence) - sentence.count(None)
             sentences.append(sentence)
             age = supplied.get(name, math.nan) if math.isnan(utterance.age) else utterance.age
             details.append((age, utterance.speaker, name))
-        if len(sentences) == before:
-            message, lines = next(iter(source.problems.items()), ("no sentence was found", [1]))
-            if len(files) == 1:
-                raise source.error(lines[0], message)
-            source.problems.setdefault(message, lines)
-        source.warn()
-        dropped += source.dropped
     if not sentences:
         raise ValueError(f"No sentence was found in {path}")
     months, voices, origins = zip(*details)
@@ -83,6 +83,23 @@ def read_corpus(
         sources=np.array(origins, dtype=object),
         dropped=dict(dropped),
     )
+
+
+def _read_file(
+    source: Source, speakers: set[str] | None, policy: Policy
+) -> list[tuple[Utterance, list[str | None], list[tuple[int, int]]]]:
+    """Each utterance with its words and its links. A file that has none is an error."""
+    found = []
+    for utterance in _READERS[_suffix(source.path)](source, speakers):
+        sentence, links = policy.apply(utterance.tokens, source.dropped)
+        if any(sentence):
+            found.append((utterance, sentence, links))
+        else:
+            source.dropped["utterances with no intelligible word"] += 1
+    if not found:
+        message, lines = next(iter(source.problems.items()), ("no sentence was found", [1]))
+        raise source.error(lines[0], message)
+    return found
 
 
 def _suffix(file: Path) -> str:

@@ -64,7 +64,7 @@ def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
         for reason, pattern in _LEFT_OUT.items():
             source.dropped[reason] += len(pattern.findall(turn.main))
         tokens = [_token(word.word) for word in words]
-        if "mor" in turn.tiers and not _attach_syntax(tokens, analysis, "gra" in turn.tiers):
+        if turn.tiers and not _attach_syntax(tokens, analysis, "gra" in turn.tiers):
             message = (
                 "%mor or %gra does not match the words, which are kept without dependency links"
             )

@@ -128,7 +128,7 @@ def copy(destination: Path) -> tuple[list[Path], list[Path]]:
     """Copy the notebooks and data. Return the files written, and those that were already there."""
     files = {
         file: destination / file.relative_to(SHIPPED)
-        for pattern in ["notebooks/*.*", "data/*.*", "data/examples/*.*"]
+        for pattern in ["notebooks/*.*", "data/**/*.*"]
         for file in sorted(SHIPPED.glob(pattern))
         if file.is_file()
     }

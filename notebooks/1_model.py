@@ -1,0 +1,537 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # The model and its transition
+#
+# *Section I, Eqs. 1–11 and Fig. 2 of the paper.*
+#
+# You will learn how the ensemble of grammars is defined, why its two parameters are temperatures,
+# and where theory expects noise to turn into structure. Then we measure that change, and map it.
+
+# %%
+from functools import partial
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from scipy.special import logsumexp
+
+import rlmlib as rlm
+from rlmlib import exact, plot, scaling
+
+# %% tags=["parameters"]
+sizes = [10, 20, 40, 80]  # numbers of hidden symbols; quick: [4, 8]
+T = 27  # words
+eps_s = 0.01  # surface temperature along the path gamma_1
+n_temperatures = 21  # quick: 6
+n_grammars = 60  # at each point; quick: 3
+n_sentences = 200  # from each grammar; quick: 100
+max_length = 1000
+n_cells = 13  # along each side of the phase diagram; quick: 4
+seed = 1
+out = "out"  # folder for tables and figures
+cache = True  # keep finished sweep rows there
+scheduler = None  # address of a Dask scheduler, to sweep on a cluster
+
+# %%
+results = rlm.Results("1_model", globals())
+sweep = partial(
+    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler
+)
+plot.use_style()
+
+# %% [markdown]
+# ## The weight of a derivation
+#
+# Take $N$ hidden symbols and $T$ words. A derivation of $\ell$ words uses the deep rule
+# $a \to b\,c$ some number $\pi_{abc}$ of times, and the surface rule $a \to B$ some $\rho_{aB}$
+# times. Its weight is the product of the weights of its rules. Minus the logarithm of a product
+# is a sum, which we may call an energy:
+#
+# $$ E = -\sum_{abc} \pi_{abc} \log M_{abc} - \sum_{aB} \rho_{aB} \log O_{aB}. \tag{1} $$
+#
+# Each of the $\ell$ leaves also carries a factor $p$, and each of the $\ell - 1$ branchings a
+# factor $q = 1 - p$. With an inverse temperature $\beta$, which is 1 unless we say otherwise,
+#
+# $$ \mathbb{P}(\text{derivation}) = \frac{1}{Z}\, q^{\ell-1} p^{\ell} e^{-\beta E}. \tag{2} $$
+#
+# Let us check this on the commonest two-word derivation of one small grammar. Its weights are
+# normalised for each parent, which makes $Z = 1$.
+
+# %%
+grammar = rlm.Ensemble(N=3, T=4, eps_d=0.3, eps_s=0.3).draw(rng=seed)
+forest = rlm.sample(grammar, 20_000, rng=seed)
+trees = pd.Series([forest.tree(i) for i in np.flatnonzero(forest.lengths == 2)]).value_counts()
+tree = trees.index[0]
+
+a, b, c = (grammar.symbols.index(label) for label in tree.labels)
+B, C = (grammar.vocabulary.index(word) for word in tree.words)
+energy = -np.log(grammar.M[a, b, c] * grammar.O[b, B] * grammar.O[c, C])
+expected = len(forest) * (1 - grammar.p) * grammar.p**2 * np.exp(-energy)
+print(f"{tree}: expected {expected:.0f} ± {expected**0.5:.0f} times, drawn {trees.iloc[0]} times")
+
+# %% [markdown]
+# ## The ensemble
+#
+# The RLM asks only how *uneven* the weights are. It measures them against the flat values $1/N^2$
+# and $1/T$,
+#
+# $$ s_d = \frac{1}{N^3} \sum_{abc} \log^2 (N^2 M_{abc}), \qquad s_s = \frac{1}{NT} \sum_{aB} \log^2 (T\, O_{aB}), \tag{4} $$
+#
+# and takes the least committal distribution of log-weights that fixes the means of these two
+# numbers:
+#
+# $$ \mathbb{P}_G(M, O) \propto J\, e^{-\epsilon_d s_d - \epsilon_s s_s}. \tag{3} $$
+#
+# The Jacobian $J$ only converts from logarithms to weights. The exponent is a sum of squares, so
+# each log-weight is an independent normal. In terms of $\tilde\epsilon_d = \epsilon_d / N^3$ and
+# $\tilde\epsilon_s = \epsilon_s / (NT)$, which the code calls `eps_d` and `eps_s`, their
+# variances are
+#
+# $$ \overline{s_d} = \frac{1}{2\tilde\epsilon_d}, \qquad \overline{s_s} = \frac{1}{2\tilde\epsilon_s}. \tag{5} $$
+#
+# A bar is an average over grammars. `sweep` runs a measurement on many of them, one table row
+# each.
+
+
+# %%
+def heterogeneity(eps, rng):
+    s_d, s_s = rlm.theory.heterogeneity(rlm.Ensemble(10, T, eps, eps).draw(rng))
+    return {"2 eps s_d": 2 * eps * s_d, "2 eps s_s": 2 * eps * s_s}
+
+
+runs = sweep(heterogeneity, {"eps": [1e-6, 0.01, 100]})
+results.finding("Eq. 5: 2 eps s_d", runs["2 eps s_d"].mean(), runs["2 eps s_d"].sem())
+scaling.average(runs, "eps")
+
+# %% [markdown]
+# ### Why we normalise
+#
+# The weights that Eq. 3 draws do not sum to one. The total weight $Z_a$ of all trees below symbol
+# $a$ obeys $Z_a = p \sum_B O_{aB} + q \sum_{bc} M_{abc} Z_b Z_c$, and iterating from zero adds
+# ever deeper trees. If both sums of weights were 1, this would settle at $Z = 1$, with nothing to
+# spare when $p$ is near 1/2. But lognormal weights have a mean above their median.
+
+
+# %%
+def diverges(eps, rng):
+    grammar = rlm.Ensemble(10, T, eps, eps).draw(rng)
+    M, O, p, Z = np.exp(grammar.log_M), np.exp(grammar.log_O), grammar.p, np.zeros(10)
+    for _ in range(2000):
+        Z = p * O.sum(axis=1) + (1 - p) * M @ Z @ Z
+        if Z[0] > 1e6:
+            break
+    return {"share with infinite Z": float(Z[0] > 1e6)}
+
+
+divergence = (
+    sweep(diverges, {"eps": [0.03, 1, 10, np.inf]}).groupby("eps")["share with infinite Z"].mean()
+)
+results.finding("share of grammars with finite Z at eps = 0.03", 1 - divergence[0.03])
+divergence.to_frame()
+
+# %% [markdown]
+# So Eq. 2 as written defines no distribution at the temperatures of interest. The paper does not
+# say how it samples. **Our choices**, in every notebook: each parent's weights are normalised, so
+# that $a \to b\,c$ has probability $q M_{abc}$ and $a \to B$ has $p\, O_{aB}$; symbol 0 starts
+# every sentence; $p = 0.51$; and a sentence of more than `max_length` words is redrawn. The
+# cut-off matters, because lengths have a long tail:
+
+# %%
+print(f"mean length {exact.mean_length(grammar, max_length):.2f}")
+print(f"with no cut-off {exact.mean_length(grammar, None):.2f}")
+
+# %% [markdown]
+# ## Why $\tilde\epsilon$ is a temperature
+#
+# Average any observable $\mathcal{O}$ over derivations and grammars:
+#
+# $$ \overline{\mathcal{O}} = \int dM\, dO\; \mathbb{P}_G(M, O)\, \frac{1}{Z} \sum_{\text{derivations}} q^{\ell-1} p^{\ell} e^{-\beta E(M, O)}\, \mathcal{O}. \tag{6} $$
+#
+# Since $\beta E(M, O) = E(M^\beta, O^\beta)$, the weights $M^\beta$ and $O^\beta$ are the natural
+# variables. Their logarithms are normal too, only $\beta$ times as wide. At a fixed length the
+# shift of their mean cancels against $Z$, and so
+#
+# $$ \overline{\mathcal{O}}(\epsilon_d, \epsilon_s, \beta) = \overline{\mathcal{O}}(\epsilon_d/\beta^2, \epsilon_s/\beta^2, 1). \tag{7} $$
+#
+# At a fixed length $Z$ is also finite, so we can test this on Eq. 2 exactly as it is written.
+
+
+# %%
+def literal_entropy(eps, beta, rng):
+    grammar = rlm.Ensemble(6, T, eps, eps).draw(rng)
+    return {"H_s": rlm.surface_entropy(rlm.literal.sample(grammar, 50, 8, beta, rng=rng))}
+
+
+runs = sweep(literal_entropy, {"beta": [0.5, 1, 2], "eps": 4.0 ** np.arange(-4, 3)})
+runs["scaled"] = runs.eps / runs.beta**2
+left, right = plot.panels(2)
+plot.curves(runs, "eps", "H_s", "beta", ax=left, xlabel=r"$\tilde\epsilon$", ylabel="$H_s$")
+plot.curves(
+    runs, "scaled", "H_s", "beta", ax=right, xlabel=r"$\tilde\epsilon/\beta^2$", ylabel="$H_s$"
+)
+
+fit = scaling.fit_collapse(
+    scaling.average(runs, ["beta", "eps"]), "eps", "H_s", np.reciprocal, size="beta"
+)
+results.finding("power of beta that collapses H_s", fit.exponent, fit.error)
+
+# %% [markdown]
+# ## What theory expects
+#
+# De Giuli's replica-symmetric calculation (J. Phys. A 52, 504001; we quote it through the paper)
+# gives the entropy of all derivations of $m$ sentences with $\ell$ words between them. Here $g$
+# and $h$ set the size of the trees, and $S_{\ell,m}$ counts their shapes:
+#
+# $$ S = (\ell - m) \log \frac{g N^2}{h} + \ell \log (g T h) - \frac{\ell}{4\tilde\epsilon_s} - \frac{\ell - m}{4\tilde\epsilon_d} + S_{\ell,m}. \tag{8} $$
+#
+# We can also pay for a derivation in three instalments: the shapes, then the $2(\ell - m)$ hidden
+# symbols that are not roots, and then the words:
+#
+# $$ S = S_\text{forest} + 2(\ell - m) H_d + \ell H_{s|d}. \tag{9} $$
+#
+# At infinite temperature $H_d = \log N$ and $H_{s|d} = \log T$, which identifies
+# $S_\text{forest}$:
+#
+# $$ S = S_\text{forest} + (\ell - m) \left[ \log N^2 - \frac{1}{4\tilde\epsilon_d} \right] + \ell \left[ \log T - \frac{1}{4\tilde\epsilon_s} \right]. \tag{10} $$
+#
+# Equations 9 and 10 must agree for every $\ell$ and $m$, so
+#
+# $$ H_d = \log N - \frac{1}{8\tilde\epsilon_d}, \qquad H_{s|d} = \log T - \frac{1}{4\tilde\epsilon_s}. \tag{11} $$
+#
+# There is a short way to see this. Choosing among $K$ weights $e^{\sigma z}$ has entropy
+# $\log \sum e^{\sigma z} - \langle \sigma z \rangle$. If the sums are close to their means, the
+# two terms are $\log K + \sigma^2/2$ and $\sigma^2$, and $\sigma^2 = 1/(2\tilde\epsilon)$. This
+# shows that the $H_d$ of Eq. 11 is half the entropy of the pair $(b, c)$ given $a$. It also shows
+# when Eq. 11 must fail: when a few weights dominate the sum.
+#
+# ## The original transition: path $\gamma_1$
+#
+# We keep the lexicon cold and lower $\tilde\epsilon_d$. Besides the $H_d$ of Eq. 11 we measure
+# $H_d(k)$ and $H_s(k)$, the entropies per item of $k$ successive hidden symbols or words, and the
+# order parameter
+#
+# $$ Q_2 = \sum_{abc} \overline{Q_{abc}^2}, \qquad Q_{abc} = \left\langle \delta_{a} \left( N^2 \delta_{b}\, \delta_{c} - 1 \right) \right\rangle . $$
+#
+# The bracket averages over branchings, and each $\delta$ asks whether the parent or a child is
+# the named symbol. $Q_2$ vanishes if all rules are used equally.
+
+
+# %%
+def gamma_1(N, eps_d, rng):
+    grammar = rlm.Ensemble(N, T, eps_d, eps_s).draw(rng)
+    text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=rng)
+    return {
+        "H_d": rlm.rule_entropy(text) / np.log(N),
+        "H_d_exact": exact.rule_entropy(grammar, max_length) / np.log(N),
+        "Q_2": rlm.deep_order(text) / N**3,
+        "Q_2_exact": exact.deep_order(grammar, max_length) / N**3,
+        **{f"H_d({k})": rlm.deep_entropy(text, k) / np.log(N) for k in [1, 2]},
+        **{f"H_s({k})": rlm.surface_entropy(text, k) / np.log(T) for k in [1, 2, 3]},
+    }
+
+
+temperatures = np.geomspace(1e-3, 10, n_temperatures)
+deep = scaling.average(sweep(gamma_1, {"N": sizes, "eps_d": temperatures}), ["N", "eps_d"])
+deep["x_d"] = deep.eps_d * np.log(deep.N)
+results.table("gamma1", deep)
+
+# %%
+axes = plot.panels(3, 2)
+plot.curves(deep, "x_d", "H_d", "N", line="H_d_exact", ax=axes[0], ylabel=r"$H_d / \log N$")
+x = np.geomspace(0.1, 50)
+plot.theory(x, 1 - 1 / (8 * x), ax=axes[0])
+plot.curves(
+    deep, "x_d", "Q_2", "N", line="Q_2_exact", ax=axes[1], ylabel="$Q_2 / N^3$", yscale="log"
+)
+plot.curves(
+    deep,
+    "x_d",
+    "H_d(1)",
+    "N",
+    control="H_d(2)",
+    ax=axes[2],
+    ylabel=r"$H_d(k) / \log N$",
+    title="$k$ = 1, and 2 (open)",
+)
+for k, ax in enumerate(axes[3:], 1):
+    plot.curves(deep, "x_d", f"H_s({k})", "N", ax=ax, ylabel=rf"$H_s({k}) / \log T$", legend=False)
+results.figure("gamma1")
+
+# %% [markdown]
+# In (a) and (b), markers are estimates from the sampled text, solid lines are exact values for
+# the same grammars, and the dashed line is Eq. 11. Error bars, here and in every notebook, are
+# standard errors over grammars.
+#
+# The exact $H_d$ follows Eq. 11 on the hot side, and leaves it before the formula reaches zero.
+# The sampled $H_d$ falls far short at large $N$, since some 3,000 branchings cannot explore $N^3$
+# rules, and for the same reason the sampled $Q_2$ has a floor. Strings of symbols (c) and the
+# words (d–f) lose far less, and the less the larger $N$ is: many cold rules, mixed together,
+# still look fairly even.
+#
+# The transition is thus at $\tilde\epsilon_d \log N$ of order one, that is at
+# $\epsilon_d \approx N^3 / \log N$. The paper's text, in our copy, prints a product instead of
+# this quotient. The table gives the point at which $H_d$ has lost a quarter of its value.
+
+# %%
+onset = pd.Series(
+    {N: scaling.crossing(rows, "eps_d", "H_d_exact", 0.75)[0] for N, rows in deep.groupby("N")}
+)
+fit = scaling.fit_collapse(deep, "eps_d", "H_d_exact", np.log, window=(0.6, 0.95))
+results.finding("power of log N that collapses H_d", fit.exponent, fit.error)
+pd.DataFrame(
+    {
+        "as a quotient: eps_d log N": onset * np.log(onset.index),
+        "as a product: eps_d / log N": onset / np.log(onset.index),
+    }
+)
+
+# %% [markdown]
+# ### Word frequencies and correlations
+#
+# Two more signs of structure: how unequal the words are, and how much one word tells us about
+# another further on. A finite text shows some mutual information by chance, so we subtract that
+# of the same words, shuffled.
+
+# %%
+distances = np.array([1, 2, 3, 5, 8, 13, 21, 34])
+
+
+def word_statistics(eps_d, rng):
+    grammar = rlm.Ensemble(sizes[0], T, eps_d, eps_s).draw(rng)
+    text = rlm.sample(grammar, 10 * n_sentences, max_length=max_length, rng=rng)
+    mixed = rlm.shuffle(text, rng=rng)
+    frequencies = rlm.rank_frequency(text)
+    return {
+        "frequency": np.pad(frequencies, (0, T - len(frequencies))),
+        "rank": np.arange(1, T + 1),
+        "information": [
+            rlm.mutual_information(text, d) - rlm.mutual_information(mixed, d) for d in distances
+        ],
+        "distance": distances,
+    }
+
+
+runs = sweep(word_statistics, {"eps_d": [0.001, 0.01, 0.1, 1]})
+
+# %%
+for ax, x, y in zip(plot.panels(2), ["rank", "distance"], ["frequency", "information"]):
+    plot.curves(
+        runs[["eps_d", x, y]].explode([x, y]).astype(float), x, y, "eps_d", ax=ax, yscale="log"
+    )
+ax.set(ylabel="mutual information (nats)", ylim=(1e-4, 1))
+results.figure("ranks_and_correlations")
+
+# %% [markdown]
+# The rank–frequency curve (a) is uneven at every $\tilde\epsilon_d$, because the lexicon is cold.
+# It is the correlations (b) that respond to the deep grammar. A warm grammar has none beyond a
+# word or two. In cold ones they fall off slowly with distance, because words far apart in the
+# sentence can be close in the tree. The large error bars show that this tail comes from a few of
+# the grammars.
+#
+# ## The phase diagram
+#
+# The paper sketches its Fig. 2 from Eq. 11. We measure it, with the smallest $N$, and add the
+# quantity that a listener would notice: the information shared by neighbouring words.
+
+
+# %%
+def ensemble_at(x_d, x_s):
+    return rlm.Ensemble(sizes[0], T, x_d / np.log(sizes[0]), x_s / np.log(T))
+
+
+def phase(x_d, x_s, rng):
+    grammar = ensemble_at(x_d, x_s).draw(rng)
+    text = rlm.sample(grammar, 2 * n_sentences, max_length=max_length, rng=rng)
+    return {
+        "H_d": exact.rule_entropy(grammar, max_length) / np.log(grammar.N),
+        "H_s|d": exact.word_given_tag_entropy(grammar, max_length) / np.log(T),
+        "information": rlm.mutual_information(text)
+        - rlm.mutual_information(rlm.shuffle(text, rng=rng)),
+    }
+
+
+axis = np.geomspace(0.003, 30, n_cells)
+runs = sweep(phase, {"x_d": axis, "x_s": axis}, n_grammars=max(n_grammars // 2, 2))
+diagram = scaling.average(runs, ["x_d", "x_s"])
+results.table("fig2", diagram)
+
+# %%
+paths = {
+    r"$\gamma_1$": [(20, eps_s * np.log(T)), (0.005, eps_s * np.log(T))],
+    r"$\gamma_2$": [(eps * np.log(sizes[0]), eps * np.log(T)) for eps in [5, 0.002]],
+    r"$\gamma_3$": [(0.03 * np.log(sizes[0]), 20), (0.03 * np.log(sizes[0]), 0.005)],
+}
+labels = {
+    "H_d": r"$H_d / \log N$",
+    "H_s|d": r"$H_{s|d} / \log T$",
+    "information": "shared by neighbours (nats)",
+}
+for ax, (z, label) in zip(plot.panels(3, figsize=(12, 3.4)), labels.items()):
+    plot.heatmap(
+        diagram, "x_d", "x_s", z, label, ax=ax, cmap="Blues" if z == "information" else "Blues_r"
+    )
+    ax.plot([axis[0], 1, 1], [1, 1, axis[0]], "k--")
+    for name, (start, end) in paths.items():
+        arrow = {"arrowstyle": "->", "color": "C1", "linewidth": 1.5}
+        ax.annotate(name, end, start, arrowprops=arrow, ha="center", va="center", color="C1")
+results.figure("fig2")
+
+inside = (diagram.x_d < 1) & (diagram.x_s < 1)
+outside = diagram.loc[diagram.information[~inside].idxmax()] / diagram.information.max()
+results.finding(
+    "most information outside the corner, over the most inside",
+    outside.information,
+    outside.information_error,
+)
+
+# %% [markdown]
+# **Fig. 2.** Each entropy answers to its own temperature (a, b). Neighbouring words share
+# information only when both are low (c), and well inside the dashed corner that the paper calls
+# grammatical. The arrows are its three ways in: $\gamma_1$ cools the syntax, $\gamma_3$ the
+# lexicon, and $\gamma_2$ both. Here is a sentence from each of the four regimes, with the symbol
+# above each word.
+
+# %%
+regimes = {
+    "noise": (30, 30),
+    "tags without syntax": (30, 0.003),
+    "syntax without tags": (0.003, 30),
+    "both": (0.003, 0.003),
+}
+for name, point in regimes.items():
+    text = rlm.sample(ensemble_at(*point).draw(seed), 500, max_length=18, rng=seed)
+    longest = slice(*text.offsets[text.lengths.argmax() :][:2])
+    print(f"{name}\n  tags ", *(f"{'S' + str(a):>3}" for a in text.tags[longest]))
+    print("  words", *(f"{text.vocabulary[B]:>3}" for B in text.words[longest]))
+
+# %% [markdown]
+# ## How much does normalising change?
+#
+# At a fixed length we can sample both versions of one grammar. Normalising divides the weight of
+# a derivation by one row sum for each node, so the literal ensemble favours the symbols whose
+# rows happen to be heavy. We measure the Kullback–Leibler divergence of the two, and the entropy
+# of the words in each.
+
+
+# %%
+def both_versions(N, eps, rng, length=10):
+    raw = rlm.Ensemble(N, T, eps, eps).draw(rng)
+    normalised = rlm.Grammar(raw.M, raw.O, raw.p)
+    text, ours = (
+        rlm.literal.sample(g, n_sentences // 2, length, rng=rng) for g in [raw, normalised]
+    )
+    row_sums = (
+        logsumexp(raw.log_M, axis=(1, 2))[text.rules[:, 0]].sum()
+        + logsumexp(raw.log_O, axis=1)[text.tags].sum()
+    )
+    log_Z, our_log_Z = (rlm.literal.log_partition(g, length) for g in [raw, normalised])
+    return {
+        "divergence": (row_sums / len(text) - log_Z + our_log_Z) / length,
+        "literal": rlm.surface_entropy(text) / np.log(T),
+        "normalised": rlm.surface_entropy(ours) / np.log(T),
+    }
+
+
+runs = sweep(
+    both_versions, {"N": sizes[:2], "eps": temperatures[::2]}, n_grammars=max(n_grammars // 4, 2)
+)
+results.table("literal_ensemble", scaling.average(runs, ["N", "eps"]))
+
+# %%
+left, right = plot.panels(2)
+label = r"$\tilde\epsilon_d = \tilde\epsilon_s$"
+plot.curves(
+    runs,
+    "eps",
+    "divergence",
+    "N",
+    ax=left,
+    xlabel=label,
+    ylabel="divergence (nats a word)",
+    yscale="log",
+)
+plot.curves(
+    runs,
+    "eps",
+    "normalised",
+    "N",
+    control="literal",
+    ax=right,
+    xlabel=label,
+    ylabel=r"$H_s / \log T$",
+)
+results.figure("literal_ensemble")
+
+# %% [markdown]
+# The two agree while the grammar is hot. Below the transition the literal ensemble (open markers)
+# freezes harder, as a few heavy symbols take over the whole tree. The onset hardly depends on the
+# choice, but values on the cold side do.
+#
+# ## The true entropy of a sentence
+#
+# $H_s(k)$ sees only $k$ words at a time, and needs far more than $T^k$ words of text. But we can
+# compute the probability of any whole sentence, by the method of [2_learning](2_learning.ipynb).
+# The mean of $-\log \mathbb{P}(\text{sentence} \mid \ell)$ per word is then the entropy itself,
+# with no bias from counting. We use sentences of 4 to 30 words, and score them again with their
+# words shuffled.
+
+
+# %%
+def true_entropy(eps_d, rng):
+    grammar = rlm.Ensemble(sizes[0], T, eps_d, eps_s).draw(rng)
+    text = rlm.sample(grammar, 20 * n_sentences, max_length=30, rng=rng)
+    text = text.select(text.lengths >= 4)
+    few = text.select(slice(n_sentences // 8))
+    of_lengths = np.log(exact.length_probabilities(grammar, 30)[few.lengths]).sum()
+    scored = {"true": few, "shuffled": rlm.shuffle(few, within_sentences=True, rng=rng)}
+    return {
+        **{
+            name: (of_lengths - rlm.log_probability(grammar, t).sum()) / len(t.words)
+            for name, t in scored.items()
+        },
+        **{f"H_s({k})": rlm.surface_entropy(text, k) for k in [1, 2, 3]},
+    }
+
+
+runs = sweep(true_entropy, {"eps_d": temperatures[::2]}, n_grammars=max(n_grammars // 3, 2))
+results.table("true_entropy", scaling.average(runs, "eps_d"))
+
+# %%
+names = {f"H_s({k})": f"blocks of {k}" for k in [1, 2, 3]}
+long = (
+    runs.drop(columns="grammar")
+    .rename(columns=names)
+    .melt("eps_d", var_name="estimate", value_name="nats a word")
+)
+plot.curves(long, "eps_d", "nats a word", "estimate", ax=plt.subplots(figsize=(6, 3.6))[1])
+results.figure("true_entropy")
+
+# %% [markdown]
+# In a cold grammar the block entropies come down towards the true one only slowly with $k$. In a
+# hot one there is no order to find, and $H_s(3)$ dips below the truth for lack of text. Shuffled
+# sentences cost more and more as the grammar cools. (Their curve is a cross-entropy: the surprise
+# of a listener who expects grammatical speech.) This gap is due to word order alone, and it is
+# what the graph measures of [4_human_data](4_human_data.ipynb) will turn out to miss.
+#
+# ## What agrees with the paper
+#
+# Equations 5 and 7 hold, Eq. 11 holds on the hot side, and the phase diagram has the sketched
+# shape. Equation 2 needs either a normalisation or a fixed length, and the two differ below the
+# transition.
+#
+# ## Things to try
+#
+# - Set `n_sentences = 2000`. Which markers move towards their lines?
+# - Fit the power of $\log N$ that collapses `H_d(2)` or `Q_2_exact`. Is it still 1?
+# - Set `eps_s = 10`. Which panels of the $\gamma_1$ figure still show a transition?

@@ -1,0 +1,220 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Cooling the lexicon
+#
+# *Section I A, Eqs. 12–13 and Fig. 3 of the paper.*
+#
+# Suppose that the deep rules are already in place, and that only the words remain to be learned.
+# This is path $\gamma_3$ of the [phase diagram](1_model.ipynb). Is there still a transition? You
+# will see that there is, what a sample of 200 sentences can and cannot show of it, and how it
+# moves with the size of the vocabulary. The prediction to test is
+#
+# $$ H_{s|d} = \log T - \frac{1}{4\tilde\epsilon_s} \tag{11} $$
+#
+# for the entropy of a word given its *tag*, the hidden symbol just above it. An entropy cannot be
+# negative, so the formula has to give way by $\tilde\epsilon_s = 1/(4 \log T)$.
+
+# %%
+from functools import partial
+
+import numpy as np
+from scipy.stats import entropy, linregress
+
+import rlmlib as rlm
+from rlmlib import exact, plot, scaling
+
+# %% tags=["parameters"]
+sizes = [10, 20, 40, 80]  # numbers of hidden symbols; quick: [4, 8]
+T = 1000  # words; quick: 100
+vocabularies = [30, 100, 1000, 10000]  # values of T for the collapse; quick: [30, 100]
+eps_d = 0.03  # deep temperature
+n_temperatures = 21  # quick: 8
+n_grammars = 60  # at each point; quick: 3
+n_sentences = 200  # from each grammar; quick: 50
+max_length = 1000
+seed = 2
+out = "out"  # folder for tables and figures
+cache = True  # keep finished sweep rows there
+scheduler = None  # address of a Dask scheduler, to sweep on a cluster
+
+# %%
+results = rlm.Results("1a_surface_transition", globals())
+sweep = partial(
+    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler
+)
+plot.use_style()
+
+# %% [markdown]
+# ## One grammar, by hand
+#
+# Row $a$ of `O` is the distribution of the words under tag $a$. If $\pi_a$ is the frequency of
+# that tag, then $H_{s|d}$ is the $\pi$-weighted mean of the rows' entropies, while $H_s$, the
+# entropy of a word heard on its own, belongs to their mixture $\pi O$.
+
+# %%
+grammar = rlm.Ensemble(N=sizes[0], T=T, eps_d=eps_d, eps_s=0.5).draw(rng=seed)
+pi = exact.tag_distribution(grammar, max_length)
+print(
+    f"H_s|d = {pi @ entropy(grammar.O, axis=1):.2f}, and Eq. 11 gives {np.log(T) - 1 / (4 * 0.5):.2f}"
+)
+
+text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=seed)
+print(
+    f"H_s = {entropy(pi @ grammar.O):.2f}, and counting {len(text.words)} words gives {rlm.surface_entropy(text):.2f}"
+)
+
+# %% [markdown]
+# Counting gives too little, because a short text misses many rare words. We therefore keep the
+# exact value beside every sampled one.
+#
+# ## An order parameter
+#
+# How far does the use of rule $a \to B$ depart from an even share? Averaging over all words of
+# all derivations, with $\sigma$ the tag and $o$ the word,
+#
+# $$ P_{aB} = \left\langle \delta_{\sigma, a} \left( T \delta_{o, B} - 1 \right) \right\rangle = \pi_a \left( T O_{aB} - 1 \right). \tag{12} $$
+#
+# Each grammar has its own favourite words, so this averages to zero over grammars. As for a spin
+# glass, we square first:
+#
+# $$ P_2 = \sum_{aB} \overline{P_{aB}^2}. \tag{13} $$
+
+# %%
+by_hand = np.sum((pi[:, None] * (T * grammar.O - 1)) ** 2)
+print(
+    f"by hand {by_hand:.0f}, exact {exact.surface_order(grammar, max_length):.0f}, sampled {rlm.surface_order(text):.0f}"
+)
+
+# %% [markdown]
+# ## The sweep
+
+
+# %%
+def measure(N, eps_s, rng):
+    grammar = rlm.Ensemble(N, T, eps_d, eps_s).draw(rng)
+    text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=rng)
+    return {
+        "H_s": rlm.surface_entropy(text) / np.log(T),
+        "H_s_exact": exact.surface_entropy(grammar, max_length) / np.log(T),
+        "P_2": rlm.surface_order(text),
+        "P_2_exact": exact.surface_order(grammar, max_length),
+        "H_s|d": rlm.word_given_tag_entropy(text) / np.log(T),
+        "H_s|d_exact": exact.word_given_tag_entropy(grammar, max_length) / np.log(T),
+        "H_d|s": rlm.tag_given_word_entropy(text) / np.log(N),
+        "H_d|s_exact": exact.tag_given_word_entropy(grammar, max_length) / np.log(N),
+        "H_d": rlm.rule_entropy(text) / np.log(N),
+        "Q_2": rlm.deep_order(text) / N**3,
+    }
+
+
+temperatures = np.geomspace(1e-3, 100, n_temperatures)
+runs = sweep(measure, {"N": sizes, "eps_s": temperatures})
+table = scaling.average(runs, ["N", "eps_s"])
+results.table("fig3", table)
+
+# %%
+a, b, c = plot.panels(3)
+plot.curves(table, "eps_s", "H_s", "N", line="H_s_exact", ax=a, ylabel=r"$H_s / \log T$")
+plot.curves(table, "eps_s", "P_2", "N", line="P_2_exact", ax=b, ylabel="$P_2$", yscale="log")
+plot.curves(table, "eps_s", "H_s|d", "N", line="H_s|d_exact", ax=c, ylabel=r"$H_{s|d} / \log T$")
+fine = np.geomspace(0.02, 100, 100)
+for ax in [a, c]:
+    plot.theory(fine, rlm.theory.replica_symmetric_entropy(T, fine) / np.log(T), ax=ax)
+results.figure("fig3")
+
+# %% [markdown]
+# **Fig. 3.** Markers are sampled, solid lines are exact, and the dashed line is Eq. 11. Panels
+# (a) and (b) are the paper's. $H_s$ drops and $P_2$ rises near $\tilde\epsilon_s = 1/\log T$, as
+# it says. Equation 11 is about $H_{s|d}$ (c), which does not depend on $N$; $H_s$ stays above it,
+# the more so the more tags are mixed. The plateau of the sampled $P_2$ on the hot side is only
+# counting noise, about $T^2$ over the number of words. The exact $P_2$ goes on falling.
+
+# %%
+smallest = table[table.N == sizes[0]].assign(x_s=lambda t: t.eps_s * np.log(T))
+results.finding(
+    "eps_s log T where H_s has lost 10%", *scaling.crossing(smallest, "x_s", "H_s_exact", 0.9)
+)
+hot, cold = (smallest.iloc[i] for i in [-1, 0])
+results.finding("sampled H_s / log T of noise", hot.H_s, hot.H_s_error)
+error = np.hypot(hot.P_2_error / hot.P_2, cold.P_2_error / cold.P_2) / np.log(10)
+results.finding("decades by which the sampled P_2 rises", np.log10(cold.P_2 / hot.P_2), error)
+
+warm = runs[runs.eps_s.between(0.5, 10)]
+ratio = (1 - warm["H_s|d_exact"]) * np.log(T) * 4 * warm.eps_s
+results.finding("entropy lost on the hot side, over Eq. 11", ratio.mean(), ratio.sem())
+
+# %% [markdown]
+# ## Other vocabularies
+#
+# Dividing Eq. 11 by $\log T$ leaves a function of $\tilde\epsilon_s \log T$ alone.
+
+
+# %%
+def by_vocabulary(T, eps_s, rng):
+    grammar = rlm.Ensemble(sizes[0], T, eps_d, eps_s).draw(rng)
+    return {"H_s|d": exact.word_given_tag_entropy(grammar, max_length) / np.log(T)}
+
+
+collapse = scaling.average(
+    sweep(by_vocabulary, {"T": vocabularies, "eps_s": temperatures}), ["T", "eps_s"]
+)
+collapse["x_s"] = collapse.eps_s * np.log(collapse["T"])
+results.table("surface_collapse", collapse)
+
+for ax, x in zip(plot.panels(2), ["eps_s", "x_s"]):
+    plot.curves(collapse, x, "H_s|d", "T", ax=ax, ylabel=r"$H_{s|d} / \log T$")
+plot.theory(fine * 5, rlm.theory.limit_entropy(fine * 5), ax=ax)
+results.figure("surface_collapse")
+
+fit = scaling.fit_collapse(collapse, "eps_s", "H_s|d", np.log, size="T", window=(0.6, 0.95))
+results.finding("power of log T that collapses H_s|d", fit.exponent, fit.error)
+
+# %% [markdown]
+# The collapse is good at the onset, and only rough on the cold side, where the curves creep down
+# towards the dashed limit as $T$ grows. [5a_large_N](5a_large_N.ipynb) follows them to a million
+# words.
+#
+# ## What does not change, and what vanishes
+#
+# Words are chosen after the tree is complete, so $\tilde\epsilon_s$ cannot affect the hidden
+# symbols. Meanwhile a cold lexicon gives each tag words of its own, until the word reveals the
+# tag: $H_{d|s} \to 0$.
+
+# %%
+a, b, c = plot.panels(3)
+plot.curves(table, "eps_s", "H_d", "N", ax=a, ylabel=r"$H_d / \log N$", ylim=(0, 0.5), legend=False)
+plot.curves(table, "eps_s", "Q_2", "N", ax=b, ylabel="$Q_2 / N^3$", ylim=(0, 1), legend=False)
+plot.curves(table, "eps_s", "H_d|s", "N", line="H_d|s_exact", ax=c, ylabel=r"$H_{d|s} / \log N$")
+results.figure("hidden_symbols")
+
+for name in ["H_d", "Q_2"]:
+    trend = linregress(np.log10(runs.eps_s), runs[name] / runs.groupby("N")[name].transform("mean"))
+    results.finding(f"relative change of {name} in a decade of eps_s", trend.slope, trend.stderr)
+coldest = table[table.N == sizes[-1]].iloc[0]
+results.finding("H_d|s / log N when coldest", coldest["H_d|s_exact"], coldest["H_d|s_exact_error"])
+
+# %% [markdown]
+# ## What agrees with the paper
+#
+# All of it: cooling the lexicon alone brings on the transition, where Eq. 11 puts it, while $H_d$
+# and $Q_2$ stay flat. The one caution is that sampled values at these sizes are biased, most of
+# all the conditional entropies. One formula needs mending. With $H_{d|s} \approx 0$, Bayes' rule
+# gives $H_{s|d} \approx H_s - H(\text{tag})$; the paper prints $H_s$ on both sides.
+#
+# ## Things to try
+#
+# - Set `n_sentences = 2000`, and watch the floor of $P_2$ drop tenfold.
+# - Set `eps_d = 10`. Does the transition in $H_s$ need a cold deep grammar at all?
+# - Add `rlm.surface_entropy(text, k=2)` to `measure`. Why is it far below $\log T$ even for
+#   noise?

@@ -1,0 +1,445 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # A million hidden symbols
+#
+# *Beyond the paper: the question of its Section V, at sizes that it could not reach.*
+#
+# Whether the transition is sharp depends on $\log N$, and from $N = 10$ to 80 that does not even
+# double. The obstacle is the $N^3$ weights. You will learn how to sample a grammar exactly
+# without storing it, and what the transition turns into as $N \to \infty$.
+
+# %%
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+import rlmlib as rlm
+from rlmlib import exact, plot, scaling, theory
+
+# %% tags=["parameters"]
+sizes = [
+    10,
+    20,
+    40,
+    80,
+    1000,
+    10000,
+    1000000,
+    1000000000,
+]  # hidden symbols; quick: [10, 80, 1000, 1000000]
+vocabularies = [100, 10000, 1000000]  # words; quick: [100, 1000000]
+n_temperatures = 21  # quick: 9
+n_grammars = 20  # at each point; quick: 3
+n_rows = 100  # examined in each grammar; quick: 10
+n_sentences = 3000  # the longest text; quick: 100
+binder_sizes = [4, 6, 10, 20, 40, 80]  # quick: [4, 6, 10]
+binder_grammars = 800  # at each point, and fewer above N = 20; quick: 20
+seed = 9
+out = "out"  # folder for tables and figures
+cache = True  # keep finished sweep rows there
+scheduler = None  # address of a Dask scheduler, to sweep on a cluster
+
+# %%
+results = rlm.Results("5a_large_N", globals())
+sweep = partial(
+    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler
+)
+plot.use_style()
+
+# %% [markdown]
+# ## A grammar that is never written down
+#
+# The rules of one parent form a *row* of $K = N^2$ independent log-weights. To draw a rule we do
+# not need them all.
+#
+# 1. Rank the row, heaviest first. The normal tail probability at rank $r$ is distributed as
+#    $G_r / G_{K+1}$, where $G_r$ is a sum of $r$ unit exponentials. We draw $G$ only at ranks
+#    $1, 2, 4, \dots$, by gamma-distributed leaps. That cuts the row into about $\log_2 K$ blocks.
+# 2. Inside a block the tail probabilities are independent and uniform between its two ends. We
+#    take each from a hash of the grammar's key, the row and the slot, so a rule has the same
+#    weight whenever we meet it.
+# 3. We propose a block as if all its rules weighed as much as its first, pick a slot in it, and
+#    accept with the ratio of the true weight to the proposed one. Rejection makes this exact.
+# 4. A permutation, keyed by the row, turns the slot into a pair $(b, c)$.
+
+# %%
+huge = rlm.Ensemble(N=10**6, T=10**6, eps_d=0.003, eps_s=0.003).draw_lazy(rng=seed)
+rlm.sample(huge, 200, rng=seed)
+
+# %% [markdown]
+# Stored, that grammar would fill eight million terabytes. A small one can be written out, to
+# check that the lazy sampler follows it.
+
+# %%
+small = rlm.Ensemble(N=12, T=50, eps_d=0.05, eps_s=0.05).draw_lazy(rng=seed)
+stored = small.to_stored()
+print(
+    f"H_s: exact {exact.surface_entropy(stored):.3f}, from lazy samples {rlm.surface_entropy(rlm.sample(small, 20_000, rng=seed)):.3f}"
+)
+print(f"Y of row 0: stored {np.sum(stored.M[0] ** 2):.6f}, lazy {small.row_statistics(0).Y:.6f}")
+
+# %% [markdown]
+# ## Each row is a random energy model
+#
+# $Y = \sum_{bc} M_{abc}^2$ is the chance that two draws from a row agree. A row is Derrida's
+# random energy model: $K$ states with independent Gaussian energies. The largest of $K$ standard
+# normals is close to $\sqrt{2 \log K}$, while the sum of the weights $e^{\sigma z}$ would like to
+# come from $z \approx \sigma$. Once $\sigma$ exceeds $\sqrt{2 \log K}$ no such rules exist, and a
+# handful at the top take over. With $\sigma^2 = 1/(2\tilde\epsilon_d)$ and
+# $x = \tilde\epsilon_d \log N$, that is $x < 1/8$. In the limit,
+#
+# $$ \frac{H_d}{\log N} = \max\left(1 - \frac{1}{8x},\, 0\right), \qquad Y = \max\left(1 - \sqrt{8x},\, 0\right). $$
+#
+# So Eq. 11 should become exact all the way down to zero. The value 1/8 is also the one in De
+# Giuli, "Scaling limit of the Random Language Model" (arXiv:2606.28105), of which we have read
+# only the abstract. `row_statistics` enumerates a row's heaviest rules and integrates over the
+# rest, with an error far below the scatter between rows.
+
+
+# %%
+def rows(N, T, x, rng, surface=False):
+    """Statistics of rows at x = eps log N, or eps log T on the surface."""
+    size, K = (T, T) if surface else (N, N * N)
+    ensemble = rlm.Ensemble(N, T, x / np.log(size), x / np.log(size))
+    found = pd.DataFrame(
+        [ensemble.draw_lazy(rng).row_statistics(0, surface=surface) for _ in range(n_rows)]
+    )
+    return {
+        "H": found.entropy.mean() / np.log(K),
+        "Y": found.Y.mean(),
+        "decay": -np.log(found.Y).mean() / np.log(K),
+        "method error": found.entropy_error.max() / np.log(K),
+    }
+
+
+xs = np.geomspace(1 / 256, 4, n_temperatures)
+deep = scaling.average(sweep(rows, {"N": sizes, "T": [1], "x": xs}, processes=True), ["N", "x"])
+results.table("large_N_rows", deep)
+print(f"largest error of the method in H_d / log N: {deep['method error'].max():.0e}")
+
+# %%
+a, b, c = plot.panels(3)
+fine, label = np.geomspace(xs[0], xs[-1], 300), r"$x = \tilde\epsilon_d \log N$"
+plot.curves(deep, "x", "H", "N", ax=a, xlabel=label, ylabel=r"$H_d / \log N$", legend=False)
+plot.theory(fine, theory.limit_entropy(2 * fine), ax=a)
+plot.curves(deep, "x", "Y", "N", ax=b, xlabel=label, ylabel="$Y$")
+plot.theory(fine, theory.limit_coincidence(2 * fine), ax=b)
+plot.curves(
+    deep, "x", "decay", "N", ax=c, xlabel=label, ylabel=r"$-\log Y / \log N^2$", legend=False
+)
+plot.theory(
+    fine,
+    np.where(fine > 0.5, 1 - 1 / (4 * fine), 2 * np.maximum(1 - (8 * fine) ** -0.5, 0) ** 2),
+    ax=c,
+)
+for ax in [a, b, c]:
+    ax.vlines([1 / 8, 1 / 2], 0, 1, color="gray", linewidth=0.5)
+results.figure("large_N_rows")
+
+# %% [markdown]
+# The curves close in on the dashed limits, and a corner forms at $x = 1/8$, the left grey line.
+# But they do so as slowly as $\log N$ grows: at a million symbols the corner is still visibly
+# round.
+#
+# ### What happens at 1/2?
+#
+# The same abstract puts the onset of entropy loss at $x = 1/2$, the right grey line. In the rows'
+# entropy (a) nothing singles that point out: a quarter has been lost by then, smoothly. What does
+# change is $Y$. It sums the *squared* weights, whose $\sigma$ is twice as large, so its sum is
+# taken over by the top rules four times earlier in $x$. There $Y$ passes $1/N$, and its rate of
+# decay (c) changes from $1 - 1/(4x)$ to $2 (1 - 1/\sqrt{8x})^2$. The two join with the same
+# slope, so this is a much softer change than that at 1/8.
+
+# %%
+largest = deep[deep.N == sizes[-1]]
+results.finding("x at which Y passes 1/N, largest N", *scaling.crossing(largest, "x", "decay", 0.5))
+results.finding(
+    "x at which a quarter of H_d is lost, largest N", *scaling.crossing(largest, "x", "H", 0.75)
+)
+
+# %% [markdown]
+# ### The threshold at infinite $N$
+#
+# On the cold side, at $x \le 1/16$, we extrapolate $Y$ to $N = \infty$ from the sizes of 80 and
+# more. Then we fit a straight line in $\sqrt{x}$, and find its zero. The leading correction to
+# the largest of $K$ normals suggests extrapolating in $\log \log K / \log K$. We also try plain
+# $1/\log K$, and let the interval cover both.
+
+# %%
+cold = deep[(deep.x <= 1.001 / 16) & (deep.N >= 80)].pivot(
+    index="N", columns="x", values=["Y", "Y_error"]
+)
+log_K, roots = 2 * np.log(cold.index.to_numpy(float)), np.sqrt(cold.Y.columns.to_numpy())
+
+
+def threshold(Y, smallness):
+    slope, intercept = np.polyfit(roots, np.polyfit(smallness, Y, 1)[1], 1)
+    return (intercept / slope) ** 2
+
+
+noise = np.random.default_rng(seed).standard_normal((1000, *cold.Y.shape)) * cold.Y_error.to_numpy()
+estimates = {}
+for name, smallness in {"log log K / log K": np.log(log_K) / log_K, "1 / log K": 1 / log_K}.items():
+    low, high = np.percentile(
+        [threshold(cold.Y + shift, smallness) for shift in noise], [2.5, 97.5]
+    )
+    estimates[name] = {"threshold": threshold(cold.Y, smallness), "95% from": low, "to": high}
+estimates = pd.DataFrame(estimates).T
+results.table("large_N_threshold", estimates.rename_axis("extrapolated in"))
+results.finding(
+    "threshold x at infinite N",
+    estimates.threshold.mean(),
+    (estimates.to.max() - estimates["95% from"].min()) / 4,
+)
+estimates
+
+# %% [markdown]
+# ### How many rules does a text use?
+#
+# In a condensed row, more text keeps finding the same few rules. A plug-in entropy is hopeless at
+# these sizes, but coincidences can still be counted: `row_coincidence` estimates $Y$ from the
+# text alone.
+
+# %%
+amounts = np.geomspace(30, n_sentences, 5).astype(int)
+
+
+def rules_used(N, T, x, rng, surface=False):
+    eps = x / np.log(T if surface else N)
+    grammar = rlm.Ensemble(N, T, *([np.inf, eps] if surface else [eps, np.inf])).draw_lazy(rng)
+    texts = [rlm.sample(grammar, n, rng=rng) for n in amounts]
+    return {
+        "sentences": amounts,
+        "rules": [rlm.distinct_rules(t, surface=surface) for t in texts],
+        "Y": rlm.row_coincidence(texts[-1], surface=surface),
+    }
+
+
+def show_rules(runs, ax, title):
+    table = runs.explode(["sentences", "rules"]).infer_objects()
+    plot.curves(
+        table, "sentences", "rules", "x", ax=ax, yscale="log", ylabel="distinct rules", title=title
+    )
+    plot.theory(amounts, 16 * amounts, ax=ax)
+
+
+used = sweep(rules_used, {"N": [80, 10**6], "T": [1], "x": [1 / 256, 1 / 32, 1 / 8, 1 / 2]})
+results.table(
+    "large_N_rules",
+    scaling.average(used.explode(["sentences", "rules"]).infer_objects(), ["N", "x", "sentences"]),
+)
+for ax, (N, runs) in zip(plot.panels(2, sharey=True), used.groupby("N")):
+    show_rules(runs, ax, f"N = {N:,}")
+results.figure("large_N_rules")
+scaling.average(used, ["N", "x"]).merge(
+    deep, on=["N", "x"], suffixes=[" from text", " from rows"], how="left"
+).filter(regex="^(N|x|Y)")
+
+# %% [markdown]
+# The dashed line is one new rule for every word. PROSE_RULES
+#
+# ## The same on the surface
+#
+# A surface row has $K = T$ weights, so it should condense at $\tilde\epsilon_s \log T = 1/4$.
+
+# %%
+surface = scaling.average(
+    sweep(rows, {"N": [10], "T": vocabularies, "x": 2 * xs, "surface": [True]}, processes=True),
+    ["T", "x"],
+)
+results.table("large_T_rows", surface)
+used = sweep(
+    rules_used,
+    {"N": [10], "T": vocabularies[-1:], "x": [1 / 128, 1 / 16, 1 / 4, 1], "surface": [True]},
+)
+
+a, b, c = plot.panels(3)
+for ax, y, name, limit in [
+    (a, "H", r"$H_{s|d} / \log T$", theory.limit_entropy),
+    (b, "Y", "$Y$", theory.limit_coincidence),
+]:
+    plot.curves(surface, "x", y, "T", ax=ax, xlabel=r"$x = \tilde\epsilon_s \log T$", ylabel=name)
+    plot.theory(2 * fine, limit(2 * fine), ax=ax)
+show_rules(used, c, f"N = 10, T = {vocabularies[-1]:,}")
+results.figure("large_T_rows")
+
+# %% [markdown]
+# It approaches that limit in the same slow way. With only ten tags, a cold grammar speaks a few
+# dozen of its million words (c).
+#
+# ## Which scaling variable?
+#
+# We rank the three candidates by the quality of their collapse, as in
+# [5_finite_size_scaling](5_finite_size_scaling.ipynb): 1 is perfect, and larger is worse. The
+# windows keep the parts of the curves that change.
+
+# %%
+candidates = {
+    "eps_d log N": np.log,
+    "eps_d log^2 N": lambda N: np.log(N) ** 2,
+    "eps_d N^1.61": lambda N: N**1.61,
+}
+deep["eps_d"] = deep.x / np.log(deep.N)
+ranking = {}
+for y, window in [("H", (0.5, 0.9)), ("Y", (0.2, 0.7))]:
+    for span, table in [("N up to 80", deep[deep.N <= 80]), ("all N", deep)]:
+        ranking[y, span] = {
+            name: scaling.collapse_quality(table, "eps_d", y, f, window=window)
+            for name, f in candidates.items()
+        }
+        fit = scaling.fit_collapse(table, "eps_d", y, np.log, window=window)
+        ranking[y, span] |= {"best power of log N": fit.exponent, "its error": fit.error}
+ranking = pd.DataFrame(ranking).T.rename_axis(["quantity", "sizes"])
+results.table("large_N_collapses", ranking)
+results.finding("power of log N that collapses H_d, all N", *ranking.loc["H", "all N"].iloc[-2:])
+ranking.round(2)
+
+# %%
+for ax, (name, factor) in zip(plot.panels(3, sharey=True), candidates.items()):
+    label = (
+        "$"
+        + name.replace("eps_d", r"\tilde\epsilon_d")
+        .replace("log", r"\log")
+        .replace("1.61", "{1.61}")
+        + "$"
+    )
+    plot.curves(
+        deep.assign(x=deep.eps_d * factor(deep.N.astype(float))),
+        "x",
+        "H",
+        "N",
+        ax=ax,
+        xlabel=label,
+        ylabel=r"$H_d / \log N$",
+        legend=False,
+    )
+results.figure("large_N_collapses")
+
+# %% [markdown]
+# PROSE_RANK
+#
+# ## The onset and the minimum of the Binder cumulant
+#
+# The law $N^{-1.61}$ was proposed for something else: the *minimum* of the Binder cumulant of the
+# symbol frequencies $\pi_a$. That need not be the same feature as its *onset*, so we track both.
+# Here laziness does not help. To see the shape of the distribution of $\pi_a$, a text must visit
+# every symbol very many times, so we use exact frequencies of stored grammars, and spend the time
+# on many of them.
+
+
+# %%
+def symbols(N, eps_d, rng, batch=20):
+    grammars = (rlm.Ensemble(N, 1, eps_d, np.inf).draw(rng) for _ in range(batch))
+    return {"U": np.mean([rlm.moments(exact.symbol_distribution(g)[1:]) for g in grammars], axis=0)}
+
+
+temperatures = np.geomspace(1e-5, 10, n_temperatures - 2)
+runs = pd.concat(
+    sweep(
+        symbols,
+        {"N": [N], "eps_d": temperatures},
+        n_grammars=max(int(binder_grammars / 20 * min(1, 20 / N)), 3),
+        processes=True,
+    )
+    for N in binder_sizes
+)
+cumulant = scaling.bootstrap(runs, ["N", "eps_d"], ["U"], rlm.binder)
+results.table("large_N_binder", cumulant)
+
+# %% [markdown]
+# For the onset we take the point where $U$ passes $-0.2$. For the minimum we smooth each curve
+# over three neighbouring temperatures, and redraw it within its errors to see how far its lowest
+# point wanders. Its *depth* is measured from the three coldest points.
+
+
+# %%
+def features(curve):
+    redrawn = curve.U.to_numpy() + curve.U_error.to_numpy() * np.random.default_rng(
+        seed
+    ).standard_normal((1000, len(curve)))
+    smooth = (redrawn[:, :-2] + redrawn[:, 1:-1] + redrawn[:, 2:]) / 3
+    low, middle, high = np.percentile(temperatures[1:-1][smooth.argmin(axis=1)], [2.5, 50, 97.5])
+    depth = smooth[:, 0] - smooth[:, smooth.mean(axis=0).argmin()]
+    onset, error = scaling.crossing(curve, "eps_d", "U", -0.2)
+    return pd.Series(
+        {
+            "onset": onset,
+            "onset_error": error,
+            "minimum": middle,
+            "95% from": low,
+            "to": high,
+            "depth": depth.mean(),
+            "depth_error": depth.std(),
+        }
+    )
+
+
+found = cumulant.groupby("N").apply(features)
+results.table("large_N_binder_features", found)
+found.map(lambda value: f"{value:.2g}")
+
+# %%
+a, b = plot.panels(2)
+plot.curves(cumulant, "eps_d", "U", "N", ax=a, ylabel=r"$U$ of $\pi_a$").set_yscale(
+    "symlog", linthresh=0.3
+)
+b.errorbar(found.index, found.onset, found.onset_error, fmt="o", label="onset")
+b.errorbar(
+    found.index,
+    found.minimum,
+    [found.minimum - found["95% from"], found.to - found.minimum],
+    fmt="s",
+    label="minimum, 95%",
+)
+N = found.index.to_numpy(float)
+b.plot(N, found.onset.median() * np.median(np.log(N)) / np.log(N), "k--", label=r"$1 / \log N$")
+b.plot(N, found.minimum.iloc[0] * (N / N[0]) ** -1.61, "k:", label="$N^{-1.61}$")
+b.set(xscale="log", yscale="log", xlabel="$N$", ylabel=plot.LABELS["eps_d"])
+b.legend()
+results.figure("large_N_binder")
+
+
+def power_of_N(values, log_errors):
+    """The slope of a straight line on logarithmic axes, and its error."""
+    known = values.notna() & log_errors.gt(0)
+    if known.sum() < 2:
+        return np.nan, np.nan
+    (slope, _), covariance = np.polyfit(
+        np.log(N[known]), np.log(values[known]), 1, w=1 / log_errors[known], cov="unscaled"
+    )
+    return slope, covariance[0, 0] ** 0.5
+
+
+results.finding(
+    "power of N in the onset of U", *power_of_N(found.onset, found.onset_error / found.onset)
+)
+spacing = np.log(temperatures[1] / temperatures[0])
+results.finding(
+    "power of N in the minimum of U",
+    *power_of_N(found.minimum, np.hypot(np.log(found.to / found["95% from"]) / 4, spacing / 2)),
+)
+
+# %% [markdown]
+# ## What the data decide
+#
+# PROSE_END
+#
+# ## Things to try
+#
+# - Set `n_rows = 1000`. As the statistical interval of the threshold shrinks, what is left of the
+#   systematic one?
+# - Estimate the entropy of a million-word vocabulary by `-np.log(rlm.word_coincidence(text))`,
+#   and compare it with `rlm.surface_entropy(text)` for a hot grammar.
+# - On a cluster, set `binder_grammars = 100000`. Is there a minimum at $N = 80$?

@@ -1,0 +1,213 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Smoothly, or in steps?
+#
+# *Section VI of the paper.*
+#
+# Linguists disagree about what a child learns. In *Principles and Parameters* she sets a few
+# switches, so her progress should come in steps. In connectionist accounts she adjusts many
+# continuous weights. And in the *Minimalist Program* deep structure is common to all languages,
+# and only the lexicon is learned, which in the model is path $\gamma_3$.
+#
+# The paper finds one continuous transition, and reads this as favouring continuous learning. But
+# it leaves a door open. Saxe, McClelland and Ganguli (PNAS 116, 11537; we quote them through the
+# paper) showed that a smooth learner can hide steps: the singular values of a correlation matrix
+# are learned one after another. Does that happen for syntax? You will learn how to look, with the
+# students of [2_learning](2_learning.ipynb).
+
+# %%
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+import rlmlib as rlm
+from rlmlib import exact, learning, plot
+
+# %% tags=["parameters"]
+N = 5  # hidden symbols of teacher and student; quick: 4
+T = 40  # words; quick: 12
+eps_teacher = 0.01  # both of its temperatures
+eps_student = 50.0  # at the start
+p = 0.6
+n_sentences = 2000  # quick: 200
+max_length = 10  # quick: 6
+n_grammars = 8  # teachers; quick: 2
+steps = 1000  # quick: 12
+seed = 7
+out = "out"  # folder for tables and figures
+cache = True  # keep finished sweep rows there
+scheduler = None  # address of a Dask scheduler, to sweep on a cluster
+
+# %%
+results = rlm.Results("6_discussion", globals())
+sweep = partial(
+    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler
+)
+plot.use_style()
+
+# %% [markdown]
+# ## The modes of a grammar
+#
+# Take the joint distribution $P_{AB}$ of two adjacent words. Subtract what their frequencies
+# alone would give, and scale the rest:
+#
+# $$ K_{AB} = \frac{P_{AB} - P_A P_B}{\sqrt{P_A P_B}}. $$
+#
+# Each singular value of $K$ is a correlation, between 0 and 1, of one contrast among first words
+# with one among second words: say, articles against the rest with nouns against the rest. We call
+# it a *mode*.
+#
+# We need no sampling to find $P_{AB}$. Two adjacent words meet at exactly one branching
+# $a \to b\,c$, as the last word below $b$ and the first below $c$. A symbol's first word is its
+# own, or else its left child's first word, which is a linear equation. (We use no cut-off here.)
+
+
+# %%
+def word_pairs(grammar):
+    deep, surface = grammar.rule_probabilities()
+    first, last = (
+        np.linalg.solve(np.eye(grammar.N) - deep.sum(axis=axis), surface) for axis in [2, 1]
+    )
+    pairs = last.T @ exact.rule_counts(grammar, None)[0].sum(axis=0) @ first
+    return pairs / pairs.sum()
+
+
+def modes(pairs):
+    independent = np.outer(pairs.sum(axis=1), pairs.sum(axis=0))
+    return np.linalg.svd((pairs - independent) / np.sqrt(independent + 1e-300), compute_uv=False)[
+        :3
+    ]
+
+
+# %%
+teacher = rlm.Ensemble(N, T, eps_teacher, eps_teacher, p).draw(seed)
+text = rlm.sample(teacher, 100_000, rng=seed)
+counted, joined = np.zeros((T, T)), np.diff(text.stretches()) == 0
+np.add.at(counted, (text.words[:-1][joined], text.words[1:][joined]), 1 / joined.sum())
+print("exact  ", modes(word_pairs(teacher)).round(3), "\ncounted", modes(counted).round(3))
+
+# %% [markdown]
+# ## The experiment
+#
+# Both students follow the gradient of the likelihood of sentences (Eqs. 27–28) in small steps, so
+# any suddenness is their own. One is given the teacher's deep rules. The other must learn both
+# arrays.
+
+
+# %%
+def study(deep, teacher, rng):
+    world = np.random.default_rng([seed, teacher])
+    grammar = rlm.Ensemble(N, T, eps_teacher, eps_teacher, p).draw(world)
+    heard = rlm.sample(grammar, n_sentences, max_length=max_length, rng=world)
+    student = rlm.Ensemble(N, T, eps_student, eps_student, p).draw(world)
+    if deep == "given":
+        student = replace(student, M=grammar.M)
+    flow = learning.gradient_flow(
+        student, heard, steps, max_length=max_length, keep_deep=deep == "given", progress=False
+    )
+    exams, rows = {*np.geomspace(1, steps, 80).round()}, []
+    for step, (student, likelihood) in enumerate(flow):
+        if step in exams:
+            rows.append(
+                [
+                    step,
+                    -likelihood / len(heard.words),
+                    exact.surface_entropy(student, max_length),
+                    *modes(word_pairs(student)),
+                ]
+            )
+    return dict(zip(columns, np.transpose(rows))) | {"target": modes(word_pairs(grammar))}
+
+
+columns = ["step", "loss", "H_s", "mode 1", "mode 2", "mode 3"]
+runs = sweep(
+    study,
+    {"deep": ["given", "learned"], "teacher": range(n_grammars)},
+    n_grammars=1,
+    processes=True,
+)
+results.table("modes", runs.drop(columns=["grammar", "target"]).explode(columns))
+
+# %%
+shown = runs[runs.teacher < 3]
+axes = plot.panels(len(shown) // 2, 2, sharex=True, sharey=True)
+for ax, (_, run) in zip(axes, shown.iterrows()):
+    for name, target, colour in zip(columns[3:], run.target, plot.colours(3)):
+        ax.plot(run.step, run[name], color=colour, label=name)
+        ax.plot(1.2 * steps, target, "<", color=colour)
+    ax.plot(run.step, run.H_s / np.log(T), "C1", label=r"$H_s / \log T$")
+    ax.plot(run.step, run.loss / run.loss[0], "C1:", label="loss, over its first value")
+    ax.set(xscale="log", xlabel="step", title=f"teacher {run.teacher}, deep rules {run.deep}")
+axes[0].legend()
+results.figure("modes")
+
+# %% [markdown]
+# These are the first three teachers, not a selection. The triangles mark each teacher's own
+# modes.
+#
+# To go beyond examples, we time every mode that ends above 0.1. Singular values are sorted, so
+# the first is always ahead of the second, and order alone proves nothing. We ask for more:
+# *steps* mean that one mode has made 80% of its rise before the next has made 20%.
+
+
+# %%
+def when(run, name, share):
+    """The step at which a quantity has gone this share of its way."""
+    progress = (run[name] - run[name][0]) / (run[name][-1] - run[name][0])
+    return run.step[np.argmax(progress >= share)]
+
+
+def timing(run):
+    found = [name for name in columns[3:] if run[name][-1] > 0.1]
+    return {
+        "H_s half down": when(run, "H_s", 0.5),
+        **{f"{name} half up": when(run, name, 0.5) for name in found},
+        "pairs of modes": max(len(found) - 1, 0),
+        "in steps": sum(when(run, a, 0.8) < when(run, b, 0.2) for a, b in zip(found, found[1:])),
+    }
+
+
+times = runs[["deep", "teacher"]].join(pd.DataFrame([timing(run) for _, run in runs.iterrows()]))
+results.table("mode_timing", times)
+times.drop(columns="teacher").groupby("deep").median().filter(like="half")
+
+# %%
+for deep, rows in times.groupby("deep"):
+    print(
+        f"deep rules {deep}: {rows['in steps'].sum()} of {rows['pairs of modes'].sum()} successive pairs come in steps"
+    )
+    share = (rows["in steps"] / rows["pairs of modes"]).astype(float)
+    results.finding(
+        f"share of successive modes that come in steps, deep rules {deep}",
+        share.mean(),
+        share.sem(),
+    )
+    delay = rows.get("mode 1 half up", np.nan) / rows["H_s half down"]
+    results.finding(
+        f"time of the first mode over that of H_s, deep rules {deep}", delay.mean(), delay.sem()
+    )
+
+# %% [markdown]
+# ## What we learn
+#
+# PROSE_END
+#
+# ## Things to try
+#
+# - Set `eps_student = 5000`, a blanker start. Do the steps move apart?
+# - Follow the word-and-tag matrix instead: `modes` also accepts
+#   `exact.tag_distribution(student)[:, None] * student.O`.
+# - Replace `learning.gradient_flow` by `learning.em`. Does the order of events change?

@@ -1,0 +1,191 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Your own analysis
+#
+# *The notebook to copy.*
+#
+# You will learn how to measure your own transcripts, fit a grammar to them, study a grammar that
+# you wrote, and sweep a new observable. Set `path` to a CHAT (`.cha`), CoNLL-U (`.conllu`) or
+# text (`.txt`, a sentence a line) file, or to a folder of them. Until then we use three tiny
+# made-up transcripts, so the numbers below say nothing about real children.
+
+# %%
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+import rlmlib as rlm
+from rlmlib import learning, plot
+
+# %% tags=["parameters"]
+path = None  # your file or folder
+speaker = None  # such as "MOT"; in CHAT the default is the target child
+grammar_path = None  # your grammar, in NLTK's PCFG text
+N = 4  # hidden symbols of the fitted grammar
+max_length = 12  # longer sentences are left out of the fit
+steps = 40  # quick: 3
+n_grammars = 30  # quick: 3
+seed = 10
+out = "out"  # folder for tables and figures
+cache = True  # keep finished sweep rows there
+scheduler = None  # address of a Dask scheduler, to sweep on a cluster
+
+# %%
+results = rlm.Results("A_your_own_analysis", globals())
+sweep = partial(
+    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler
+)
+plot.use_style()
+
+# %% [markdown]
+# ## Read your text
+#
+# The display says what was left out. If your files give no ages, add `ages={"file name": 24.5}`.
+
+# %%
+corpus = rlm.read_corpus(path or rlm.data_path("examples/child"), speaker=speaker)
+corpus
+
+# %% [markdown]
+# ## Measure it
+#
+# Clustering grows with the amount of text and with uneven word frequencies. So we also cut every
+# file to the size of the smallest, and shuffle it. The errors are the scatter between repeats.
+
+# %%
+files = corpus.by_source()
+size, rng = min(len(text.words) for text in files.values()), np.random.default_rng(seed)
+
+
+def describe(text):
+    parts = [rlm.subsample(text, size, rng=rng) for _ in range(20)]
+    repeats = pd.DataFrame(
+        {
+            "equal size": map(rlm.clustering, parts),
+            "shuffled": [rlm.clustering(rlm.shuffle(part, rng=rng)) for part in parts],
+        }
+    )
+    whole = {
+        "age": text.age,
+        "words": len(text.words),
+        "H_s": rlm.surface_entropy(text),
+        "clustering": rlm.clustering(text),
+    }
+    return whole | dict(repeats.mean()) | dict(repeats.std().add_suffix("_error"))
+
+
+table = pd.DataFrame([{"file": name, **describe(text)} for name, text in files.items()])
+results.table("your_measurements", table)
+table
+
+# %%
+a, b = plot.panels(2, figsize=(10, 3.6))
+x = "age" if table.age.notna().all() else "words"
+plot.curves(
+    table,
+    x,
+    "equal size",
+    control="shuffled",
+    ax=a,
+    xscale="linear",
+    ylabel="$C$ at equal size (open: shuffled)",
+)
+plot.graph(rlm.to_networkx(rlm.subsample(corpus, min(len(corpus.words), 80), rng=seed)), ax=b)
+results.figure("your_text")
+
+# %% [markdown]
+# ## Fit a grammar to it
+#
+# We hold out a fifth of the sentences, to see whether the grammar learns the language or only the
+# examples. The student knows the whole vocabulary, and has one $p$ for each symbol.
+
+# %%
+short = corpus.select(
+    corpus.lengths + np.bincount(corpus.breaks[:, 0], minlength=len(corpus)) <= max_length
+)
+order = rng.permutation(len(short))[:5000]
+held_out, heard = (short.select(part) for part in np.split(order, [max(len(order) // 5, 1)]))
+print(f"learning from {len(heard)} of {len(corpus)} sentences")
+
+student = rlm.Ensemble(N, len(corpus.vocabulary), eps_d=5, eps_s=5).draw(rng)
+student = replace(student, vocabulary=corpus.vocabulary, p=np.full(N, 0.6))
+history = [
+    grammar
+    for grammar, _ in learning.em(student, heard, steps, pseudocount=0.1, max_length=max_length)
+]
+losses = pd.DataFrame(
+    {
+        name: [learning.loss(g, text, max_length) for g in history]
+        for name, text in [("heard", heard), ("held out", held_out)]
+    }
+)
+
+# %%
+a, b = plot.panels(2, figsize=(10, 3.2))
+losses.plot(ax=a, xlabel="step", ylabel="loss (nats a word)")
+fitted = history[losses["held out"].idxmin()]
+plot.tree(rlm.best_parse(fitted, max(held_out.sentences(breaks=True), key=len)), ax=b)
+results.figure("your_fit")
+
+rlm.write_grammar(fitted, results.folder / "fitted.pcfg")
+rlm.sample(fitted, 5, max_length=max_length, rng=seed)
+
+# %% [markdown]
+# A gap between the two losses means that the student is memorising, as she must with so little
+# text. We keep the step with the lowest held-out loss. Its parse in (b) is the fitted model's
+# guess, and `fitted.pcfg` loads in NLTK.
+#
+# ## Study your own grammar
+#
+# Rules need not be in Chomsky normal form: they are converted, and every sentence keeps its
+# probability.
+
+# %%
+grammar = rlm.read_grammar(grammar_path or rlm.data_path("examples/toy.pcfg"))
+text = rlm.sample(grammar, 2000, rng=seed)
+print(f"mean length: exact {rlm.exact.mean_length(grammar):.2f}, sampled {text.lengths.mean():.2f}")
+print(
+    f"H_s: exact {rlm.exact.surface_entropy(grammar):.3f}, sampled {rlm.surface_entropy(text):.3f}"
+)
+print(
+    f"clustering {rlm.clustering(text):.2f}, shuffled {rlm.clustering(rlm.shuffle(text, rng=seed)):.2f}"
+)
+grammar
+
+# %% [markdown]
+# ## Sweep a new observable
+#
+# How often does a word simply repeat the one before? Write a function of the parameters and
+# `rng`, and `sweep` does the rest.
+
+
+# %%
+def repetition(N, eps_s, rng):
+    text = rlm.sample(rlm.Ensemble(N, T=200, eps_d=0.03, eps_s=eps_s).draw(rng), 200, rng=rng)
+    adjacent = np.diff(text.stretches()) == 0
+    return {"repeats": np.mean(np.diff(text.words)[adjacent] == 0)}
+
+
+runs = sweep(repetition, {"N": [5, 20], "eps_s": np.geomspace(1e-3, 10, 9)})
+plot.curves(runs, "eps_s", "repeats", "N", yscale="log")
+results.figure("your_sweep")
+
+# %% [markdown]
+# ## Things to try
+#
+# - Set `speaker = "*"` to read everyone in the transcripts.
+# - If your files have syntax, pass `links="dependency"` to `rlm.clustering`.
+# - Fit `N = 1`, which knows only word frequencies. Is its held-out loss any worse?

@@ -1,0 +1,150 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Explorer
+#
+# Move a point across the [phase diagram](1_model.ipynb), and watch the language change. The
+# sliders need a running notebook; elsewhere you see a still picture. The grammar's random numbers
+# stay the same while you change the temperatures or the bias, so it is one grammar that you are
+# cooling.
+
+# %%
+import io
+from dataclasses import replace
+
+import ipywidgets
+import networkx as nx
+import numpy as np
+from IPython.display import Image
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.image import imsave
+
+import rlmlib as rlm
+from rlmlib import plot
+
+# %% tags=["parameters"]
+eps_d = 0.01  # where the sliders start
+eps_s = 0.02
+N = 10
+h = 0.0  # strength of the bias of Eq. 31
+n_sentences = 200
+seed = 11
+out = "out"  # folder for tables and figures
+
+# %%
+results = rlm.Results("B_explorer", globals())
+plot.use_style()
+syllables = [consonant + vowel for consonant in "bdgkmnpst" for vowel in "aiu"]
+T = len(syllables)
+
+
+def speak(eps_d, eps_s, N, h):
+    grammar = rlm.Ensemble(N, T, eps_d, eps_s, bias=rlm.bias.zipfian(T, h, eps_s)).draw(seed)
+    return rlm.sample(replace(grammar, vocabulary=syllables), n_sentences, max_length=12, rng=seed)
+
+
+# %% [markdown]
+# Axes are slow to draw, so we paint them once and keep the picture. A move redraws only what lies
+# on top.
+
+# %%
+figure = Figure(figsize=(10, 6.4))
+canvas = FigureCanvasAgg(figure)
+axes = figure.subplot_mosaic([["phase", "ranks", "graph"], ["text", "tree", "tree"]])
+plot.heatmap(
+    results.load("fig2"),
+    "x_d",
+    "x_s",
+    "information",
+    "shared by neighbours (nats)",
+    ax=axes["phase"],
+    cmap="Blues",
+)
+axes["phase"].set(xlim=(5e-4, 60), ylim=(5e-4, 60))
+axes["ranks"].set(
+    xscale="log",
+    yscale="log",
+    xlim=(0.9, T + 3),
+    ylim=(1e-3, 1.2),
+    xlabel="rank",
+    ylabel="frequency",
+)
+for name in ["graph", "text", "tree"]:
+    axes[name].set_axis_off()
+canvas.draw()
+figure.set_layout_engine("none")
+background = canvas.copy_from_bbox(figure.bbox)
+circle = nx.circular_layout(syllables)
+
+
+# %%
+def picture(eps_d, eps_s, N, h):
+    text = speak(eps_d, eps_s, N, h)
+    before = {artist for ax in axes.values() for artist in ax.get_children()}
+    axes["phase"].plot(eps_d * np.log(N), eps_s * np.log(T), "C1o", markersize=9)
+    frequencies = rlm.rank_frequency(text)
+    axes["ranks"].plot(1 + np.arange(len(frequencies)), frequencies, "C0o-")
+    plot.graph(rlm.to_networkx(text.select(slice(40))), positions=circle, ax=axes["graph"]).set(
+        xlim=(-1.1, 1.1), ylim=(-1.1, 1.1)
+    )
+    chosen = np.argsort(abs(text.lengths - 7), kind="stable")[:8]
+    plot.tree(text.tree(chosen[0]), ax=axes["tree"])
+    lines = [" ".join(sentence) for sentence in text.select(chosen).sentences()]
+    summary = f"entropy {rlm.surface_entropy(text):.2f} of {np.log(T):.2f} nats"
+    axes["text"].text(
+        0, 0.9, "\n".join([summary, "", *lines]), va="top", family="monospace", linespacing=1.6
+    )
+
+    canvas.restore_region(background)
+    for artist in [a for ax in axes.values() for a in ax.get_children() if a not in before]:
+        figure.draw_artist(artist)
+        artist.remove()
+    imsave(file := io.BytesIO(), np.asarray(canvas.buffer_rgba()), pil_kwargs={"compress_level": 1})
+    return file.getvalue()
+
+
+Image(picture(eps_d, eps_s, N, h))
+
+# %% [markdown]
+# Clockwise from the top left: the point on the phase diagram, the rank–frequency plot, the graph
+# of the first 40 sentences, a tree, and some sentences, of which the tree's is the first.
+#
+# ## The sliders
+
+# %%
+sliders = {
+    "eps_d": ipywidgets.FloatLogSlider(eps_d, min=-3, max=1, description="eps_d"),
+    "eps_s": ipywidgets.FloatLogSlider(eps_s, min=-3, max=1, description="eps_s"),
+    "N": ipywidgets.IntSlider(N, min=2, max=80, description="N"),
+    "h": ipywidgets.FloatSlider(h, min=0, max=1, step=0.02, description="bias h"),
+}
+screen = ipywidgets.Image()
+
+
+def redraw(change=None):
+    screen.value = picture(**{name: slider.value for name, slider in sliders.items()})
+
+
+for slider in sliders.values():
+    slider.observe(redraw, "value")
+redraw()
+ipywidgets.VBox([ipywidgets.Box(list(sliders.values()), layout={"flex_flow": "row wrap"}), screen])
+
+# %% [markdown]
+# ## Things to try
+#
+# - Start with both temperatures high, and lower only `eps_s`. Then only `eps_d`. Which can you
+#   hear?
+# - When cold, raise `N`. Why does the rank–frequency plot flatten?
+# - Raise the bias at a high `eps_s`, and at a low one.

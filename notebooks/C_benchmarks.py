@@ -1,0 +1,435 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: -jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3
+#     language: python
+#     name: python3
+# ---
+
+# %% [markdown]
+# # Benchmarks
+#
+# This is the one place for performance figures. Seconds depend on the machine, so each result is
+# a ratio to a reference timed in the same run. The two take turns, after a first call that
+# compiles them, on one core unless we say otherwise. Before timing, we check that they give the
+# same answer.
+#
+# The peers igraph, torch-struct and NLTK are optional
+# (`pip install igraph nltk torch torch-struct`). A row whose peer is missing is left out.
+
+# %%
+import math
+import platform
+import tempfile
+import time
+import tracemalloc
+import warnings
+from collections import Counter
+from importlib import import_module
+from importlib.metadata import version
+from importlib.util import find_spec
+from itertools import pairwise
+from pathlib import Path
+
+import joblib
+import networkx as nx
+import numpy as np
+import pandas as pd
+from scipy.stats import entropy, ttest_ind
+from threadpoolctl import threadpool_limits
+
+import rlmlib as rlm
+from rlmlib import plot
+
+# %% tags=["parameters"]
+repeats = 9  # turns for each pair; quick: 1
+n_bulk = 1000000  # sentences; quick: 20000
+N_point = 80  # quick: 10
+N_parse = 40  # quick: 5
+n_grammars = 60  # in the sweep; quick: 2
+largest_N = 800  # quick: 40
+seed = 12
+out = "out"  # folder for tables and figures
+
+# %%
+results = rlm.Results("C_benchmarks", globals())
+plot.use_style()
+threadpool_limits(1)
+rng = np.random.default_rng(seed)
+peers = {
+    name: import_module(name)
+    for name in ["igraph", "nltk", "torch", "torch_struct"]
+    if find_spec(name)
+}
+
+about = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
+print(
+    next(
+        (line.split(": ")[1] for line in about.splitlines() if "model name" in line),
+        platform.machine(),
+    ),
+    f"({joblib.cpu_count()} cores)",
+)
+print(", ".join(f"{name} {version(name)}" for name in ["numpy", "numba", "networkx", *peers]))
+
+# %%
+rows = []
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def compare(name, top, bottom, *, at_least=None, at_most=None, scale=1, turns=repeats):
+    """Record the median of scale * time(top) / time(bottom)."""
+    top(), bottom()
+    low, ratio, high = np.percentile(
+        [scale * seconds(top) / seconds(bottom) for _ in range(turns)], [25, 50, 75]
+    )
+    target = f"at least {at_least}" if at_least else f"at most {at_most}" if at_most else "none"
+    met = (at_least or 0) <= ratio <= (at_most or np.inf)
+    rows.append(
+        {
+            "comparison": name,
+            "ratio": ratio,
+            "lower quartile": low,
+            "upper quartile": high,
+            "target": target,
+            "met": met,
+        }
+    )
+    print(f"{name}: {ratio:.3g}")
+
+
+def times(n, work):
+    return lambda: [work() for _ in range(n)]
+
+
+# %% [markdown]
+# ## Sampling in bulk
+#
+# The reference is NumPy filling an array with one uniform number for each word. A word takes
+# almost two draws.
+
+# %%
+grammar = rlm.Ensemble(20, 1000, 0.03, 0.03, p=0.55).draw(rng)
+text = rlm.sample(grammar, n_bulk, rng=1)
+assert abs(rlm.surface_entropy(text) - rlm.exact.surface_entropy(grammar)) < 30 / n_bulk**0.5
+n_words = len(text.words)
+compare(
+    "a sampled word, over a NumPy uniform",
+    lambda: rlm.sample(grammar, n_bulk, rng=1),
+    lambda: rng.random(n_words),
+    at_most=10,
+)
+
+# %% [markdown]
+# ## One point of Figs. 3 and 7
+#
+# Draw a grammar, sample 200 sentences, and measure $H_s$ and both clusterings. A stored grammar
+# cannot avoid drawing and exponentiating its weights. The lazy one is compared with the script
+# that anyone would write first.
+
+# %%
+ensemble = rlm.Ensemble(N_point, 1000, 0.03, 0.03)
+
+
+def point(draw):
+    text = rlm.sample(draw(rng), 200, rng=rng)
+    return rlm.surface_entropy(text), rlm.clustering(text), rlm.clustering(text, directed=True)
+
+
+def weights():
+    return [np.exp(rng.normal(0, 0.06**-0.5, (N_point, K))) for K in [N_point**2, 1000]]
+
+
+def plain_script():
+    M, O = (w / w.sum(axis=1, keepdims=True) for w in weights())
+    sentences = []
+    while len(sentences) < 200:
+        words, pending = [], [0]
+        while pending and len(words) + len(pending) <= 1000:
+            a = pending.pop()
+            if rng.random() < 0.51:
+                words.append(int(rng.choice(1000, p=O[a])))
+            else:
+                pending += divmod(rng.choice(N_point**2, p=M[a]), N_point)[::-1]
+        sentences += [] if pending else [words]
+    graph = nx.DiGraph((a, b) for words in sentences for a, b in pairwise(words) if a != b)
+    counts = Counter(word for words in sentences for word in words)
+    return (
+        entropy(list(counts.values())),
+        nx.average_clustering(nx.Graph(graph)),
+        nx.average_clustering(graph),
+    )
+
+
+# %%
+plain = [plain_script() for _ in range(repeats + 3)]
+for draw in [
+    ensemble.draw,
+    ensemble.draw_lazy,
+]:  # The answers are random, so we compare their means.
+    assert ttest_ind(plain, [point(draw) for _ in range(100)]).pvalue.min() > 1e-4
+
+compare(
+    "stored point, over drawing the weights",
+    times(20, lambda: point(ensemble.draw)),
+    times(20, weights),
+    at_most=1.6,
+)
+compare(
+    "plain script, over a lazy point",
+    plain_script,
+    times(20, lambda: point(ensemble.draw_lazy)),
+    scale=20,
+    at_least=100,
+)
+
+# %% [markdown]
+# ## A million symbols
+#
+# At $N = 10^6$ nearly every node needs a new row, while at $N = 80$ rows are reused.
+
+
+# %%
+def lazy_words(N, n_sentences=200):
+    return len(
+        rlm.sample(rlm.Ensemble(N, 1000, 0.03, 0.03).draw_lazy(rng), n_sentences, rng=1).words
+    )
+
+
+assert lazy_words(10**6) == lazy_words(80)  # The same seed gives the same tree shapes.
+compare(
+    "a lazy word at N = 10^6, over one at N = 80",
+    times(5, lambda: lazy_words(10**6)),
+    times(5, lambda: lazy_words(80)),
+    at_most=25,
+)
+
+# %% [markdown]
+# ## Clustering
+#
+# All three start from the same corpus, and have to build their graph.
+
+# %%
+text = rlm.sample(ensemble.draw(rng), 200, rng=rng)
+
+
+def links():
+    pairs = np.column_stack([text.words[:-1], text.words[1:]])
+    return pairs[(np.diff(text.stretches()) == 0) & (np.diff(text.words) != 0)].tolist()
+
+
+def by_networkx():
+    return nx.average_clustering(nx.Graph(links()))
+
+
+def by_igraph():
+    graph = peers["igraph"].Graph(links()).simplify()
+    return (
+        graph.transitivity_avglocal_undirected(mode="zero")
+        * graph.vcount()
+        / np.count_nonzero(graph.degree())
+    )
+
+
+for name, peer, target in [("networkx", by_networkx, 80), ("igraph", by_igraph, 4)][
+    : 1 + ("igraph" in peers)
+]:
+    assert math.isclose(peer(), rlm.clustering(text))
+    compare(
+        f"{name}, over our clustering",
+        times(5, peer),
+        times(100, lambda: rlm.clustering(text)),
+        scale=20,
+        at_least=target,
+    )
+
+# %% [markdown]
+# ## Sentence probabilities
+#
+# A sentence of $\ell$ words needs $N^3 \ell (\ell - 1) + N^2 (\ell^3 - \ell)/3$ operations. We
+# compare the rate at which we do them, for 200 sentences of 20 words, with that of one large
+# matrix product.
+
+# %%
+grammar, length = rlm.Ensemble(N_parse, 1000, 0.03, 0.03).draw(rng), 20
+text = rlm.literal.sample(rlm.Grammar(grammar.M, grammar.O), 200, length, rng=rng)
+operations = len(text) * (
+    N_parse**3 * length * (length - 1) + N_parse**2 * (length**3 - length) / 3
+)
+A, B = rng.random((2, 1500, 1500))
+
+
+def ours():
+    return rlm.log_probability(grammar, text)
+
+
+compare(
+    "our rate of operations, over a matrix product's",
+    lambda: A @ B,
+    ours,
+    scale=operations / (2 * 1500**3),
+    at_least=0.4,
+)
+
+# %% [markdown]
+# torch-struct keeps the symbols that yield words apart from those that branch, so it gets two
+# copies of each of ours. Its charts are large, so it gets a few of the sentences, and we scale
+# the time. NLTK's Viterbi parser finds only the best tree. It gets one short sentence of a small
+# grammar, just for scale.
+
+
+# %%
+def by_torch_struct(n=10):
+    torch = peers["torch"]
+    deep, surface = (torch.tensor(rules).log() for rules in grammar.rule_probabilities())
+    words = torch.tensor(text.words.reshape(-1, length)[:n])
+    root = torch.full((n, N_parse), -1e9, dtype=torch.float64).index_fill(1, torch.tensor([0]), 0)
+    with torch.no_grad():
+        return (
+            peers["torch_struct"]
+            .CKY()
+            .logpartition((surface.T[words], deep.repeat(1, 2, 2).expand(n, -1, -1, -1), root))[0]
+            .numpy()
+            .ravel()
+        )
+
+
+if "torch_struct" in peers:
+    peers["torch"].set_num_threads(1)
+    assert np.allclose(by_torch_struct(), ours()[:10], rtol=1e-9)
+    compare(
+        "torch-struct, over log_probability",
+        by_torch_struct,
+        ours,
+        scale=len(text) / 10,
+        at_least=1,
+        turns=min(repeats, 3),
+    )
+
+# %%
+if "nltk" in peers:
+    small, words = (
+        rlm.Ensemble(6, 10, 1, 1).draw(rng),
+        ["w1", "w5", "w2", "w2", "w7", "w0", "w3", "w9"],
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        rlm.write_grammar(small, file := Path(folder) / "small.pcfg")
+        parser = peers["nltk"].ViterbiParser(peers["nltk"].PCFG.fromstring(file.read_text()))
+    assert next(parser.parse(words)).pformat(margin=10**6) == repr(rlm.best_parse(small, words))
+    compare(
+        "NLTK's Viterbi parser, over best_parse",
+        lambda: next(parser.parse(words)),
+        lambda: rlm.best_parse(small, words),
+    )
+
+# %% [markdown]
+# ## Two cores
+
+
+# %%
+def measure(eps_s, rng):
+    text = rlm.sample(rlm.Ensemble(N_point, 1000, 0.03, eps_s).draw(rng), 200, rng=rng)
+    return {
+        "H_s": rlm.surface_entropy(text),
+        "C": rlm.clustering(text),
+        "C_directed": rlm.clustering(text, directed=True),
+    }
+
+
+def on(n_jobs):
+    return lambda: rlm.sweep(
+        measure, {"eps_s": [0.01, 0.1, 1]}, n_grammars, n_jobs=n_jobs, progress=False
+    )
+
+
+assert on(1)().equals(on(2)())
+compare("a sweep on one core, over two", on(1), on(2), at_least=1.7)
+
+# %% [markdown]
+# ## All results
+
+# %%
+table = pd.DataFrame(rows)
+results.table("benchmarks", table)
+table.set_index("comparison").round(2)
+
+# %% [markdown]
+# ## Time and memory as things grow
+#
+# One point as above, to ten times the paper's $N$ and far beyond its amount of text. Memory is
+# the peak of what the work allocates, beyond the 0.3 GB or so of Python and its libraries. A
+# stored grammar of $N = 800$ takes 8 GB, and is skipped on a machine that is too small.
+
+
+# %%
+def cost(kind, N, n_sentences):
+    def work():
+        grammar = getattr(
+            rlm.Ensemble(N, 1000, 0.03, 0.03), {"stored": "draw", "lazy": "draw_lazy"}[kind]
+        )(1)
+        text = rlm.sample(grammar, n_sentences, rng=1)
+        return (
+            len(text.words),
+            rlm.surface_entropy(text),
+            rlm.clustering(text),
+            rlm.clustering(text, directed=True),
+        )
+
+    tracemalloc.start()
+    try:
+        n_words, peak = work()[0], tracemalloc.get_traced_memory()[1]
+    except ValueError as refusal:
+        warnings.warn(str(refusal), stacklevel=1)
+        return []
+    finally:
+        tracemalloc.stop()
+    return [
+        {"grammar": kind, "N": N, "words": n_words, "seconds": seconds(work), "MB": peak / 1e6}
+        for _ in range(min(repeats, 3))
+    ]
+
+
+sizes = np.geomspace(10, largest_N, 7).round().astype(int)
+by_N = pd.DataFrame(
+    [row for kind in ["stored", "lazy"] for N in sizes for row in cost(kind, N, 200)]
+)
+amounts = np.geomspace(20, n_bulk // 15, 6).astype(int)
+cases = {
+    "stored, N = 80": ("stored", 80),
+    "lazy, N = 80": ("lazy", 80),
+    "lazy, N = 1,000,000": ("lazy", 10**6),
+}
+by_text = pd.DataFrame(
+    [
+        row | {"grammar": name}
+        for name, case in cases.items()
+        for n in amounts
+        for row in cost(*case, n)
+    ]
+)
+results.table("costs", pd.concat([by_N, by_text]))
+
+# %%
+for ax, (data, x, y) in zip(
+    plot.panels(2, 2),
+    [(data, x, y) for data, x in [(by_N, "N"), (by_text, "words")] for y in ["seconds", "MB"]],
+):
+    plot.curves(data, x, y, "grammar", ax=ax, yscale="log")
+results.figure("costs")
+last = by_text.iloc[-1]
+print(
+    f"{last.words:,} words at N = {last.N:,} take {last.seconds:.1f} s and {last.MB:.0f} MB, measures included"
+)
+
+# %% [markdown]
+# A stored grammar costs $N^3$ in both time and memory, while a lazy one's memory does not follow
+# $N$ (a, b). Long texts cost in proportion to their length (c, d).

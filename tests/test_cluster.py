@@ -1,0 +1,110 @@
+"""A real Dask scheduler and worker processes, all on loopback."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+
+import pandas as pd
+import pytest
+
+import rlmlib as rlm
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A client of a new scheduler, and a function that starts workers."""
+    processes = []
+
+    def start(program, *arguments):
+        command = [sys.executable, "-m", f"distributed.cli.dask_{program}", "--host", "127.0.0.1"]
+        quiet = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        file = ["--scheduler-file", tmp_path / "scheduler.json"]
+        processes.append(subprocess.Popen([*command, *quiet, *file, *arguments], cwd=tmp_path))
+        return processes[-1]
+
+    def workers(n):
+        started = [start("worker", "--no-nanny", "--nthreads", "1") for _ in range(n)]
+        client.wait_for_workers(n, timeout=90)
+        return started
+
+    try:
+        start("scheduler", "--port", "0")
+        with distributed.Client(
+            scheduler_file=tmp_path / "scheduler.json", timeout=90, set_as_default=False
+        ) as client:
+            yield client, workers, processes[0]
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+def make_measure(marks=None):
+    def measure(N, rng):  # Nested, so that it travels by value, as a notebook's function does.
+        if marks:
+            (marks / f"{os.getpid()}.pid").touch()
+            time.sleep(0.05)
+        text = rlm.sample(rlm.Ensemble(N, 50, 0.01, 0.01).draw_lazy(rng), 20, rng=rng)
+        return {"H": rlm.surface_entropy(text), "words": text.words}
+
+    return measure
+
+
+def kill_once_working(process, mark):
+    def watch():
+        while not mark.exists() and process.poll() is None:
+            time.sleep(0.01)
+        time.sleep(0.2)
+        process.kill()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(cluster, tmp_path):
+    client, workers, _ = cluster
+    victim, _ = workers(2)
+    grid = {"N": [5, 10**6]}
+    local = rlm.sweep(make_measure(), grid, 40, seed=3)
+    pd.testing.assert_frame_equal(
+        rlm.sweep(make_measure(), grid, 40, seed=3, scheduler=client), local
+    )
+    with pytest.raises(rlm.SweepError, match="N=0"):
+        rlm.sweep(make_measure(), {"N": [0]}, 1, scheduler=client)
+    kill_once_working(victim, tmp_path / f"{victim.pid}.pid")
+    remote = rlm.sweep(make_measure(tmp_path), grid, 40, seed=3, scheduler=client.scheduler.address)
+    assert victim.poll() is not None
+    pd.testing.assert_frame_equal(remote, local)
+
+
+def test_a_cluster_with_no_workers_or_none_left_is_an_error(cluster, tmp_path):
+    client, workers, _ = cluster
+    with pytest.raises(ConnectionError, match="no workers"):
+        rlm.sweep(make_measure(), {"N": [5]}, 2, scheduler=client, timeout=1)
+    (last,) = workers(1)
+    kill_once_working(last, tmp_path / f"{last.pid}.pid")
+    with pytest.raises(ConnectionError, match="no workers"):
+        rlm.sweep(make_measure(tmp_path), {"N": [5]}, 400, scheduler=client, timeout=1)
+
+
+def test_a_scheduler_that_dies_is_an_error(cluster, tmp_path):
+    client, workers, scheduler = cluster
+    (worker,) = workers(1)
+    kill_once_working(scheduler, tmp_path / f"{worker.pid}.pid")
+    with pytest.raises(ConnectionError, match="scheduler"):
+        rlm.sweep(
+            make_measure(tmp_path), {"N": [5]}, 400, scheduler=client.scheduler.address, timeout=2
+        )
+    client.close(timeout=2)
+
+
+def test_an_unreachable_scheduler_is_an_error():
+    with socket.socket() as ours:  # Bound, so the port is ours, but not listening.
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        with pytest.raises(ConnectionError, match="Cannot reach"):
+            rlm.sweep(make_measure(), {"N": [5]}, 1, scheduler=address, timeout=1)

@@ -1,0 +1,64 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from helpers import corpus_of
+from hypothesis import given
+from hypothesis import strategies as st
+from test_measures import texts
+
+import rlmlib as rlm
+
+
+@given(texts, st.data())
+def test_sentences_survive_a_round_trip_and_any_selection(sentences, data):
+    corpus = rlm.Corpus.from_sentences(sentences)
+    assert corpus.sentences(breaks=True) == sentences
+    which = data.draw(st.lists(st.integers(0, len(sentences) - 1), min_size=1))
+    assert corpus.select(which).sentences(breaks=True) == [sentences[i] for i in which]
+
+
+@given(texts, st.booleans())
+def test_a_shuffle_keeps_words_lengths_and_breaks(sentences, within):
+    corpus = rlm.Corpus.from_sentences(sentences)
+    mixed = rlm.shuffle(corpus, within_sentences=within, rng=1)
+    assert Counter(mixed.words) == Counter(corpus.words)
+    for old, new in zip(sentences, mixed.sentences(breaks=True), strict=True):
+        assert [word is None for word in old] == [word is None for word in new]
+        assert not within or Counter(old) == Counter(new)
+
+
+@pytest.mark.parametrize("within, orders", [(False, 24), (True, 4)])
+def test_a_shuffle_reaches_every_order(within, orders):
+    corpus = corpus_of("a b", "c d")
+    assert (
+        len({tuple(rlm.shuffle(corpus, within_sentences=within, rng=i).words) for i in range(300)})
+        == orders
+    )
+
+
+@pytest.mark.parametrize("n_words", range(1, 19))
+def test_a_subsample_has_the_exact_size_and_only_true_links(n_words):
+    corpus = rlm.read_corpus(rlm.data_path("examples/utterances.conllu"))
+    part = rlm.subsample(corpus, n_words, rng=n_words)
+    assert len(part.words) == n_words and len(part.sources) == len(part)
+    for links in ["adjacent", "dependency"]:
+        kept, whole = (set(rlm.to_networkx(c, True, links=links).edges) for c in [part, corpus])
+        assert kept == whole if n_words == 18 else kept <= whole
+
+
+@pytest.mark.parametrize("sentences", [["more milk"], [[]], [[None]], [["a", 3]], [["a", ""]]])
+def test_what_is_not_a_list_of_words_is_refused(sentences):
+    with pytest.raises(ValueError, match=r"sentences\[0\]"):
+        rlm.Corpus.from_sentences(sentences)
+
+
+def test_bad_arrays_never_reach_a_kernel():
+    with pytest.raises(ValueError, match="words"):
+        rlm.Corpus(np.array([0, 5]), np.array([0, 2]), ["a", "b"])
+    with pytest.raises(ValueError, match="offsets"):
+        rlm.Corpus(np.array([0, 1]), np.array([0, 1]), ["a", "b"])
+    with pytest.raises(ValueError, match="n_words"):
+        rlm.subsample(corpus_of("a b"), 3)
+    with pytest.raises(ValueError, match="dependency"):
+        rlm.clustering(corpus_of("a b"), links="dependency")

@@ -1,0 +1,90 @@
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import jupytext
+import nbformat
+import pandas as pd
+import pytest
+import yaml
+
+import rlmlib as rlm
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.py"))
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def rlm_run(*arguments, cwd):
+    environment = {name: value for name, value in os.environ.items() if name != "RLMLIB_CORPORA"}
+    command = [sys.executable, "-c", "from rlmlib.runner.cli import main; exit(main())", "run"]
+    subprocess.run([*command, *map(str, arguments)], cwd=cwd, env=environment, check=True)
+
+
+@each_notebook
+def test_the_notebook_runs_alone(path, tmp_path):
+    rlm_run(path, "--quick", cwd=tmp_path)
+    cells = nbformat.read(tmp_path / "out" / f"{path.stem}.ipynb", 4).cells
+    assert all(cell.execution_count for cell in cells if cell.cell_type == "code")
+    assert [entry.name for entry in tmp_path.iterdir()] == ["out"]
+
+
+@each_notebook
+def test_the_pair_agrees(path):
+    def cells(notebook):
+        return [(c.cell_type, c.source, c.metadata.get("tags", [])) for c in notebook.cells]
+
+    assert cells(jupytext.read(path)) == cells(nbformat.read(path.with_suffix(".ipynb"), 4))
+
+
+@each_notebook
+def test_the_committed_outputs_are_clean(path):
+    notebook = nbformat.read(path.with_suffix(".ipynb"), 4)
+    nbformat.validate(notebook)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
+    assert "widgets" not in notebook.metadata and "papermill" not in notebook.metadata
+
+
+def test_plain_papermill_works(tmp_path):
+    source = ROOT / "notebooks/0_introduction.ipynb"
+    subprocess.run(
+        [sys.executable, "-m", "papermill", source, "a.ipynb", "-p", "N", "4"],
+        cwd=tmp_path,
+        check=True,
+    )
+    assert (tmp_path / "out/figures/fig1.pdf").exists()
+
+
+def test_the_committed_measurements_match_the_transcripts(corpora, tmp_path):
+    rlm_run("4a", "--quick", "-p", "corpora", corpora, cwd=tmp_path)
+    for name in ["children", "children_tally", "human_exponents"]:
+        fresh = rlm.read_table(tmp_path / f"out/tables/{name}.csv")
+        pd.testing.assert_frame_equal(fresh, rlm.read_table(ROOT / f"data/{name}.csv"), rtol=1e-3)
+
+
+def test_the_manual_has_no_dead_link_and_lists_every_notebook_and_table():
+    for page in [ROOT / "README.md", *ROOT.glob("*/README.md"), *NOTEBOOKS]:
+        for target in re.findall(
+            r"\]\(([\w./]+\.(?:md|ipynb|png))[#)]", page.read_text(encoding="utf-8")
+        ):
+            assert (page.parent / target).exists(), (page, target)
+    for folder, pattern in [("notebooks", "*.py"), ("data", "*.csv")]:
+        manual = (ROOT / folder / "README.md").read_text(encoding="utf-8")
+        assert not [
+            p.stem
+            for p in (ROOT / folder).glob(pattern)
+            if p.stem not in manual and "findings_" not in p.stem
+        ]
+
+
+def test_conda_and_pip_get_the_same_packages():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())
+    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    listed = {entry.replace("matplotlib-base", "matplotlib") for entry in conda + pip["pip"]}
+    wanted = {*project["project"]["dependencies"], *project["dependency-groups"]["dev"]}
+    assert listed == wanted | {"python=3.11", "pip", "-e ."}

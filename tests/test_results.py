@@ -1,0 +1,73 @@
+import io
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import corpus_of
+
+import rlmlib as rlm
+from rlmlib import plot
+
+WORDS = ["$5", "$\\bad{$", "_x", "=1+1", "-a", "@b", "'s", "NA", "007", "<b>"]
+
+
+def test_words_stay_text_in_a_table_and_come_back(tmp_path):
+    table = pd.DataFrame({"word": WORDS, "=n": -np.arange(10)})
+    rlm.write_table(table, tmp_path / "t.csv", {"seed": 3})
+    lines = (tmp_path / "t.csv").read_text().splitlines()
+    assert lines[0] == "word,'=n" and not any(line[0] in "=+-@" for line in lines)
+    again = rlm.read_table(tmp_path / "t.csv")
+    assert again.to_dict("list") == table.to_dict("list")
+    assert (
+        again.attrs["parameters"] == {"seed": 3}
+        and again.attrs["versions"]["numpy"] == np.__version__
+    )
+
+
+def test_the_first_stored_format_still_opens():
+    table = rlm.read_table(Path(__file__).parent / "formats/table_1.csv")
+    assert table.to_dict("list") == {"word": ["=1+1", "007"], "H": [-0.5, 2.0]}
+    assert table.attrs["parameters"] == {"seed": 1, "sizes": [10, 20]}
+
+
+def test_a_table_of_arrays_or_from_the_future_is_refused(tmp_path, write):
+    with pytest.raises(ValueError, match="explode"):
+        rlm.write_table(pd.DataFrame({"a": [np.arange(3)]}), tmp_path / "t.csv", {})
+    write("t.json", '{"format": 99}')
+    with pytest.raises(ValueError, match="upgrade"):
+        rlm.read_table(write("t.csv", "a\n1"))
+
+
+def test_results_record_parameters_but_no_places(tmp_path):
+    results = rlm.Results(
+        "x", {"out": str(tmp_path), "scheduler": "tcp://here", "seed": 4, "np": np, "_i": ""}
+    )
+    results.finding("answer", 1.5, 0.1)
+    table = rlm.read_table(tmp_path / "tables/findings_x.csv")
+    assert table.attrs["parameters"] == {"seed": 4} and table.values.tolist() == [
+        ["answer", 1.5, 0.1]
+    ]
+
+
+def test_only_tables_of_the_same_run_replace_the_committed_ones(tmp_path, monkeypatch):
+    results = rlm.Results("x", {"out": str(tmp_path)})
+    results.table("fig2", pd.DataFrame({"a": [1]}))
+    assert results.load("fig2").attrs["source"] == "committed"
+    monkeypatch.setenv("RLMLIB_RUN_STARTED", "0")
+    assert results.load("fig2").a.tolist() == [1]
+
+
+def test_words_stay_text_in_figures_and_html():
+    plot.use_style()
+    tree, graph, curves = plot.panels(3)
+    plot.tree(rlm.Tree(tuple(WORDS[:3]), (True, False, False), tuple(WORDS[:2])), ax=tree)
+    plot.graph(rlm.to_networkx(corpus_of(" ".join(WORDS))), ax=graph)
+    plot.curves(pd.DataFrame({"x": 1, "y": 1, "word": WORDS}), "x", "y", "word", ax=curves)
+    plt.savefig(io.BytesIO())  # A formula like the second word's would raise here.
+    assert {text.get_text() for text in graph.texts} == set(WORDS)
+    assert len(curves.get_legend().texts) == len(WORDS)
+    plt.close()
+    html = pd.DataFrame({"word": WORDS})._repr_html_()
+    assert "mathjax_ignore" in html and "<b>" not in html

@@ -1,0 +1,37 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from rlmlib import scaling
+
+
+def curves(factor):
+    table = pd.DataFrame(
+        [(N, x) for N in [10, 20, 40, 80] for x in np.geomspace(1e-4, 10, 41)], columns=["N", "x"]
+    )
+    noise = np.random.default_rng(1).normal(0, 0.005, len(table))
+    return table.assign(y=1 / (1 + 1 / (table.x * factor(table.N))) + noise, y_error=0.005)
+
+
+def test_a_collapse_finds_its_exponent_and_rejects_the_wrong_form():
+    table, window = curves(lambda N: np.log(N) ** 2), (0.1, 0.9)
+    fit = scaling.fit_collapse(table, "x", "y", np.log, window=window)
+    assert abs(fit.exponent - 2) < 3 * fit.error < 0.1 and 0.5 < fit.quality < 2
+    assert scaling.collapse_quality(table, "x", "y", lambda N: N**1.61, window=window) > 100
+    assert scaling.fit_collapse(
+        curves(lambda N: N**1.61), "x", "y", np.asarray, window=window
+    ).exponent == pytest.approx(1.61, abs=0.02)
+
+
+def test_crossing():
+    curve = curves(lambda N: N).query("N == 10")
+    value, error = scaling.crossing(curve, "x", "y", 0.5)
+    assert abs(value - 0.1) < 3 * error < 0.01
+    assert np.isnan(scaling.crossing(curve, "x", "y", 2)).all()
+
+
+def test_a_bootstrap_of_the_mean_agrees_with_the_standard_error():
+    runs = pd.DataFrame({"N": [1, 2] * 200, "y": np.random.default_rng(1).normal(size=400)})
+    plain, resampled = scaling.average(runs, "N"), scaling.bootstrap(runs, ["N"], ["y"], np.mean)
+    assert plain.y_error.tolist() == pytest.approx([200**-0.5] * 2, rel=0.2)
+    pd.testing.assert_frame_equal(plain, resampled, rtol=0.2)

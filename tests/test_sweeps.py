@@ -1,0 +1,165 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import rlmlib as rlm
+from rlmlib.sweeps import fingerprint
+
+GRID = {"N": [2, 3], "eps": [1, 0.1]}
+
+
+def measure(N, eps, rng):
+    text = rlm.sample(rlm.Ensemble(N, 9, eps, eps).draw(rng), 20, rng=rng)
+    return {"H": rlm.surface_entropy(text), "lengths": text.lengths}
+
+
+def stamped(x, rng):
+    """The clock shows whether a row was computed again."""
+    return {"y": rng.random(), "when": time.time_ns()}
+
+
+def test_rows_depend_on_neither_workers_nor_other_points():
+    table = rlm.sweep(measure, GRID, 3, seed=1, n_jobs=1)
+    assert list(table) == ["N", "eps", "grammar", "H", "lengths"] and table.H.nunique() == 12
+    assert table.lengths[0].shape == (20,)
+    for options in [{"n_jobs": 3}, {"n_jobs": 2, "processes": True}]:
+        pd.testing.assert_frame_equal(rlm.sweep(measure, GRID, 3, seed=1, **options), table)
+    other = rlm.sweep(measure, {"eps": np.array([5, 1.0]), "N": [3]}, 4, seed=1)
+    assert other.H[4:7].tolist() == table.H[6:9].tolist()
+    assert not set(rlm.sweep(measure, GRID, 3, seed=2).H) & set(table.H)
+
+
+def test_an_error_names_the_point():
+    with pytest.raises(rlm.SweepError, match=r"N=3, eps=-1 \(grammar 0\).*eps_d"):
+        rlm.sweep(measure, [{"N": 2, "eps": 1}, {"N": 3, "eps": -1}], 1)
+    with pytest.raises(rlm.SweepError, match="dict"):
+        rlm.sweep(lambda rng: 1.0, {}, 1)
+    with pytest.raises(rlm.SweepError, match="already a column"):
+        rlm.sweep(lambda x, rng: {"x": 1}, {"x": [1]}, 1)
+
+
+@pytest.mark.parametrize(
+    "grid", [{"N": 3}, {"N": []}, {"N": "ab"}, {"N": [1, 1.0]}, {"rng": [1]}, 5]
+)
+def test_a_bad_grid_is_refused(grid):
+    with pytest.raises(ValueError, match="grid"):
+        rlm.sweep(measure, grid, 1)
+
+
+def test_the_cache_reuses_whole_rows_and_recomputes_damaged_ones(tmp_path):
+    run = partial(rlm.sweep, stamped, {"x": [1, 2]}, 3, cache=tmp_path)
+    first = run()
+    pd.testing.assert_frame_equal(run(), first)
+    files = sorted(tmp_path.glob("*/*"))
+    files[0].write_bytes(files[0].read_bytes()[:-5])
+    files[1].write_bytes(b"")
+    again = run()
+    assert again.y.equals(first.y) and (again.when != first.when).sum() == 2
+    assert not set(run(seed=1).when) & set(first.when)
+
+
+NOTEBOOK = """
+import functools, time, numpy as np, helper_module
+T = 10
+weights = np.arange(3000.0)
+settings = {"depth": [1]}
+class Model:
+    factor = 1
+    def value(self): return self.factor * 3
+model = Model()
+def helper(k=5): return k + T if k else helper()
+@functools.cache
+def remembered(): return 7
+def make(shift): return lambda: shift
+shifted = make(11)
+def measure(rng):
+    import inner_module
+    parts = [helper() for _ in "a"] + [weights[1500], settings["depth"][0], model.value(), remembered(), shifted()]
+    return {"y": sum(parts) + helper_module.value() + inner_module.VALUE, "when": time.time_ns()}
+"""
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [("T = 10", "T = 11"), ("3000.0)", "3000.0); weights[1500] = 0"), ("[1]}", "[2]}")]
+    + [("factor = 1", "factor = 2"), ("* 3", "* 4"), ("k=5", "k=6"), ("k + T", "k - T")]
+    + [("return 7", "return 8"), ("make(11)", "make(12)"), ("sum(parts)", "max(parts)")]
+    + [
+        ("T = 10", "T = 10; helper_module.BASE = 2"),
+        ("T = 10", "T = 10; import inner_module as m; m.VALUE = 2"),
+    ],
+)
+def test_the_cache_sees_every_change_that_a_notebook_can_make(
+    old, new, write, tmp_path, monkeypatch
+):
+    write("helper_module.py", "BASE = 1\ndef value(): return BASE")
+    write("inner_module.py", "VALUE = 1")
+    monkeypatch.syspath_prepend(tmp_path)
+    for name in ["helper_module", "inner_module"]:
+        monkeypatch.delitem(sys.modules, name, raising=False)
+
+    def run(source):
+        exec(source, namespace := {"__name__": "__main__"})
+        return rlm.sweep(namespace["measure"], {}, 1, cache=tmp_path / "cache").iloc[0]
+
+    first = run(NOTEBOOK)
+    assert run("\n\nunrelated = 1" + NOTEBOOK).when == first.when
+    assert run(NOTEBOOK.replace(old, new)).y != first.y
+
+
+def test_the_cache_sees_a_changed_library(tmp_path, monkeypatch):
+    def probe(rng):
+        return {"y": rlm.bias.power_law(2)[1], "when": time.time_ns()}
+
+    run = partial(rlm.sweep, probe, {}, 1, cache=tmp_path)
+    first = run()
+    with monkeypatch.context() as patch:
+        patch.setattr(fingerprint, "_environment", lambda: b"another version")
+        assert run().when[0] != first.when[0]
+    monkeypatch.setattr(rlm.bias, "power_law", lambda T: [0, 5])
+    assert run().y[0] == 5
+
+
+def test_a_measure_that_reads_files_is_not_cached(write, tmp_path):
+    def words(rng):
+        return {"n": len(rlm.read_corpus(tmp_path / "a.txt").words)}
+
+    for text in ["a b", "a b c"]:
+        write("a.txt", text)
+        with pytest.warns(UserWarning, match="Not using the cache.*read_corpus"):
+            assert rlm.sweep(words, {}, 1, cache=tmp_path / "cache").n[0] == len(text.split())
+
+
+SCRIPT = """
+import sys, time, rlmlib as rlm
+def slow(x, rng):
+    time.sleep(0.03)
+    return {"y": rng.random(), "when": time.time(), "set": "a" in {"a", "b", "c"}}
+rlm.sweep(slow, {"x": range(80)}, 1, cache=sys.argv[1], n_jobs=2).to_csv(sys.argv[2])
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+@pytest.mark.parametrize("blow", ["SIGINT", "SIGKILL"])
+def test_two_runs_at_once_resume_an_interrupted_one(blow, write, tmp_path):
+    command = [sys.executable, write("run.py", SCRIPT), tmp_path / "cache"]
+    # A test run in the background would otherwise pass its deafness to Ctrl-C on.
+    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    victim = subprocess.Popen([*command, tmp_path / "0.csv"], preexec_fn=hear)
+    while len(list(tmp_path.glob("cache/*/*"))) < 6 and victim.poll() is None:
+        time.sleep(0.01)
+    victim.send_signal(getattr(signal, blow))
+    assert victim.wait(60) != 0
+    stopped = time.time()
+    runs = [subprocess.Popen([*command, tmp_path / f"{i}.csv"]) for i in [1, 2]]
+    assert [run.wait(120) for run in runs] == [0, 0]
+    first, second = (pd.read_csv(tmp_path / f"{i}.csv") for i in [1, 2])
+    assert first.y.equals(second.y) and first.y.nunique() == 80
+    assert 5 <= (first.when < stopped).sum() < 80
