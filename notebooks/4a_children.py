@@ -365,7 +365,7 @@ for ax, (child, rows) in zip(
         yscale="log",
         legend=child == "Peter",
     )
-    ax.set(title=child, xlabel="age (months)", ylabel=plot.LABELS["x_s"], ylim=(0.1, 5))
+    ax.set(title=child, xlabel="age (months)", ylabel=plot.LABELS["x_s"], ylim=(0.08, 10))
     plot.theory([0, 50], [1, 1], ax=ax)
 results.figure("children_temperature")
 
@@ -387,7 +387,11 @@ periods
 # The dashed line is the transition. The table pools both children, and also matches on clustering
 # instead of entropy.
 #
-# PROSE_CROSS
+# On whole recordings, and with $N = 10$, Peter does move from around the line to below it, just
+# before 24 months. That is the best evidence that we have for the paper. But it is also when he
+# begins to say much more, and a short text always looks hotter, because it has not had time to
+# repeat its words. At equal size both children stay near the line, with at most a slight decline.
+# And with $N = 40$ they are mostly below it from the start.
 #
 # ## Degree exponents
 #
@@ -450,9 +454,9 @@ results.finding("adults' degree exponents less the quoted ones", gaps.mean(), ga
 # - Development shows clearly in other measures: at equal size, utterances lengthen and words gain
 #   neighbours. The entropy of words *rises*, as the vocabulary grows, where the model with its
 #   fixed $T$ has it fall.
-# - The matching temperature lies at or just below the transition throughout, and how far below
-#   depends on $N$, which we do not know. Two children, with few early recordings, cannot exclude
-#   a crossing before the recordings begin.
+# - The model places both children near its transition. Whether they *cross* it, and when, depends
+#   on the amount of text and on $N$, which we do not know. Two children, with few early
+#   recordings, can neither show a crossing nor exclude one.
 # - Children's degree exponents are smaller than adults', as quoted, but Peter's is not 1.3 in our
 #   window, and a lognormal fits him better. The adults' quoted values are met by adjacent-word
 #   graphs, while our small dependency graphs are steeper.

@@ -199,6 +199,10 @@ ax = plot.curves(
 )
 plot.theory([1e-4, 1e6], [-floor, -floor], ax=ax)
 results.figure("binder_bias")
+results.finding(
+    "eps_s where the sampled U_s passes -1, strongest field",
+    *scaling.crossing(biased[biased.h == strengths[-1]], "eps_s", "U", -1),
+)
 
 # %% [markdown]
 # A field brings the departure forward, and drives $U_s$ to about $-T/3$, its value when one word
@@ -238,14 +242,7 @@ plot.curves(deep, "eps_d", "U", "N", line="U_exact", ax=a, ylabel=r"$U$ of $\pi_
     yscale="symlog", ylim=(-300, 1)
 )
 plot.curves(
-    shares,
-    "eps_d",
-    "share",
-    "N",
-    ax=b,
-    ylabel="share of the most extreme grammar",
-    ylim=(0, 1),
-    legend=False,
+    shares, "eps_d", "share", "N", ax=b, ylabel="share of one grammar", ylim=(0, 1), legend=False
 )
 plot.theory([1e-5, 100], [1 / n_grammars] * 2, ax=b)
 results.figure("binder_symbols")

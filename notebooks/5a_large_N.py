@@ -45,7 +45,7 @@ n_grammars = 20  # at each point; quick: 3
 n_rows = 100  # examined in each grammar; quick: 10
 n_sentences = 3000  # the longest text; quick: 100
 binder_sizes = [4, 6, 10, 20, 40, 80]  # quick: [4, 6, 10]
-binder_grammars = 800  # at each point, and fewer above N = 20; quick: 20
+binder_grammars = 4000  # at each point, and fewer above N = 10; quick: 20
 seed = 9
 out = "out"  # folder for tables and figures
 cache = True  # keep finished sweep rows there
@@ -124,7 +124,7 @@ def rows(N, T, x, rng, surface=False):
     }
 
 
-xs = np.geomspace(1 / 256, 4, n_temperatures)
+xs = 2 ** np.linspace(-8, 2, n_temperatures)
 deep = scaling.average(sweep(rows, {"N": sizes, "T": [1], "x": xs}, processes=True), ["N", "x"])
 results.table("large_N_rows", deep)
 print(f"largest error of the method in H_d / log N: {deep['method error'].max():.0e}")
@@ -178,7 +178,7 @@ results.finding(
 # $1/\log K$, and let the interval cover both.
 
 # %%
-cold = deep[(deep.x <= 1.001 / 16) & (deep.N >= 80)].pivot(
+cold = deep[(deep.x <= 1 / 16) & (deep.N >= 80)].pivot(
     index="N", columns="x", values=["Y", "Y_error"]
 )
 log_K, roots = 2 * np.log(cold.index.to_numpy(float)), np.sqrt(cold.Y.columns.to_numpy())
@@ -248,7 +248,11 @@ scaling.average(used, ["N", "x"]).merge(
 ).filter(regex="^(N|x|Y)")
 
 # %% [markdown]
-# The dashed line is one new rule for every word. PROSE_RULES
+# The dashed line is one new rule for every word. At $N = 80$ a cold grammar soon runs out of new
+# rules. At $N = 10^6$ none does, because this much text meets most symbols only once:
+# condensation shows in a text only when it is long beside $N$. The few symbols near the root are
+# met often, though, and that is enough to estimate $Y$ (the table), unless $Y$ is so small that
+# hardly any two draws coincide.
 #
 # ## The same on the surface
 #
@@ -283,7 +287,8 @@ results.figure("large_T_rows")
 #
 # We rank the three candidates by the quality of their collapse, as in
 # [5_finite_size_scaling](5_finite_size_scaling.ipynb): 1 is perfect, and larger is worse. The
-# windows keep the parts of the curves that change.
+# windows keep the parts of the curves that change. Large rows hardly fluctuate, so we add 0.01 to
+# every error; otherwise a few points with errors of $10^{-7}$ would decide everything.
 
 # %%
 candidates = {
@@ -291,7 +296,9 @@ candidates = {
     "eps_d log^2 N": lambda N: np.log(N) ** 2,
     "eps_d N^1.61": lambda N: N**1.61,
 }
-deep["eps_d"] = deep.x / np.log(deep.N)
+deep = deep.assign(
+    eps_d=deep.x / np.log(deep.N), H_error=deep.H_error + 0.01, Y_error=deep.Y_error + 0.01
+)
 ranking = {}
 for y, window in [("H", (0.5, 0.9)), ("Y", (0.2, 0.7))]:
     for span, table in [("N up to 80", deep[deep.N <= 80]), ("all N", deep)]:
@@ -304,7 +311,7 @@ for y, window in [("H", (0.5, 0.9)), ("Y", (0.2, 0.7))]:
 ranking = pd.DataFrame(ranking).T.rename_axis(["quantity", "sizes"])
 results.table("large_N_collapses", ranking)
 results.finding("power of log N that collapses H_d, all N", *ranking.loc["H", "all N"].iloc[-2:])
-ranking.round(2)
+ranking.map(lambda value: f"{value:.3g}")
 
 # %%
 for ax, (name, factor) in zip(plot.panels(3, sharey=True), candidates.items()):
@@ -328,7 +335,10 @@ for ax, (name, factor) in zip(plot.panels(3, sharey=True), candidates.items()):
 results.figure("large_N_collapses")
 
 # %% [markdown]
-# PROSE_RANK
+# For the entropy, $\log N$ wins in both ranges. For $Y$ at the paper's sizes $\log^2 N$ is a
+# close second, which may be why the paper sees both powers; the longer range leaves no doubt. No
+# collapse is perfect, because the curves also sharpen as $N$ grows. $N^{1.61}$ comes last every
+# time.
 #
 # ## The onset and the minimum of the Binder cumulant
 #
@@ -350,7 +360,7 @@ runs = pd.concat(
     sweep(
         symbols,
         {"N": [N], "eps_d": temperatures},
-        n_grammars=max(int(binder_grammars / 20 * min(1, 20 / N)), 3),
+        n_grammars=max(int(binder_grammars / 20 * min(1, 10 / N) ** 1.5), 3),
         processes=True,
     )
     for N in binder_sizes
@@ -361,7 +371,8 @@ results.table("large_N_binder", cumulant)
 # %% [markdown]
 # For the onset we take the point where $U$ passes $-0.2$. For the minimum we smooth each curve
 # over three neighbouring temperatures, and redraw it within its errors to see how far its lowest
-# point wanders. Its *depth* is measured from the three coldest points.
+# point wanders. Its *depth* is measured from the three coldest points, and we call a minimum
+# resolved if that exceeds three errors.
 
 
 # %%
@@ -387,30 +398,40 @@ def features(curve):
 
 
 found = cumulant.groupby("N").apply(features)
+resolved = found.depth > 3 * found.depth_error
 results.table("large_N_binder_features", found)
 found.map(lambda value: f"{value:.2g}")
 
 # %%
-a, b = plot.panels(2)
+a, b = plot.panels(2, figsize=(10, 3.4))
 plot.curves(cumulant, "eps_d", "U", "N", ax=a, ylabel=r"$U$ of $\pi_a$").set_yscale(
-    "symlog", linthresh=0.3
+    "symlog", linthresh=1
 )
+a.set_ylim(top=0.3)
 b.errorbar(found.index, found.onset, found.onset_error, fmt="o", label="onset")
-b.errorbar(
-    found.index,
-    found.minimum,
-    [found.minimum - found["95% from"], found.to - found.minimum],
-    fmt="s",
-    label="minimum, 95%",
-)
+for part, fill, name in [
+    (found[resolved], "C1", "minimum, 95%"),
+    (found[~resolved], "white", "not resolved"),
+]:
+    b.errorbar(
+        part.index,
+        part.minimum,
+        [part.minimum - part["95% from"], part.to - part.minimum],
+        fmt="C1s",
+        mfc=fill,
+        label=name,
+    )
 N = found.index.to_numpy(float)
 b.plot(N, found.onset.median() * np.median(np.log(N)) / np.log(N), "k--", label=r"$1 / \log N$")
 b.plot(N, found.minimum.iloc[0] * (N / N[0]) ** -1.61, "k:", label="$N^{-1.61}$")
 b.set(xscale="log", yscale="log", xlabel="$N$", ylabel=plot.LABELS["eps_d"])
-b.legend()
+b.set_xticks(N, found.index)
+b.minorticks_off()
+b.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 results.figure("large_N_binder")
 
 
+# %%
 def power_of_N(values, log_errors):
     """The slope of a straight line on logarithmic axes, and its error."""
     known = values.notna() & log_errors.gt(0)
@@ -428,13 +449,25 @@ results.finding(
 spacing = np.log(temperatures[1] / temperatures[0])
 results.finding(
     "power of N in the minimum of U",
-    *power_of_N(found.minimum, np.hypot(np.log(found.to / found["95% from"]) / 4, spacing / 2)),
+    *power_of_N(
+        found.minimum.where(resolved),
+        np.hypot(np.log(found.to / found["95% from"]) / 4, spacing / 2),
+    ),
 )
 
 # %% [markdown]
 # ## What the data decide
 #
-# PROSE_END
+# - **Decided.** The rows condense at a finite $x$, which agrees with 1/8, and the right variable
+#   for them is $\tilde\epsilon_d \log N$. In that variable the transition does become sharp, but
+#   far too slowly for any real language to notice.
+# - **Decided.** The onset of the Binder cumulant moves slowly, like $1/\log N$. Its minimum is a
+#   different and much colder feature. So the paper and its critics need not contradict each
+#   other: they measured different things.
+# - **Not decided.** How the minimum moves. We resolve it only at the smallest sizes, where it is
+#   in keeping with $N^{-1.61}$, but they are too few to fix an exponent. At larger $N$ the cold
+#   side is ruled by rare grammars, which some of our samples catch and others miss, and we cannot
+#   even say that there is a minimum.
 #
 # ## Things to try
 #

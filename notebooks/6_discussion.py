@@ -203,7 +203,19 @@ for deep, rows in times.groupby("deep"):
 # %% [markdown]
 # ## What we learn
 #
-# PROSE_END
+# Both of the paper's possibilities are partly right.
+#
+# When the deep rules are given (path $\gamma_3$), there is one event. The modes grow while the
+# entropy falls, since learning which words go with which tag is all that is left to do.
+#
+# When they must be learned, the entropy tells little of the story. It falls smoothly while the
+# modes are still near zero. The first mode arrives several times later, and the others have
+# onsets of their own, which leave at most a ripple in $H_s$. So a smooth entropy is no evidence
+# against sudden changes underneath.
+#
+# But these are not clean steps. Successive modes nearly always overlap, for both students. The
+# teachers are small and random, with no hierarchy of strong and weak modes, and such a hierarchy
+# is what separates the steps in the work of Saxe and colleagues.
 #
 # ## Things to try
 #

@@ -17,6 +17,7 @@ LABELS = {
     "N": "$N$",
     "T": "$T$",
     "h": "$h$",
+    "x": "$x$",
     "beta": r"$\beta$",
     "eps_d": r"$\tilde\epsilon_d$",
     "eps_s": r"$\tilde\epsilon_s$",
@@ -33,6 +34,7 @@ def use_style() -> None:
             "figure.figsize": (4.6, 3.4),
             "figure.dpi": 90,
             "figure.constrained_layout.use": True,
+            "figure.constrained_layout.w_pad": 0.1,
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.titlesize": 10,
@@ -101,7 +103,7 @@ def curves(
     groups = list(table.groupby(by)) if by else [(None, table)]
     for i, ((value, group), colour) in enumerate(zip(groups, colours(len(groups)))):
         group, marker = group.sort_values(x), MARKERS[i % len(MARKERS)]
-        label = f"{value:,.7g}" if isinstance(value, int | float) else literal(value)
+        label = _value(value)
         style = marker if line else marker + "-"
         ax.errorbar(
             group[x], group[y], group[f"{y}_error"], fmt=style, color=colour, label=by and label
@@ -181,7 +183,7 @@ def graph(
 ) -> Axes:
     """Draw a networkx graph, naming the `n_labels` nodes of highest degree."""
     ax = ax or plt.subplots()[1]
-    positions = positions or nx.spring_layout(network, seed=0, iterations=30)
+    positions = positions or nx.spring_layout(network, seed=0, k=0.9, iterations=200)
     named = sorted(network, key=network.degree, reverse=True)[:n_labels]
     nx.draw_networkx_edges(network, positions, ax=ax, edge_color="gray", width=0.6, node_size=700)
     nx.draw_networkx_nodes(network, positions, ax=ax, node_size=6, node_color="C1")
@@ -194,6 +196,12 @@ def graph(
 
 def _label(column: str) -> str:
     return LABELS.get(column, literal(column))
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, int | float):
+        return f"{value:,.0f}" if value % 1 == 0 else f"{value:.3g}"
+    return literal(value)
 
 
 def _name(ax: Axes, x: float, y: float, text: Any, colour: str) -> None:

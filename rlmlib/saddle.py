@@ -115,8 +115,9 @@ def _minimise(
         if residual < 1e-11:
             break
         mixed = np.tensordot(visits, W, 1) - visits[:, None] * children
-        hessian = mixed + mixed.T + np.diag(visits @ children + visits * s + 1e-12)
+        hessian = mixed + mixed.T + np.diag(visits @ children + visits * s)
         hessian += slopes.T @ ((visits / (1 - s))[:, None] * slopes)
+        hessian += (1e-15 * hessian.max() + 1e-12) * np.eye(len(n))  # Some directions are flat.
         step = -np.linalg.solve(hessian, gradient)
         step *= min(1, 5 / abs(step).max())
         here = objective(y)

@@ -89,13 +89,13 @@ def test_binder_is_the_pooled_kurtosis_with_unseen_words_counted():
 
 def test_coincidences_reach_what_a_plug_in_count_cannot():
     grammar, rng = rlm.Ensemble(4, 20_000, 1, 1).draw(1), np.random.default_rng(2)
-    texts = [rlm.sample(grammar, 60, rng=rng) for _ in range(300)]
+    texts = [rlm.sample(grammar, 60, rng=rng) for _ in range(1500)]
     words = np.sum(rlm.exact.word_distribution(grammar) ** 2)
     rows = np.mean(np.sum(grammar.O**2, axis=1))
-    assert np.mean([rlm.word_coincidence(t) for t in texts]) == pytest.approx(words, rel=0.1)
-    assert np.mean([rlm.row_coincidence(t, surface=True) for t in texts]) == pytest.approx(
-        rows, rel=0.1
-    )
+    estimates = [(rlm.word_coincidence(t), rlm.row_coincidence(t, surface=True)) for t in texts]
+    errors = np.std(estimates, axis=0) / len(texts) ** 0.5
+    assert (abs(np.mean(estimates, axis=0) - [words, rows]) < 4 * errors).all()
+    assert (errors < 0.05 * np.array([words, rows])).all()
     assert np.mean([np.sum(rlm.rank_frequency(t) ** 2) for t in texts]) > 10 * words
 
 

@@ -20,7 +20,7 @@ def chances(grammar, *sentences):
     return np.exp(rlm.log_probability(grammar, corpus_of(*sentences)))
 
 
-ODD_WORDS = ["it's", '"hi"', "a\\", "b\\'c", "$5", "a b", "#", "[1]", "|", "->", "é", "e\u0301"]
+ODD_WORDS = ["it's", '"hi"', "a\\", "b\\'c", "$5", "a b", "#", "[1]", "|", "->", "é", "a\u0301"]
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 
 import rlmlib as rlm
-from rlmlib.sweeps import fingerprint
 
 GRID = {"N": [2, 3], "eps": [1, 0.1]}
 
@@ -121,7 +120,9 @@ def test_the_cache_sees_a_changed_library(tmp_path, monkeypatch):
     run = partial(rlm.sweep, probe, {}, 1, cache=tmp_path)
     first = run()
     with monkeypatch.context() as patch:
-        patch.setattr(fingerprint, "_environment", lambda: b"another version")
+        patch.setattr(
+            sys.modules["rlmlib.sweeps.fingerprint"], "_environment", lambda: b"another version"
+        )
         assert run().when[0] != first.when[0]
     monkeypatch.setattr(rlm.bias, "power_law", lambda T: [0, 5])
     assert run().y[0] == 5

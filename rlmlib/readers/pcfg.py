@@ -13,7 +13,7 @@ import numpy as np
 
 from ..grammar import Grammar, require_stored
 from .normal_form import Rule, Word, fresh_name, to_grammar
-from .source import Source
+from .source import Source, composed
 
 FORMAT = 1
 MAX_CHILDREN = 100
@@ -56,14 +56,15 @@ def read_grammar(
     symbols = [name for name in dict.fromkeys(order) if name in lines]
     _check_reach(source, rules, symbols, lines)
     used = (str(child) for rule in rules for child in rule.children if isinstance(child, Word))
-    words = list(dict.fromkeys([*header["words"], *used]))
+    spellings = {composed(word): word for word in header["words"]}
+    words = list(dict.fromkeys([*spellings, *used]))
     if not words:
         raise source.error(1, "no rule has a word: put words in quotes")
     grammar = to_grammar(_normalised(source, rules, lines), symbols, words, source.error)
     source.warn()
     taken: dict[str, None] = {}
     names = [fresh_name(header["symbols"].get(name, name), taken) for name in grammar.symbols]
-    return replace(grammar, symbols=names)
+    return replace(grammar, symbols=names, vocabulary=[spellings.get(w, w) for w in words])
 
 
 def write_grammar(grammar: Grammar, path: str | Path) -> None:
@@ -73,8 +74,13 @@ def write_grammar(grammar: Grammar, path: str | Path) -> None:
     """
     require_stored(grammar, "write_grammar")
     taken: dict[str, None] = {}
-    symbols = [fresh_name(re.sub(r"^\W|[^\w/^<>-]", "_", name), taken) for name in grammar.symbols]
+    symbols = [
+        fresh_name(re.sub(r"^\W|[^\w/^<>-]", "_", composed(name)), taken)
+        for name in grammar.symbols
+    ]
     words = [_quoted(word) for word in grammar.vocabulary]
+    if len(set(map(composed, words))) < len(words):
+        raise ValueError("vocabulary has two words that differ only in how an accent is encoded")
     names = {"symbols": dict(zip(symbols, grammar.symbols)), "words": list(grammar.vocabulary)}
     lines = [_HEADER + json.dumps({"format": FORMAT, **names})]
     for parent, deep, surface in zip(symbols, *grammar.rule_probabilities()):

@@ -15,6 +15,11 @@ class ReadWarning(UserWarning):
     """Part of a file was skipped or is in doubt. The message has the file and the line."""
 
 
+def composed(text: str) -> str:
+    """With accents composed, and without byte-order marks, which joining files leaves inside."""
+    return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+
+
 class Source:
     """The lines of one file, whatever its encoding and line ends, with accents composed."""
 
@@ -29,8 +34,8 @@ class Source:
         content = path.read_bytes()
         tried = [encoding] if encoding else ["utf-8", "windows-1252"]
         decoded = UnicodeDammit(content, user_encodings=tried)
-        text = (decoded.unicode_markup or "").replace("\ufeff", "") if content else ""
-        self.lines = re.split("\r*\n|[\r\x85\u2028\u2029]", unicodedata.normalize("NFC", text))
+        text = composed(decoded.unicode_markup or "") if content else ""
+        self.lines = re.split("\r*\n|[\r\x85\u2028\u2029]", text)
         if "\0" in text:
             raise self.error(
                 1, "this is not text, or is UTF-16 with no byte-order mark: pass encoding="
