@@ -186,8 +186,8 @@ compare(
 )
 compare(
     "plain script, over a lazy point",
-    plain_script,
-    times(20, lambda: point(ensemble.draw_lazy)),
+    times(4, plain_script),
+    times(80, lambda: point(ensemble.draw_lazy)),
     scale=20,
     at_least=100,
 )
@@ -394,7 +394,7 @@ def cost(kind, N, n_sentences):
         tracemalloc.stop()
     return [
         {"grammar": kind, "N": N, "words": n_words, "seconds": seconds(work), "MB": peak / 1e6}
-        for _ in range(min(repeats, 3))
+        for _ in range(min(repeats, 2))
     ]
 
 

@@ -29,6 +29,7 @@ _ndtri: Any = numba.types.ExternalFunction("rlmlib_ndtri", numba.float64(numba.f
 
 _EDGES, _SLOTS, _PERMUTATION = range(3)  # The independent streams of a row.
 _REMEMBERED_ROWS = 1024
+_REMEMBERED_SLOTS = 63  # The heaviest slots of such a row keep their rules, once permuted.
 _WORDS_A_CALL = 5000  # Ctrl-C has to wait for a kernel, so each call stays short.
 _EXACT_BLOCKS = 10  # Row statistics enumerate these, and integrate over the rest.
 _NODES, _NODE_WEIGHTS = np.polynomial.legendre.leggauss(24)
@@ -124,7 +125,7 @@ def label_trees(
     words: np.ndarray,
 ) -> None:
     """Fill `nodes` and `words` of trees whose shapes are given."""
-    remembered = np.full(_REMEMBERED_ROWS, -1)
+    remembered = np.full((_REMEMBERED_ROWS, _REMEMBERED_SLOTS + 1), -1)  # Rules, then whose row.
     blocks = np.empty((_REMEMBERED_ROWS, 3, max(grammar.N**2, grammar.T).bit_length() + 1))
     law = grammar.key, grammar.N, grammar.T, spread(grammar.eps_d), spread(grammar.eps_s)
     pending = np.zeros(np.diff(offsets).max(initial=0) + 2, np.int64)
@@ -292,10 +293,15 @@ def _label(
         depth = max(depth - 1, 0)
         row, K, sigma = (2 * a, N * N, sigma_d) if shapes[i] else (2 * a + 1, T, sigma_s)
         key, place = _row_key(grammar_key, row), row % _REMEMBERED_ROWS
-        if remembered[place] != row:
+        if remembered[place, -1] != row:
             _set_up_row(key, K, sigma, blocks[place])
-            remembered[place] = row
-        rule = _rule_of_slot(key, K, _draw_slot(key, K, sigma, blocks[place], state))
+            remembered[place, :-1], remembered[place, -1] = -1, row
+        slot = _draw_slot(key, K, sigma, blocks[place], state)
+        rule = remembered[place, slot] if slot < _REMEMBERED_SLOTS else -1
+        if rule < 0:
+            rule = _rule_of_slot(key, K, slot)
+            if slot < _REMEMBERED_SLOTS:
+                remembered[place, slot] = rule
         if shapes[i]:
             pending[depth + 2], pending[depth + 1] = divmod(rule, N)
             depth += 2

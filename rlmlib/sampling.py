@@ -4,7 +4,7 @@ import numpy as np
 
 from . import _checks
 from ._checks import Seed
-from ._compiled import kernel, new_state, uniform
+from ._compiled import U, kernel, new_state, uniform
 from .forest import Forest
 from .grammar import Grammar
 from .lazy import LazyGrammar, label_trees
@@ -146,11 +146,12 @@ def _fill(
 ) -> tuple[int, int]:
     """Add sentences until all are done, space runs out, or the call has taken long enough."""
     N, pending = len(M), np.empty(max_length + 2, np.int32)
+    reciprocal = U(2**48 // N + 1)
     steps = failures = 0
     while done + 1 < len(offsets) and offsets[done] + max_length <= len(words):
         word = offsets[done]
         node, limit = 2 * word - done, word + max_length
-        a, depth = 0, 1
+        a, depth = U(0), 1
         # Each pending symbol yields a word, so we can give up early.
         while depth and word + depth <= limit:
             if alias is None:
@@ -158,19 +159,16 @@ def _fill(
             else:
                 u = uniform(state) * table.shape[1]
                 column = int(u)
-                other = alias[a, column]
-                rule = column if u - column < table[a, column] else other
-            nodes[node], shapes[node] = a, rule < N * N
-            node += 1
-            if rule < N * N:
-                a = int((rule + 0.5) * (1 / N))  # rule // N, without a slow division.
-                pending[depth] = rule - a * N
-                depth += 1
-            else:
-                words[word] = rule - N * N
-                word += 1
-                depth -= 1
-                a = pending[depth]
+                other = alias[a, U(column)]
+                rule = other + (column - other) * (u - column < table[a, U(column)])
+            # Whether a node branches is a coin toss, which a processor cannot predict. So we
+            # write both outcomes, and let the counters decide which one is kept.
+            branches = rule < N * N
+            left = (U(rule) * reciprocal) >> U(48)  # rule // N, without a slow division.
+            nodes[U(node)], shapes[U(node)], words[U(word)] = a, branches, rule - N * N
+            resumed, pending[U(depth)] = pending[U(depth - 1)], U(rule) - left * U(N)
+            a = left if branches else U(resumed)
+            node, word, depth = node + 1, word + 1 - branches, depth + 2 * branches - 1
             steps += 1
         if depth:
             failures += 1

@@ -50,6 +50,7 @@ SAVED = {
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
+    "colour codes": lambda text: f"\x1b[32m{text}\x1b[0m".encode(),
     "no last line end": lambda text: text.rstrip().encode(),
     "trailing blanks": lambda text: text.replace("\n", " \t\n").encode(),
 }

@@ -16,8 +16,8 @@ class ReadWarning(UserWarning):
 
 
 def composed(text: str) -> str:
-    """With accents composed, and without byte-order marks, which joining files leaves inside."""
-    return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
+    """With accents composed, and without byte-order marks or a terminal's colour codes."""
+    return unicodedata.normalize("NFC", re.sub("\ufeff|\x1b\\[[0-9;]*m", "", text))
 
 
 class Source:
@@ -37,9 +37,8 @@ class Source:
         text = composed(decoded.unicode_markup or "") if content else ""
         self.lines = re.split("\r*\n|[\r\x85\u2028\u2029]", text)
         if "\0" in text:
-            raise self.error(
-                1, "this is not text, or is UTF-16 with no byte-order mark: pass encoding="
-            )
+            number = next(i for i, line in enumerate(self.lines, 1) if "\0" in line)
+            raise self.error(number, "a NUL byte: if this is text in UTF-16, pass encoding=")
         used = decoded.original_encoding or "utf-8"
         if used not in tried and not used.startswith(("utf-16", "utf-32")):
             raise self.error(
