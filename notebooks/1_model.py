@@ -150,6 +150,8 @@ divergence.to_frame()
 # %%
 print(f"mean length {exact.mean_length(grammar, max_length):.2f}")
 print(f"with no cut-off {exact.mean_length(grammar, None):.2f}")
+shares = exact.length_distribution(grammar, max_length)
+print(f"{shares[1]:.0%} of sentences have one word, and {shares[101:].sum():.0%} have over 100")
 
 # %% [markdown]
 # ## Why $\tilde\epsilon$ is a temperature
@@ -241,6 +243,7 @@ def gamma_1(N, eps_d, rng):
     }
 
 
+# %%
 temperatures = np.geomspace(1e-3, 10, n_temperatures)
 deep = scaling.average(sweep(gamma_1, {"N": sizes, "eps_d": temperatures}), ["N", "eps_d"])
 deep["x_d"] = deep.eps_d * np.log(deep.N)
@@ -361,6 +364,7 @@ def phase(x_d, x_s, rng):
     }
 
 
+# %%
 axis = np.geomspace(0.003, 30, n_cells)
 runs = sweep(phase, {"x_d": axis, "x_s": axis}, n_grammars=max(n_grammars // 2, 2))
 diagram = scaling.average(runs, ["x_d", "x_s"])
@@ -387,6 +391,7 @@ for ax, (z, label) in zip(plot.panels(3, figsize=(12, 3.4)), labels.items()):
         ax.annotate(name, end, start, arrowprops=arrow, ha="center", va="center", color="C1")
 results.figure("fig2")
 
+# %%
 inside = (diagram.x_d < 1) & (diagram.x_s < 1)
 outside = diagram.loc[diagram.information[~inside].idxmax()] / diagram.information.max()
 results.finding(
@@ -443,6 +448,7 @@ def both_versions(N, eps, rng, length=10):
     }
 
 
+# %%
 runs = sweep(
     both_versions, {"N": sizes[:2], "eps": temperatures[::2]}, n_grammars=max(n_grammars // 4, 2)
 )

@@ -70,9 +70,8 @@ print(
 )
 
 text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=seed)
-print(
-    f"H_s = {entropy(pi @ grammar.O):.2f}, and counting {len(text.words)} words gives {rlm.surface_entropy(text):.2f}"
-)
+counted = rlm.surface_entropy(text)
+print(f"H_s = {entropy(pi @ grammar.O):.2f}, and {len(text.words)} words give {counted:.2f}")
 
 # %% [markdown]
 # Counting gives too little, because a short text misses many rare words. We therefore keep the
@@ -92,9 +91,8 @@ print(
 
 # %%
 by_hand = np.sum((pi[:, None] * (T * grammar.O - 1)) ** 2)
-print(
-    f"by hand {by_hand:.0f}, exact {exact.surface_order(grammar, max_length):.0f}, sampled {rlm.surface_order(text):.0f}"
-)
+print(f"by hand {by_hand:.0f}, exact {exact.surface_order(grammar, max_length):.0f}")
+print(f"sampled {rlm.surface_order(text):.0f}")
 
 # %% [markdown]
 # ## The sweep
@@ -118,6 +116,7 @@ def measure(N, eps_s, rng):
     }
 
 
+# %%
 temperatures = np.geomspace(1e-3, 100, n_temperatures)
 runs = sweep(measure, {"N": sizes, "eps_s": temperatures})
 table = scaling.average(runs, ["N", "eps_s"])

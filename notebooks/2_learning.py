@@ -173,9 +173,8 @@ results.finding("Eq. 29: mean count over the derivative", uses.mean() / slope, u
 rho = rlm.tag_counts(heard)
 saddle = rlm.saddle_point(newborn(N_teacher, seed), rho, len(heard))
 shifted_counts = len(heard) * exact.rule_counts(saddle.shifted, None)[1]
-print(
-    f"log-likelihood {saddle.log_likelihood / rho.sum():.2f} a word; the mean counts miss by at most {abs(shifted_counts - rho).max():.0e}"
-)
+print(f"log-likelihood {saddle.log_likelihood / rho.sum():.2f} a word")
+print(f"the shifted grammar's mean counts miss by at most {abs(shifted_counts - rho).max():.0e}")
 
 # %% [markdown]
 # ### The field that Zipf's law induces
@@ -194,6 +193,7 @@ table = (
     .astype(float)
 )
 
+# %%
 ax = plot.curves(table, "B", "value", xlabel="rank $B$", ylabel=r"$\lambda_{aB}$, less its mean")
 for form, values, style in [("-log B", -np.log(ranks), "k--"), ("1/B", 1 / ranks, "C1")]:
     fit = np.polynomial.Polynomial.fit(values, table.groupby("B").value.mean(), 1, full=True)
@@ -213,7 +213,16 @@ results.figure("induced_field")
 #
 # Weights would soon turn negative, so we apply this to their logarithms. By Eq. 29 the gradient
 # is then a difference of counts: how often a rule is needed to explain what she heard, less how
-# often she would use it herself. We compare three students.
+# often she would use it herself. For a newborn, most of that difference is in the lexicon:
+
+# %%
+baby = newborn(N_teacher, seed)
+for name, counts in [("sentences", rlm.expected_counts(baby, heard)), ("tags", saddle.counts)]:
+    deep, surface = (np.linalg.norm(part) / rho.sum() for part in learning.gradient(baby, counts))
+    print(f"length of the gradient from {name}: {deep:.4f} in M, {surface:.4f} in O")
+
+# %% [markdown]
+# We compare three students.
 #
 # - *tags* is the paper's: Eqs. 27–28 on the saddle point. She is told the teacher's tags.
 # - *gradient* follows Eqs. 27–28 on the likelihood of sentences.
@@ -283,6 +292,7 @@ def examine(grammar, held_out, rng):
     }
 
 
+# %%
 def study(learner, teacher, rng):
     grammar, heard, held_out = world(teacher)
     exams = {0, em_steps, *np.geomspace(1, gradient_steps, 20).round()}
@@ -297,6 +307,7 @@ def study(learner, teacher, rng):
     return table.to_dict("list")
 
 
+# %%
 runs = sweep(
     study,
     {"learner": ["gradient", "EM", "tags"], "teacher": range(n_grammars)},
@@ -379,6 +390,7 @@ for ax, (learner, rows) in zip(plot.panels(3, figsize=(12, 3.4)), history.groupb
 results.figure("learning_paths")
 print(f"The background is Fig. 2 ({diagram.attrs['source']}).")
 
+# %%
 crossed = history[history.x_s < 1].groupby(["learner", "teacher"]).x_d.first()
 results.finding(
     "decades by which x_d exceeds 1 when x_s passes 1",
@@ -413,6 +425,7 @@ def graduate(n_sentences, teacher, rng):
     }
 
 
+# %%
 final = sweep(
     graduate,
     {"n_sentences": amounts[::-1], "teacher": range(n_grammars)},

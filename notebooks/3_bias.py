@@ -208,6 +208,7 @@ ax = plot.curves(staggered, "eps_s", "H_s", "h", line="H_s_exact", ylabel=r"$H_s
 plot.theory([1e-4, 1e3], [np.log(T / 3) / np.log(T)] * 2, ax=ax)
 results.figure("staggered_field")
 
+# %%
 near = staggered[staggered.eps_s == grid["eps_s"][abs(np.log(grid["eps_s"] / 0.1)).argmin()]].iloc[
     [0, -1]
 ]
@@ -241,6 +242,7 @@ def frequencies(field, rng):
     return {"rank": ranks, "frequency": frequency, "exponent": -tail.slope}
 
 
+# %%
 runs = sweep(frequencies, {"field": list(candidates)})
 ax = plot.curves(
     runs.explode(["rank", "frequency"]).infer_objects(), "rank", "frequency", "field", yscale="log"

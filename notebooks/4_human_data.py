@@ -114,6 +114,7 @@ def measure(N, T, eps_d, eps_s, rng, h=0, n_sentences=n_sentences):
     }
 
 
+# %%
 def show(table, x, by, ax, kind="undirected", **settings):
     plot.curves(
         table, x, kind, by, control=f"{kind}_shuffled", ax=ax, ylabel=f"$C$, {kind}", **settings
@@ -205,6 +206,7 @@ gamma_1, gamma_2 = (
 )
 results.table("clustering_paths", pd.concat([gamma_1.assign(path=1), gamma_2.assign(path=2)]))
 
+# %%
 grid = {
     "N": [1],
     "T": [T_bias, T],
@@ -282,7 +284,7 @@ results.figure("fig8")
 # Vuong's statistic is negative where the rival fits better, and significant beyond about 2.
 
 # %%
-N_fit = sizes[-2]
+N_fit = sizes[len(sizes) // 2]
 rows = []
 for eps, group in runs[runs.N == N_fit].groupby("eps_s"):
     for direction in ["undirected", "in", "out"]:

@@ -32,6 +32,7 @@
 import os
 import warnings
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -45,7 +46,7 @@ from rlmlib import plot, scaling, tails
 corpora = None  # folder that holds childes/ and treebanks/
 equal_size = 500  # words in each subsample
 n_resamples = 20
-sizes = [10, 40]  # hidden symbols of the model; quick: [10]
+model_sizes = [10, 40]  # hidden symbols of the model; quick: [10]
 eps_d = 0.03
 n_temperatures = 10  # quick: 5
 n_grammars = 12  # quick: 2
@@ -61,11 +62,7 @@ sweep = partial(
 )
 plot.use_style()
 corpora = corpora or os.environ.get("RLMLIB_CORPORA")
-print(
-    "Measuring the transcripts."
-    if corpora
-    else "No transcripts given: using the committed measurements."
-)
+print("Measuring the transcripts." if corpora else "No transcripts: using the committed tables.")
 
 # %% [markdown]
 # ## Measuring a recording
@@ -109,47 +106,39 @@ def versions(text, rng):
     return ways
 
 
+# %%
 def recording_rows(text, rng):
     for version, redraw in versions(text, rng).items():
         copies = [redraw() for _ in range(n_resamples)]
+        words = len(copies[0].words if "equal" in version else text.words)
         for links in ["adjacent", "dependency"]:
             repeats = pd.DataFrame([measure(copy, links) for copy in copies])
             values = measure(text, links) if version == "speech" else repeats.mean().to_dict()
-            yield {
-                "age": text.age,
-                "words": len(copies[0].words) if "equal" in version else len(text.words),
-                "links": links,
-                "version": version,
-                **values,
-                **repeats.std().add_suffix("_error"),
-            }
+            labels = {"age": text.age, "words": words, "links": links, "version": version}
+            yield {**labels, **values, **repeats.std().add_suffix("_error")}
 
 
 # %%
 if corpora:
     folder = Path(corpora).expanduser()
-    with warnings.catch_warnings(
-        action="ignore", category=rlm.ReadWarning
-    ):  # They are counted below.
-        speech = {child: rlm.read_corpus(folder / "childes" / child) for child in ["Peter", "Eve"]}
+    warnings.simplefilter("ignore", rlm.ReadWarning)  # The tally below counts these.
+    speech = {child: rlm.read_corpus(folder / "childes" / child) for child in ["Peter", "Eve"]}
     rows = [
         {"child": child, "recording": name, **row}
         for child, corpus in speech.items()
         for name, text in corpus.by_source().items()
         for row in recording_rows(text, np.random.default_rng([seed, len(text.words)]))
     ]
-    children = pd.DataFrame(rows)
-    tally = (
-        pd.DataFrame(
-            {child: {"utterances kept": len(c), **c.dropped} for child, c in speech.items()}
-        )
-        .rename_axis("count")
-        .reset_index()
-    )
-    results.table("children", children)
-    results.table("children_tally", tally)
+    results.table("children", children := pd.DataFrame(rows))
 else:
-    children, tally = results.load("children"), results.load("children_tally")
+    children = results.load("children")
+
+# %%
+if corpora:
+    counts = {child: {"utterances kept": len(c), **c.dropped} for child, c in speech.items()}
+    results.table("children_tally", tally := pd.DataFrame(counts).reset_index(names="count"))
+else:
+    tally = results.load("children_tally")
 tally.set_index("count")
 
 # %% [markdown]
@@ -167,40 +156,30 @@ def model(N, T, words, length, eps_s, rng):
     return {f"model {name}": value for name, value in found.items()}
 
 
+def model_curve(row, N):
+    point = {"N": N, "T": round(row.vocabulary), "words": row.words, "length": round(row.length, 3)}
+    grid = [point | {"eps_s": eps} for eps in np.geomspace(3e-3, 3, n_temperatures)]
+    curve = scaling.average(sweep(model, grid, progress=False), "eps_s")
+    return curve.assign(x_s=curve.eps_s * np.log(row.vocabulary))
+
+
+# %%
 def match(row, N):
-    grid = {
-        "N": [N],
-        "T": [round(row.vocabulary)],
-        "words": [row.words],
-        "length": [round(row.length, 3)],
-    }
-    curve = scaling.average(
-        sweep(model, grid | {"eps_s": np.geomspace(3e-3, 3, n_temperatures)}, progress=False),
-        "eps_s",
-    )
-    curve["x_s"] = curve.eps_s * np.log(row.vocabulary)
-    found = {
-        "child": row.child,
-        "recording": row.recording,
-        "age": row.age,
-        "version": row.version,
-        "N": N,
-    }
+    curve, found = model_curve(row, N), {**row[["child", "recording", "age", "version"]], "N": N}
     for name in ["entropy", "clustering"]:
-        both = {f"model {name}_error": np.hypot(curve[f"model {name}_error"], row[f"{name}_error"])}
-        found[f"x_s by {name}"], found[f"x_s by {name}_error"] = scaling.crossing(
-            curve.assign(**both), "x_s", f"model {name}", row[name]
-        )
+        error = f"model {name}_error"
+        both = curve.assign(**{error: np.hypot(curve[error], row[f"{name}_error"])})
+        x_s = scaling.crossing(both, "x_s", f"model {name}", row[name])
+        found[f"x_s by {name}"], found[f"x_s by {name}_error"] = x_s
     at = np.log(found["x_s by entropy"])
-    return found | {
-        name.removeprefix("model "): np.interp(at, np.log(curve.x_s), curve[name])
-        for name in curve.filter(like="model ")
-    }
+    for name in curve.filter(like="model "):
+        found[name.removeprefix("model ")] = np.interp(at, np.log(curve.x_s), curve[name])
+    return found
 
 
 # %%
 texts = children[children.links == "adjacent"]
-cases = [("speech", N) for N in sizes] + [("equal size", sizes[0])]
+cases = [("speech", N) for N in model_sizes] + [("equal size", model_sizes[0])]
 matched = pd.DataFrame(
     [match(row, N) for version, N in cases for _, row in texts[texts.version == version].iterrows()]
 )
@@ -209,96 +188,56 @@ results.table("children_model", matched)
 # %% [markdown]
 # ## Clustering against age
 
+# %%
+modelled = matched[(matched.N == model_sizes[0]) & (matched.version == "speech")]
+everything = pd.concat([children, modelled.assign(version="model", links="adjacent")])
+styles = {"speech": "C0o-", "shuffled": "C0o:", "model": "k--"}
+styles |= {"equal size": "C1s-", "equal size, shuffled": "C1s:"}
+
+
+def against_age(ax, child, links, name, label):
+    rows = everything[(everything.child == child) & (everything.links == links)]
+    for version, group in rows.groupby("version", sort=False):
+        look = {"fmt": styles[version], "mfc": "white" if "shuffled" in version else None}
+        ax.errorbar(group.age, group[name], group[f"{name}_error"], label=version, **look)
+    ax.axvline(24, color="gray", linewidth=0.5)
+    ax.set(xlabel="age (months)", ylabel=label, title=child)
+
 
 # %%
-def against_age(ax, child, links, name):
-    rows = children[(children.child == child) & (children.links == links)]
-    if links == "adjacent":
-        rows = pd.concat(
-            [
-                rows,
-                matched[
-                    (matched.child == child)
-                    & (matched.N == sizes[0])
-                    & (matched.version == "speech")
-                ].assign(version="model"),
-            ]
-        )
-    styles = {
-        "speech": "C0o-",
-        "shuffled": "C0o:",
-        "equal size": "C1s-",
-        "equal size, shuffled": "C1s:",
-        "model": "k--",
-    }
-    for version, group in rows.groupby("version", sort=False):
-        fill = "white" if "shuffled" in version else None
-        ax.errorbar(
-            group.age,
-            group[name],
-            group[f"{name}_error"],
-            fmt=styles[version],
-            mfc=fill,
-            elinewidth=0.5,
-            label=version,
-        )
-    ax.axvline(24, color="gray", linewidth=0.5)
-    ax.set(xlabel="age (months)", title=child)
-
-
 axes = plot.panels(2, 2, figsize=(10, 6.6), sharey=True)
-for ax, (links, child) in zip(
-    axes, [(links, child) for links in ["adjacent", "dependency"] for child in ["Peter", "Eve"]]
-):
-    against_age(ax, child, links, "clustering")
-    ax.set_ylabel(f"$C$, {links}")
-    if child == "Peter":
-        ax.hlines(
-            [0.01, 0.08],
-            [21, 24],
-            [22.5, 32],
-            color="C2",
-            linewidth=3,
-            label="quoted ceiling, floor and peak",
-        )
-        ax.plot(26.5, 0.2, "C2*", markersize=12, zorder=5)
+for ax, (links, child) in zip(axes, product(["adjacent", "dependency"], ["Peter", "Eve"])):
+    against_age(ax, child, links, "clustering", f"$C$, {links}")
+for ax in axes[::2]:
+    ax.hlines([0.01, 0.08], [21, 24], [22.5, 32], "C2", linewidth=3, label="quoted for Peter")
+    ax.plot(26.5, 0.2, "C2*", markersize=12, zorder=5)
 axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=6)
 results.figure("children_clustering")
 
 # %%
-peter = children[
-    (children.child == "Peter") & (children.version == "speech") & (children.links == "dependency")
-]
+peter = children.query("child == 'Peter' and version == 'speech' and links == 'dependency'")
 early, late = peter[peter.age < 22.5].clustering, peter[peter.age.between(24, 32)].clustering
 results.finding("Peter's clustering before 22.5 months", early.mean(), early.sem())
 results.finding("Peter's clustering from 24 to 32 months", late.mean(), late.sem())
-results.finding(
-    "Peter's clustering nearest 26.5 months",
-    *peter.loc[(peter.age - 26.5).abs().idxmin(), ["clustering", "clustering_error"]],
-)
+peak = peter.loc[(peter.age - 26.5).abs().idxmin()]
+results.finding("Peter's clustering nearest 26.5 months", peak.clustering, peak.clustering_error)
 
 # %%
-wide = (
-    children[children.version.isin(["speech", "shuffled"])]
-    .pivot(
-        index=["links", "child", "recording", "age", "words"],
-        columns="version",
-        values="clustering",
-    )
-    .reset_index()
+real, shuffled = (
+    children[children.version == name].reset_index() for name in ["speech", "shuffled"]
 )
-results.finding(
-    "share of graphs that cluster more when shuffled", (wide.shuffled > wide.speech).mean()
-)
+more = shuffled.clustering > real.clustering
+results.finding("share of graphs that cluster more when shuffled", more.mean())
+
 print("Correlation of clustering with:")
-wide.assign(log_words=np.log(wide.words)).groupby("links").apply(
-    lambda t: t[["log_words", "age"]].corrwith(t.speech)
-)
+real["log_words"] = np.log(real.words)
+real.groupby("links").apply(lambda rows: rows[["log_words", "age"]].corrwith(rows.clustering))
 
 # %% [markdown]
 # The rise is there. Peter's clustering passes the quoted floor after 24 months, and is near the
-# quoted peak. Before 22.5 months only one of his three recordings, a very short one, is under the
-# quoted ceiling. That study drew its links partly by hand, so this is no refutation of it.
+# quoted peak (the star). Before 22.5 months only one of his three recordings, a very short one,
+# is under the quoted ceiling. That study drew its links partly by hand, so this is no refutation
+# of it.
 #
 # The controls change the picture. At equal size (orange) the rise all but disappears: older
 # children say more in a session, and clustering follows the number of words more closely than it
@@ -316,9 +255,8 @@ labels = {
     ("adjacent", "entropy"): "$H_s$ (nats)",
 }
 axes = plot.panels(4, 2, figsize=(12.5, 5.8))
-for ax, (child, key) in zip(axes, [(child, key) for child in ["Peter", "Eve"] for key in labels]):
-    against_age(ax, child, *key)
-    ax.set_ylabel(labels[key])
+for ax, (child, key) in zip(axes, product(["Peter", "Eve"], labels)):
+    against_age(ax, child, *key, labels[key])
 axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=5)
 results.figure("children_measures")
 
@@ -337,11 +275,7 @@ for (child, links), rows in children[children.version == "equal size"].groupby([
         name: f"{fit.slope:+.3f} ± {fit.stderr:.3f}" for name, fit in fits.items()
     }
 
-equal = children[
-    (children.version == "equal size")
-    & (children.links == "dependency")
-    & (children.child == "Peter")
-]
+equal = children.query("child == 'Peter' and version == 'equal size' and links == 'dependency'")
 fit = linregress(equal.age / 12, equal.clustering)
 results.finding("yearly change of Peter's clustering at equal size", fit.slope, fit.stderr)
 print("Change in a year, at equal size:")
@@ -379,7 +313,7 @@ periods = (
     .agg(["mean", "sem"])
 )
 for version in ["speech", "equal size"]:
-    for period, row in periods.loc[f"{version}, N = {sizes[0]}", "x_s by entropy"].iterrows():
+    for period, row in periods.loc[f"{version}, N = {model_sizes[0]}", "x_s by entropy"].iterrows():
         results.finding(f"matching eps_s log T {period}, {version}", *row)
 periods
 
@@ -419,6 +353,7 @@ def exponent_row(text, links, rng):
     }
 
 
+# %%
 quoted = {"Peter": 1.3, "Eve": np.nan, "Czech": 2.3, "German": 2.2, "Romanian": 2.2}
 if corpora:
     adults = {
@@ -465,6 +400,6 @@ results.finding("adults' degree exponents less the quoted ones", gaps.mean(), ga
 #
 # - With the transcripts, read the mothers instead: `rlm.read_corpus(..., speaker="MOT")`. Where
 #   does the model place an adult?
-# - In `match`, give the model twice the child's vocabulary, since she knows more words than she
-#   says.
+# - In `model_curve`, give the model twice the child's vocabulary, since she knows more words than
+#   she says.
 # - Measure `rlm.mutual_information` against its shuffled control. Does word order grow with age?

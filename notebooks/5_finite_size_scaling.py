@@ -124,6 +124,7 @@ for ax, (label, factor) in zip([b, c], factors.items()):
     plot.theory([1e-4, 1e6], [-floor, -floor], ax=ax)
 results.figure("fig9")
 
+# %%
 smallest = surface[surface.N == sizes[0]]
 results.finding(
     "eps_s where the exact U_s passes -1", *scaling.crossing(smallest, "eps_s", "U_exact", -1)
@@ -155,6 +156,7 @@ def compare(table, x, y, window):
     return pd.DataFrame(rows).T.rename_axis("power of")
 
 
+# %%
 def logarithm(table, y):
     """Errors of a cumulant grow with its size, so we compare logarithms."""
     return table.assign(
@@ -184,7 +186,7 @@ for name in ["log N", "N"]:
 
 # %%
 biased = cumulants(
-    sweep(words, {"N": sizes[1:2], "h": strengths, "eps_s": temperatures}), ["h", "eps_s"]
+    sweep(words, {"N": sizes[:2][-1:], "h": strengths, "eps_s": temperatures}), ["h", "eps_s"]
 )
 results.table("binder_bias", biased.filter(regex="^(?!minus)"))
 ax = plot.curves(
@@ -225,6 +227,7 @@ def symbols(N, eps_d, rng):
     }
 
 
+# %%
 def largest_share(moments):
     return moments[:, 3].max() / moments[:, 3].sum()
 

@@ -29,21 +29,12 @@ import rlmlib as rlm
 from rlmlib import exact, plot, scaling, theory
 
 # %% tags=["parameters"]
-sizes = [
-    10,
-    20,
-    40,
-    80,
-    1000,
-    10000,
-    1000000,
-    1000000000,
-]  # hidden symbols; quick: [10, 80, 1000, 1000000]
+all_sizes = [10, 20, 40, 80, 1000, 10000, 1000000, 1000000000]  # quick: [10, 80, 1000, 1000000]
 vocabularies = [100, 10000, 1000000]  # words; quick: [100, 1000000]
 n_temperatures = 21  # quick: 9
 n_grammars = 20  # at each point; quick: 3
 n_rows = 100  # examined in each grammar; quick: 10
-n_sentences = 3000  # the longest text; quick: 100
+n_sentences = 3000  # the longest text; quick: 400
 binder_sizes = [4, 6, 10, 20, 40, 80]  # quick: [4, 6, 10]
 binder_grammars = 4000  # at each point, and fewer above N = 10; quick: 20
 seed = 9
@@ -85,9 +76,8 @@ rlm.sample(huge, 200, rng=seed)
 # %%
 small = rlm.Ensemble(N=12, T=50, eps_d=0.05, eps_s=0.05).draw_lazy(rng=seed)
 stored = small.to_stored()
-print(
-    f"H_s: exact {exact.surface_entropy(stored):.3f}, from lazy samples {rlm.surface_entropy(rlm.sample(small, 20_000, rng=seed)):.3f}"
-)
+text = rlm.sample(small, 20_000, rng=seed)
+print(f"H_s: exact {exact.surface_entropy(stored):.3f}, lazy {rlm.surface_entropy(text):.3f}")
 print(f"Y of row 0: stored {np.sum(stored.M[0] ** 2):.6f}, lazy {small.row_statistics(0).Y:.6f}")
 
 # %% [markdown]
@@ -124,8 +114,9 @@ def rows(N, T, x, rng, surface=False):
     }
 
 
+# %%
 xs = 2 ** np.linspace(-8, 2, n_temperatures)
-deep = scaling.average(sweep(rows, {"N": sizes, "T": [1], "x": xs}, processes=True), ["N", "x"])
+deep = scaling.average(sweep(rows, {"N": all_sizes, "T": [1], "x": xs}, processes=True), ["N", "x"])
 results.table("large_N_rows", deep)
 print(f"largest error of the method in H_d / log N: {deep['method error'].max():.0e}")
 
@@ -163,7 +154,7 @@ results.figure("large_N_rows")
 # slope, so this is a much softer change than that at 1/8.
 
 # %%
-largest = deep[deep.N == sizes[-1]]
+largest = deep[deep.N == all_sizes[-1]]
 results.finding("x at which Y passes 1/N, largest N", *scaling.crossing(largest, "x", "decay", 0.5))
 results.finding(
     "x at which a quarter of H_d is lost, largest N", *scaling.crossing(largest, "x", "H", 0.75)
@@ -189,6 +180,7 @@ def threshold(Y, smallness):
     return (intercept / slope) ** 2
 
 
+# %%
 noise = np.random.default_rng(seed).standard_normal((1000, *cold.Y.shape)) * cold.Y_error.to_numpy()
 estimates = {}
 for name, smallness in {"log log K / log K": np.log(log_K) / log_K, "1 / log K": 1 / log_K}.items():
@@ -227,6 +219,7 @@ def rules_used(N, T, x, rng, surface=False):
     }
 
 
+# %%
 def show_rules(runs, ax, title):
     table = runs.explode(["sentences", "rules"]).infer_objects()
     plot.curves(
@@ -235,6 +228,7 @@ def show_rules(runs, ax, title):
     plot.theory(amounts, 16 * amounts, ax=ax)
 
 
+# %%
 used = sweep(rules_used, {"N": [80, 10**6], "T": [1], "x": [1 / 256, 1 / 32, 1 / 8, 1 / 2]})
 results.table(
     "large_N_rules",
@@ -269,6 +263,7 @@ used = sweep(
     {"N": [10], "T": vocabularies[-1:], "x": [1 / 128, 1 / 16, 1 / 4, 1], "surface": [True]},
 )
 
+# %%
 a, b, c = plot.panels(3)
 for ax, y, name, limit in [
     (a, "H", r"$H_{s|d} / \log T$", theory.limit_entropy),
@@ -283,6 +278,17 @@ results.figure("large_T_rows")
 # It approaches that limit in the same slow way. With only ten tags, a cold grammar speaks a few
 # dozen of its million words (c).
 #
+# Coincidences help here too. Counting words can never show an entropy above the logarithm of
+# their number. But minus the logarithm of the chance that two words agree is also an entropy
+# (Rényi's, of order 2), and needs only pairs.
+
+# %%
+text = rlm.sample(rlm.Ensemble(10, 10**6, np.inf, np.inf).draw_lazy(seed), n_sentences, rng=seed)
+print(f"a million equally likely words: log T = {np.log(1e6):.2f}")
+print(f"from counts {rlm.surface_entropy(text):.2f}")
+print(f"from coincidences {-np.log(rlm.word_coincidence(text)):.2f}")
+
+# %% [markdown]
 # ## Which scaling variable?
 #
 # We rank the three candidates by the quality of their collapse, as in
@@ -397,6 +403,7 @@ def features(curve):
     )
 
 
+# %%
 found = cumulant.groupby("N").apply(features)
 resolved = found.depth > 3 * found.depth_error
 results.table("large_N_binder_features", found)
@@ -443,6 +450,7 @@ def power_of_N(values, log_errors):
     return slope, covariance[0, 0] ** 0.5
 
 
+# %%
 results.finding(
     "power of N in the onset of U", *power_of_N(found.onset, found.onset_error / found.onset)
 )
@@ -473,6 +481,6 @@ results.finding(
 #
 # - Set `n_rows = 1000`. As the statistical interval of the threshold shrinks, what is left of the
 #   systematic one?
-# - Estimate the entropy of a million-word vocabulary by `-np.log(rlm.word_coincidence(text))`,
-#   and compare it with `rlm.surface_entropy(text)` for a hot grammar.
+# - Set `n_sentences = 100000`. At $N = 10^6$, when do the coldest grammars start to run out of
+#   rules?
 # - On a cluster, set `binder_grammars = 100000`. Is there a minimum at $N = 80$?

@@ -132,6 +132,7 @@ def study(deep, teacher, rng):
     return dict(zip(columns, np.transpose(rows))) | {"target": modes(word_pairs(grammar))}
 
 
+# %%
 columns = ["step", "loss", "H_s", "mode 1", "mode 2", "mode 3"]
 runs = sweep(
     study,
@@ -180,15 +181,15 @@ def timing(run):
     }
 
 
+# %%
 times = runs[["deep", "teacher"]].join(pd.DataFrame([timing(run) for _, run in runs.iterrows()]))
 results.table("mode_timing", times)
 times.drop(columns="teacher").groupby("deep").median().filter(like="half")
 
 # %%
 for deep, rows in times.groupby("deep"):
-    print(
-        f"deep rules {deep}: {rows['in steps'].sum()} of {rows['pairs of modes'].sum()} successive pairs come in steps"
-    )
+    stepped, pairs = rows[["in steps", "pairs of modes"]].sum()
+    print(f"deep rules {deep}: {stepped} of {pairs} successive pairs come in steps")
     share = (rows["in steps"] / rows["pairs of modes"]).astype(float)
     results.finding(
         f"share of successive modes that come in steps, deep rules {deep}",

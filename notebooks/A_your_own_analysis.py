@@ -87,6 +87,7 @@ def describe(text):
     return whole | dict(repeats.mean()) | dict(repeats.std().add_suffix("_error"))
 
 
+# %%
 table = pd.DataFrame([{"file": name, **describe(text)} for name, text in files.items()])
 results.table("your_measurements", table)
 table
@@ -120,6 +121,7 @@ order = rng.permutation(len(short))[:5000]
 held_out, heard = (short.select(part) for part in np.split(order, [max(len(order) // 5, 1)]))
 print(f"learning from {len(heard)} of {len(corpus)} sentences")
 
+# %%
 student = rlm.Ensemble(N, len(corpus.vocabulary), eps_d=5, eps_s=5).draw(rng)
 student = replace(student, vocabulary=corpus.vocabulary, p=np.full(N, 0.6))
 history = [

@@ -149,6 +149,7 @@ def weights():
     return [np.exp(rng.normal(0, 0.06**-0.5, (N_point, K))) for K in [N_point**2, 1000]]
 
 
+# %%
 def plain_script():
     M, O = (w / w.sum(axis=1, keepdims=True) for w in weights())
     sentences = []
@@ -178,6 +179,7 @@ for draw in [
 ]:  # The answers are random, so we compare their means.
     assert ttest_ind(plain, [point(draw) for _ in range(100)]).pvalue.min() > 1e-4
 
+# %%
 compare(
     "stored point, over drawing the weights",
     times(20, lambda: point(ensemble.draw)),
@@ -231,6 +233,7 @@ def by_networkx():
     return nx.average_clustering(nx.Graph(links()))
 
 
+# %%
 def by_igraph():
     graph = peers["igraph"].Graph(links()).simplify()
     return (
@@ -240,6 +243,7 @@ def by_igraph():
     )
 
 
+# %%
 for name, peer, target in [("networkx", by_networkx, 80), ("igraph", by_igraph, 4)][
     : 1 + ("igraph" in peers)
 ]:
@@ -268,6 +272,7 @@ operations = len(text) * (
 A, B = rng.random((2, 1500, 1500))
 
 
+# %%
 def ours():
     return rlm.log_probability(grammar, text)
 
@@ -303,6 +308,7 @@ def by_torch_struct(n=10):
         )
 
 
+# %%
 if "torch_struct" in peers:
     peers["torch"].set_num_threads(1)
     assert np.allclose(by_torch_struct(), ours()[:10], rtol=1e-9)
@@ -333,6 +339,9 @@ if "nltk" in peers:
 
 # %% [markdown]
 # ## Two cores
+#
+# Two cores of a shared machine are seldom worth twice one, so we also time two threads that only
+# draw weights.
 
 
 # %%
@@ -352,7 +361,23 @@ def on(n_jobs):
 
 
 assert on(1)().equals(on(2)())
-compare("a sweep on one core, over two", on(1), on(2), at_least=1.7)
+compare("a sweep on one core, over two", on(1), on(2), at_least=1.7, turns=2 * repeats + 1)
+
+
+# %%
+def draw_weights(seed):
+    rng, block = np.random.default_rng(seed), np.empty(N_point**3)
+    for _ in range(n_grammars):
+        np.exp(rng.standard_normal(out=block), out=block)
+
+
+def threads(n_jobs):
+    return lambda: joblib.Parallel(n_jobs, backend="threading")(
+        joblib.delayed(draw_weights)(i) for i in range(2)
+    )
+
+
+compare("NumPy alone on one core, over two", threads(1), threads(2))
 
 # %% [markdown]
 # ## All results
@@ -398,6 +423,7 @@ def cost(kind, N, n_sentences):
     ]
 
 
+# %%
 sizes = np.geomspace(10, largest_N, 7).round().astype(int)
 by_N = pd.DataFrame(
     [row for kind in ["stored", "lazy"] for N in sizes for row in cost(kind, N, 200)]
@@ -426,9 +452,7 @@ for ax, (data, x, y) in zip(
     plot.curves(data, x, y, "grammar", ax=ax, yscale="log")
 results.figure("costs")
 last = by_text.iloc[-1]
-print(
-    f"{last.words:,} words at N = {last.N:,} take {last.seconds:.1f} s and {last.MB:.0f} MB, measures included"
-)
+print(f"{last.words:,} words at N = {last.N:,}: {last.seconds:.1f} s and {last.MB:.0f} MB")
 
 # %% [markdown]
 # A stored grammar costs $N^3$ in both time and memory, while a lazy one's memory does not follow

@@ -38,6 +38,17 @@ def temperature(name: str, value: Any) -> float:
     return float(value)
 
 
+def settle_model(model: Any) -> None:
+    """Check, and store as plain numbers, the parameters that ensembles and lazy grammars share."""
+    model.__dict__.update(
+        N=count("N", model.N, high=10**9),
+        T=count("T", model.T, high=10**9),
+        eps_d=temperature("eps_d", model.eps_d),
+        eps_s=temperature("eps_s", model.eps_s),
+        p=number("p", model.p, 0, 1),
+    )
+
+
 def array(name: str, value: ArrayLike) -> np.ndarray:
     """A private copy as floats."""
     try:

@@ -8,6 +8,8 @@ import numpy as np
 
 from . import _checks, names
 
+_BY_SENTENCE = ["ages", "speakers", "sources"]
+
 
 def _no_pairs() -> np.ndarray:
     return np.empty((0, 2), dtype=np.int64)
@@ -59,6 +61,11 @@ class Corpus:
         if self.dependencies is not None:
             links = _indices("dependencies", np.ravel(self.dependencies), len(words))
             self.__dict__.update(dependencies=links.reshape(-1, 2))
+        for name in _BY_SENTENCE:
+            if (values := getattr(self, name)) is not None:
+                if np.shape(values) != (len(self),):
+                    raise ValueError(f"{name} must have one entry for each sentence")
+                self.__dict__[name] = np.asarray(values, float if name == "ages" else object)
 
     @staticmethod
     def from_sentences(sentences: Iterable[Iterable[str | None]], **details: Any) -> "Corpus":
@@ -129,9 +136,9 @@ class Corpus:
             owners = np.searchsorted(self.offsets, self.dependencies[:, 0], side="right") - 1
             rows, new_sentence = _rows_of(owners, chosen)
             details["dependencies"] = self.dependencies[rows] + shifts[new_sentence, None]
-        for name in ["ages", "speakers", "sources"]:
+        for name in _BY_SENTENCE:
             if (values := getattr(self, name)) is not None:
-                details[name] = np.asarray(values)[chosen]
+                details[name] = values[chosen]
         words = self.words[np.arange(offsets[-1]) - np.repeat(shifts, lengths)]
         return Corpus(words, offsets, self.vocabulary, **details)
 

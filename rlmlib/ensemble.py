@@ -12,8 +12,6 @@ from .grammar import Grammar, adopt_log_weights, check_storable
 from .lazy import LazyGrammar
 from .theory import spread
 
-MAX_SIZE = 10**9
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ensemble:
@@ -39,13 +37,7 @@ class Ensemble:
     bias: Any = None
 
     def __post_init__(self) -> None:
-        self.__dict__.update(
-            N=_checks.count("N", self.N, high=MAX_SIZE),
-            T=_checks.count("T", self.T, high=MAX_SIZE),
-            eps_d=_checks.temperature("eps_d", self.eps_d),
-            eps_s=_checks.temperature("eps_s", self.eps_s),
-            p=_checks.number("p", self.p, 0, 1),
-        )
+        _checks.settle_model(self)
         if self.bias is not None:
             bias = _checks.array("bias", self.bias)
             if bias.shape not in [(self.T,), (self.N, self.T)] or not np.isfinite(bias).all():
@@ -60,11 +52,16 @@ class Ensemble:
         N, T = self.N, self.T
         check_storable(N, T, "Lower N or T, or use draw_lazy.")
         rng = _checks.generator(rng)
-        log_M = rng.normal(-2 * math.log(N), spread(self.eps_d), (N, N, N))
+        # The allocator reuses one block from draw to draw, where it would hand two back to the
+        # system. Fresh pages made a sweep at N = 80 half as slow again.
+        log_M, room_for_M = np.empty((2, N, N, N))
+        rng.standard_normal(out=log_M)
+        log_M *= spread(self.eps_d)
+        log_M -= 2 * math.log(N)
         log_O = rng.normal(-math.log(T), spread(self.eps_s), (N, T))
         if self.bias is not None:
             log_O += self.bias
-        return adopt_log_weights(log_M, log_O, self.p)
+        return adopt_log_weights(log_M, log_O, self.p, room_for_M=room_for_M)
 
     def draw_lazy(self, rng: Seed = None) -> LazyGrammar:
         """Draw one grammar from the same law, and store none of it."""

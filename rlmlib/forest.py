@@ -53,6 +53,11 @@ class Forest(Corpus):
     shapes: np.ndarray
     symbols: Sequence[str]
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not len(self.nodes) == len(self.shapes) == 2 * len(self.words) - len(self):
+            raise ValueError("nodes and shapes must have 2 l - 1 entries for each l-word sentence")
+
     @property
     def node_offsets(self) -> np.ndarray:
         """Tree i is `nodes[node_offsets[i]:node_offsets[i + 1]]`."""

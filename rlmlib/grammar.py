@@ -120,16 +120,21 @@ def log(values: ArrayLike) -> np.ndarray:
 
 
 def adopt_log_weights(
-    log_M: np.ndarray, log_O: np.ndarray, p: Any, vocabulary: Any = None, symbols: Any = None
+    log_M: np.ndarray,
+    log_O: np.ndarray,
+    p: Any,
+    vocabulary: Any = None,
+    symbols: Any = None,
+    room_for_M: np.ndarray | None = None,
 ) -> Grammar:
     """`Grammar.from_log_weights` without a copy, for arrays that nobody else holds."""
     raw = {}
-    for name, logs in [("M", log_M), ("O", log_O)]:
+    for name, logs, room in [("M", log_M, room_for_M), ("O", log_O, None)]:
         rows = logs.reshape(len(logs), -1)
         top = rows.max(axis=1, keepdims=True)
         if not np.isfinite(top).all():
             raise ValueError(f"log_{name} needs a finite weight in each row, and no NaN or +inf")
-        weights = rows - top
+        weights = np.subtract(rows, top, out=None if room is None else room.reshape(rows.shape))
         np.exp(weights, out=weights)
         weights *= 1 / weights.sum(axis=1, keepdims=True)
         raw[name] = weights.reshape(logs.shape), _checks.read_only(logs)

@@ -58,6 +58,10 @@ class LazyGrammar:
     p: float
     key: int
 
+    def __post_init__(self) -> None:
+        _checks.settle_model(self)
+        self.__dict__.update(key=_checks.count("key", self.key, 0, 2**63 - 1))
+
     @property
     def vocabulary(self) -> NumberedNames:
         return NumberedNames("w", self.T)

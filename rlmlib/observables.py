@@ -113,7 +113,7 @@ def rank_frequency(corpus: Corpus) -> np.ndarray:
 
 
 def mutual_information(corpus: Corpus, distance: int = 1) -> float:
-    """Between two words `distance` apart in a sentence. A shuffled text shows the sampling floor."""
+    """Between two words `distance` apart in a sentence. Shuffled text shows the floor."""
     require_corpus(corpus)
     starts = _starts(corpus.stretches(), _checks.count("distance", distance))
     if not len(starts):

@@ -92,7 +92,7 @@ def collapse_quality(
 
     Each point whose y is in `window` is compared with every other curve, which continues flat past
     its ends. The result is the mean squared difference over its variance, taken from
-    `<y>_error`: about 1 for a perfect collapse.
+    `<y>_error`: about 1 for a perfect collapse, and NaN if there is nothing to compare.
     """
     return _misfit(table, x, y, factor, size, window)(table[y].to_numpy())(1.0)
 
@@ -120,6 +120,8 @@ def fit_collapse(
         return minimize_scalar(misfit(values), bounds=limits, options={"xatol": 1e-3})
 
     measured, trials = table[y].to_numpy(), np.linspace(*bounds, 37)
+    if np.isnan(misfit(measured)(0)):
+        return Collapse(*[np.nan] * 5)
     fit = best(measured, min(trials, key=misfit(measured)), trials[1] - trials[0])
     error = np.std([best(values, fit.x, 1).x for values in _redraw(table, y, n_resamples)], ddof=1)
     return Collapse(
@@ -140,10 +142,11 @@ def _misfit(
     log_x, log_base = np.log(table[x].to_numpy(float)), np.log(base(sizes.astype(float)))
     known = np.isfinite(table[y].to_numpy() + errors)
     compared = known & table[y].between(*np.asarray(window)).to_numpy()
-    if len(set(sizes)) < 2 or not compared.any():
-        raise ValueError(f"A collapse needs two values of {size}, and a {y} within the window")
     order = np.argsort(log_x)
     curves = [order[(known & (sizes == value))[order]] for value in np.unique(sizes)]
+    curves = [rows for rows in curves if len(rows) > 1]
+    if not any((compared & (sizes != sizes[rows[0]])).any() for rows in curves):
+        return lambda values: lambda exponent: np.nan
 
     def for_values(values: np.ndarray) -> Callable[[float], float]:
         splines = [PchipInterpolator(log_x[rows], values[rows]) for rows in curves]

@@ -131,9 +131,10 @@ def test_the_table_of_y(N):
 
 def test_no_measure_builds_an_array_of_size_n_or_t():
     grammar = rlm.Ensemble(10**9, 10**9, 0.002, 0.002).draw_lazy(1)
-    names = """surface_entropy deep_entropy rule_entropy word_given_tag_entropy tag_given_word_entropy
-    surface_order deep_order rank_frequency mutual_information distinct_rules row_coincidence
-    word_coincidence word_moments symbol_moments clustering degrees""".split()
+    names = """surface_entropy deep_entropy rule_entropy word_given_tag_entropy
+    tag_given_word_entropy surface_order deep_order rank_frequency mutual_information
+    distinct_rules row_coincidence word_coincidence word_moments symbol_moments
+    clustering degrees""".split()
 
     def measure_all():
         text = rlm.sample(grammar, 200, rng=2)
@@ -146,6 +147,11 @@ def test_no_measure_builds_an_array_of_size_n_or_t():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 20e6
+
+
+def test_a_lazy_grammar_checks_its_own_arguments():
+    with pytest.raises(ValueError, match="^N "):
+        replace(rlm.Ensemble(2, 2, 1, 1).draw_lazy(1), N=0)
 
 
 def test_what_needs_a_stored_grammar_says_so(tmp_path):

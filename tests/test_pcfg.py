@@ -65,7 +65,8 @@ def test_the_first_stored_format_still_opens():
 
 def test_spellings(read):
     grammar = read(
-        "# note\n%start S\nA -> 'he\\'s' [1e-05] | \\\n \"b\" [.99999] # more\nS->A 'c' [0.5]\n  | ‘d’ [0.5]"
+        "# note\n%start S\nA -> 'he\\'s' [1e-05] | \\\n \"b\" [.99999] # more\n"
+        "S->A 'c' [0.5]\n  | ‘d’ [0.5]"
     )
     assert chances(grammar, "he's c", "b c", "d") == pytest.approx([0.5e-5, 0.499995, 0.5])
 

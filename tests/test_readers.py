@@ -1,6 +1,7 @@
 import re
 import tracemalloc
 import unicodedata
+import warnings
 
 import numpy as np
 import pytest
@@ -236,12 +237,12 @@ def test_a_hundred_thousand_different_words_need_no_square_array(write):
     assert peak < 200e6
 
 
-@pytest.mark.filterwarnings("ignore::rlmlib.ReadWarning")
 def test_no_utterance_of_the_real_corpora_is_silently_lost(corpora):
     files = [*corpora.glob("childes/*/*.cha"), *corpora.glob("treebanks/*/*.conllu")]
     assert len(files) == 43
     for file in files:
-        corpus = rlm.read_corpus(file)
+        with warnings.catch_warnings(action="ignore", category=rlm.ReadWarning):
+            corpus = rlm.read_corpus(file)
         written = len(
             re.findall(r"^\*CHI:|^# sent_id", file.read_text(encoding="utf-8"), re.MULTILINE)
         )

@@ -23,6 +23,10 @@ def test_a_collapse_finds_its_exponent_and_rejects_the_wrong_form():
     ).exponent == pytest.approx(1.61, abs=0.02)
 
 
+def test_one_curve_has_no_collapse():
+    assert np.isnan(scaling.fit_collapse(curves(np.log).query("N == 10"), "x", "y", np.log)).all()
+
+
 def test_crossing():
     curve = curves(lambda N: N).query("N == 10")
     value, error = scaling.crossing(curve, "x", "y", 0.5)

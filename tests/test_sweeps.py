@@ -56,11 +56,22 @@ def test_the_cache_reuses_whole_rows_and_recomputes_damaged_ones(tmp_path):
     run = partial(rlm.sweep, stamped, {"x": [1, 2]}, 3, cache=tmp_path)
     first = run()
     pd.testing.assert_frame_equal(run(), first)
-    files = sorted(tmp_path.glob("*/*"))
-    files[0].write_bytes(files[0].read_bytes()[:-5])
-    files[1].write_bytes(b"")
-    again = run()
-    assert again.y.equals(first.y) and (again.when != first.when).sum() == 2
+    (file,) = tmp_path.glob("*/*")
+    whole = file.read_bytes()
+    flipped = whole[:-9] + bytes([whole[-9] ^ 1]) + whole[-8:]
+    for damaged, lost in [
+        (whole[:-5], 1),
+        (flipped, 1),
+        (b"", 6),
+        (bytes(99), 6),
+        (b"\xff" * 99, 6),
+    ]:
+        for other in tmp_path.glob("*/*"):
+            other.unlink()
+        file.write_bytes(damaged)
+        again = run()
+        assert again.y.equals(first.y) and (again.when != first.when).sum() == lost
+        pd.testing.assert_frame_equal(run(), again)
     assert not set(run(seed=1).when) & set(first.when)
 
 
@@ -80,7 +91,8 @@ def make(shift): return lambda: shift
 shifted = make(11)
 def measure(rng):
     import inner_module
-    parts = [helper() for _ in "a"] + [weights[1500], settings["depth"][0], model.value(), remembered(), shifted()]
+    parts = [helper() for _ in "a"] + [weights[1500], settings["depth"][0]]
+    parts += [model.value(), remembered(), shifted()]
     return {"y": sum(parts) + helper_module.value() + inner_module.VALUE, "when": time.time_ns()}
 """
 
@@ -154,7 +166,7 @@ def test_two_runs_at_once_resume_an_interrupted_one(blow, write, tmp_path):
     # A test run in the background would otherwise pass its deafness to Ctrl-C on.
     hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     victim = subprocess.Popen([*command, tmp_path / "0.csv"], preexec_fn=hear)
-    while len(list(tmp_path.glob("cache/*/*"))) < 6 and victim.poll() is None:
+    while sum(f.stat().st_size for f in tmp_path.glob("cache/*/*")) < 800 and victim.poll() is None:
         time.sleep(0.01)
     victim.send_signal(getattr(signal, blow))
     assert victim.wait(60) != 0

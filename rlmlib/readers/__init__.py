@@ -78,9 +78,9 @@ def read_corpus(
     return Corpus.from_sentences(
         sentences,
         dependencies=np.array(links) if has_syntax else None,
-        ages=np.array(months),
-        speakers=np.array(voices, dtype=object),
-        sources=np.array(origins, dtype=object),
+        ages=months,
+        speakers=voices,
+        sources=origins,
         dropped=dict(dropped),
     )
 

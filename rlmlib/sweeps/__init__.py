@@ -81,8 +81,8 @@ def sweep(
             itertools.product(points.items(), range(n_grammars))
         )
     ]
-    store = _open_cache(cache, measure)
-    results = [store.load(task[1:]) if store else None for task in tasks]
+    store = _open_cache(cache, measure, list(points.values()))
+    results = [store.load(point, key) if store else None for _, point, _, key in tasks]
     missing = [task for task, result in zip(tasks, results) if result is None]
     run = partial(_run, measure, LIBRARY)
     if scheduler is None or not missing:
@@ -94,7 +94,7 @@ def sweep(
         for row, result in progress_bar(finished, len(missing), label, progress):
             results[row] = result
             if store:
-                store.save(tasks[row][1:], result)
+                store.save(tasks[row][1], tasks[row][3], result)
     table = pd.DataFrame(
         {**point, "grammar": number, **(result or {})}
         for (_, point, number, _), result in zip(tasks, results)
@@ -156,13 +156,13 @@ def _describe(point: Point) -> str:
     return ", ".join(f"{name}={value}" for name, value in point.items())
 
 
-def _open_cache(folder: Any, measure: Callable[..., Any]) -> RowCache | None:
+def _open_cache(folder: Any, measure: Callable[..., Any], points: list[Point]) -> RowCache | None:
     if folder is None:
         return None
     if not isinstance(folder, str | PathLike):
         raise ValueError(f"cache must be a folder or None, not {folder!r}")
     try:
-        return RowCache(folder, fingerprint(measure))
+        return RowCache(folder, measure, points)
     except Unprovable as reason:
         warnings.warn(f"Not using the cache: {reason}", stacklevel=3)
         return None

@@ -1,43 +1,64 @@
-"""Finished rows on disk, one file each, so that a killed run loses only the rows in progress."""
+"""Finished rows on disk, so that a killed run loses only the rows in progress.
+
+Each run appends to a file of its own, so two runs at once never meet. A record is its length, its
+checksum, its key and the pickled row; reading a file stops at the first damaged record.
+"""
 
 import hashlib
 import os
 import pickle
+import struct
 import uuid
 import warnings
+import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from .fingerprint import Unprovable, fingerprint
+from .fingerprint import fingerprint
+
+_HEADER = struct.Struct("<QI")
+_KEY_BYTES = 32
 
 
 class RowCache:
-    def __init__(self, folder: str | os.PathLike[str], measure_fingerprint: str) -> None:
-        self.folder = Path(folder).expanduser() / measure_fingerprint[:32]
+    def __init__(self, folder: str | os.PathLike[str], measure: Any, points: list[Any]) -> None:
+        """Raises `Unprovable` if we could not tell when `measure` or a point has changed."""
+        folder = Path(folder).expanduser() / fingerprint(measure)[:32]
+        self._points = {id(point): fingerprint(point) for point in points}
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
+            folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise ValueError(f"cache must be a folder that can be written: {error}") from error
+        self._file = folder / f"{uuid.uuid4().hex}.rows"
+        self._rows: dict[bytes, bytes] = {}
+        for file in sorted(folder.glob("*.rows")):
+            with suppress(OSError):
+                self._read(file.read_bytes())
 
-    def load(self, key: Any) -> dict[str, Any] | None:
-        """The stored row, or None if it is missing or damaged."""
+    def load(self, point: Any, seed: int) -> dict[str, Any] | None:
         try:
-            content = self._path(key).read_bytes()
-            checksum, row = content[:32], content[32:]
-            return pickle.loads(row) if hashlib.sha256(row).digest() == checksum else None
-        except (OSError, Unprovable, pickle.UnpicklingError, ImportError, AttributeError):
+            return pickle.loads(self._rows[self._key(point, seed)])
+        except (KeyError, ImportError, AttributeError):
             return None
 
-    def save(self, key: Any, row: dict[str, Any]) -> None:
-        # A rename is atomic, so two runs at once never see each other's half-written files.
-        scratch = self.folder / f"{uuid.uuid4().hex}.part"
+    def save(self, point: Any, seed: int, row: dict[str, Any]) -> None:
         try:
-            path, content = self._path(key), pickle.dumps(row)
-            scratch.write_bytes(hashlib.sha256(content).digest() + content)
-            scratch.replace(path)
-        except (OSError, Unprovable, pickle.PicklingError, TypeError, AttributeError) as error:
+            record = self._key(point, seed) + pickle.dumps(row)
+            with open(self._file, "ab", buffering=0) as file:
+                file.write(_HEADER.pack(len(record), zlib.crc32(record)) + record)
+        except (OSError, pickle.PicklingError, TypeError, AttributeError) as error:
             reason = getattr(error, "strerror", error)
             warnings.warn(f"A row was computed but not cached: {reason}", stacklevel=3)
 
-    def _path(self, key: Any) -> Path:
-        return self.folder / fingerprint(key)[:32]
+    def _key(self, point: Any, seed: int) -> bytes:
+        return hashlib.sha256(f"{self._points[id(point)]} {seed}".encode()).digest()
+
+    def _read(self, content: bytes) -> None:
+        end = 0
+        while (start := end + _HEADER.size) < len(content):
+            size, checksum = _HEADER.unpack_from(content, end)
+            record, end = content[start : start + size], start + size
+            if size <= _KEY_BYTES or zlib.crc32(record) != checksum:
+                return
+            self._rows[record[:_KEY_BYTES]] = record[_KEY_BYTES:]
