@@ -64,9 +64,11 @@ def test_a_far_likelier_symbol_does_not_drown_the_start_symbol():
     assert (counts.M[0, 0, 0], *counts.O[0]) == pytest.approx((78, 40, 40))
 
 
-@pytest.mark.parametrize("eps", [1, 1e-3, 1e-4, 1e-5])
-def test_the_scaled_chart_equals_the_logarithmic_one(eps):
-    grammar = rlm.Ensemble(4, 5, eps, eps).draw(3)
+# At N = 40 and the prime 37 the products come in blocks, and the sentences in several charts.
+@pytest.mark.parametrize("N, eps", [(4, 1), (4, 1e-3), (4, 1e-4), (4, 1e-5), (37, 0.1), (40, 0.1)])
+def test_the_scaled_chart_equals_the_logarithmic_one(N, eps, monkeypatch):
+    monkeypatch.setattr(rlm.inside, "_BATCH", 2**16)
+    grammar = rlm.Ensemble(N, 5, eps, eps).draw(3)
     text = rlm.shuffle(rlm.sample(grammar, 60, max_length=25, rng=1), rng=2)
     deep, surface = map(log, grammar.rule_probabilities())
     charts = [LogChart(deep, surface.T[w]) for w in np.split(text.words, text.offsets[1:-1])]
