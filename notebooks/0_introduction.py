@@ -84,7 +84,8 @@ results.figure("fig1")
 
 # %%
 chance = np.exp(rlm.log_probability(toy, rlm.Corpus.from_sentences([sentence])))[0]
-print(f"expected {chance * len(forest):.1f} times in all, drawn {len(trees)} times")
+expected = chance * len(forest)
+print(f"expected {expected:.0f} ± {expected**0.5:.0f} times in all, drawn {len(trees)} times")
 
 # %% [markdown]
 # ## A grammar that nobody wrote

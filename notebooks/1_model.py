@@ -175,17 +175,14 @@ def literal_entropy(eps, beta, rng):
     return {"H_s": rlm.surface_entropy(rlm.literal.sample(grammar, 50, 8, beta, rng=rng))}
 
 
+# %%
 runs = sweep(literal_entropy, {"beta": [0.5, 1, 2], "eps": 4.0 ** np.arange(-4, 3)})
 runs["scaled"] = runs.eps / runs.beta**2
-left, right = plot.panels(2)
-plot.curves(runs, "eps", "H_s", "beta", ax=left, xlabel=r"$\tilde\epsilon$", ylabel="$H_s$")
-plot.curves(
-    runs, "scaled", "H_s", "beta", ax=right, xlabel=r"$\tilde\epsilon/\beta^2$", ylabel="$H_s$"
-)
+for ax, x, label in zip(plot.panels(2), ["eps", "scaled"], ["", r"/\beta^2"]):
+    plot.curves(runs, x, "H_s", "beta", ax=ax, xlabel=rf"$\tilde\epsilon{label}$", ylabel="$H_s$")
 
-fit = scaling.fit_collapse(
-    scaling.average(runs, ["beta", "eps"]), "eps", "H_s", np.reciprocal, size="beta"
-)
+table = scaling.average(runs, ["beta", "eps"])
+fit = scaling.fit_collapse(table, "eps", "H_s", np.reciprocal, size="beta")
 results.finding("power of beta that collapses H_s", fit.exponent, fit.error)
 
 # %% [markdown]
@@ -250,25 +247,14 @@ deep["x_d"] = deep.eps_d * np.log(deep.N)
 results.table("gamma1", deep)
 
 # %%
-axes = plot.panels(3, 2)
-plot.curves(deep, "x_d", "H_d", "N", line="H_d_exact", ax=axes[0], ylabel=r"$H_d / \log N$")
-x = np.geomspace(0.1, 50)
-plot.theory(x, 1 - 1 / (8 * x), ax=axes[0])
-plot.curves(
-    deep, "x_d", "Q_2", "N", line="Q_2_exact", ax=axes[1], ylabel="$Q_2 / N^3$", yscale="log"
-)
-plot.curves(
-    deep,
-    "x_d",
-    "H_d(1)",
-    "N",
-    control="H_d(2)",
-    ax=axes[2],
-    ylabel=r"$H_d(k) / \log N$",
-    title="$k$ = 1, and 2 (open)",
-)
+axes, show = plot.panels(3, 2), partial(plot.curves, deep, "x_d", by="N")
+show("H_d", line="H_d_exact", ax=axes[0], ylabel=r"$H_d / \log N$")
+plot.theory(x := np.geomspace(0.1, 50), 1 - 1 / (8 * x), ax=axes[0])
+show("Q_2", line="Q_2_exact", ax=axes[1], ylabel="$Q_2 / N^3$", yscale="log")
+show("H_d(1)", control="H_d(2)", ax=axes[2], ylabel=r"$H_d(k) / \log N$")
+axes[2].set_title("$k$ = 1, and 2 (open)")
 for k, ax in enumerate(axes[3:], 1):
-    plot.curves(deep, "x_d", f"H_s({k})", "N", ax=ax, ylabel=rf"$H_s({k}) / \log T$", legend=False)
+    show(f"H_s({k})", ax=ax, ylabel=rf"$H_s({k}) / \log T$", legend=False)
 results.figure("gamma1")
 
 # %% [markdown]
@@ -278,9 +264,9 @@ results.figure("gamma1")
 #
 # The exact $H_d$ follows Eq. 11 on the hot side, and leaves it before the formula reaches zero.
 # The sampled $H_d$ falls far short at large $N$, since some 3,000 branchings cannot explore $N^3$
-# rules, and for the same reason the sampled $Q_2$ has a floor. Strings of symbols (c) and the
-# words (d–f) lose far less, and the less the larger $N$ is: many cold rules, mixed together,
-# still look fairly even.
+# rules, and for the same reason the sampled $Q_2$ has a floor. Strings of symbols (c) lose far
+# less, and words (d–f) less still, above all at large $N$: many cold rules, mixed together, look
+# fairly even.
 #
 # The transition is thus at $\tilde\epsilon_d \log N$ of order one, that is at
 # $\epsilon_d \approx N^3 / \log N$. The paper's text, in our copy, prints a product instead of
@@ -376,19 +362,21 @@ paths = {
     r"$\gamma_2$": [(eps * np.log(sizes[0]), eps * np.log(T)) for eps in [5, 0.002]],
     r"$\gamma_3$": [(0.03 * np.log(sizes[0]), 20), (0.03 * np.log(sizes[0]), 0.005)],
 }
+arrow = {"arrowstyle": "->", "color": "C1", "linewidth": 1.5}
+plate = {"facecolor": "white", "edgecolor": "C1", "pad": 2}
+
+# %%
 labels = {
     "H_d": r"$H_d / \log N$",
     "H_s|d": r"$H_{s|d} / \log T$",
     "information": "shared by neighbours (nats)",
 }
 for ax, (z, label) in zip(plot.panels(3, figsize=(12, 3.4)), labels.items()):
-    plot.heatmap(
-        diagram, "x_d", "x_s", z, label, ax=ax, cmap="Blues" if z == "information" else "Blues_r"
-    )
+    dark_when_cold = "Blues" if z == "information" else "Blues_r"
+    plot.heatmap(diagram, "x_d", "x_s", z, label, ax=ax, cmap=dark_when_cold)
     ax.plot([axis[0], 1, 1], [1, 1, axis[0]], "k--")
     for name, (start, end) in paths.items():
-        arrow = {"arrowstyle": "->", "color": "C1", "linewidth": 1.5}
-        ax.annotate(name, end, start, arrowprops=arrow, ha="center", va="center", color="C1")
+        ax.annotate(name, end, start, arrowprops=arrow, ha="center", va="center", bbox=plate)
 results.figure("fig2")
 
 # %%
@@ -456,27 +444,9 @@ results.table("literal_ensemble", scaling.average(runs, ["N", "eps"]))
 
 # %%
 left, right = plot.panels(2)
-label = r"$\tilde\epsilon_d = \tilde\epsilon_s$"
-plot.curves(
-    runs,
-    "eps",
-    "divergence",
-    "N",
-    ax=left,
-    xlabel=label,
-    ylabel="divergence (nats a word)",
-    yscale="log",
-)
-plot.curves(
-    runs,
-    "eps",
-    "normalised",
-    "N",
-    control="literal",
-    ax=right,
-    xlabel=label,
-    ylabel=r"$H_s / \log T$",
-)
+show = partial(plot.curves, runs, "eps", by="N", xlabel=r"$\tilde\epsilon_d = \tilde\epsilon_s$")
+show("divergence", ax=left, ylabel="divergence (nats a word)", yscale="log")
+show("normalised", control="literal", ax=right, ylabel=r"$H_s / \log T$")
 results.figure("literal_ensemble")
 
 # %% [markdown]

@@ -258,21 +258,14 @@ def place(grammar):
     return {"x_d": float(eps_d * np.log(N)), "x_s": float(eps_s * np.log(T))}
 
 
+# %%
 rows = {}
 for pseudocount in [1e-1, 1e-3, 1e-6]:
-    *_, (student, _) = learning.em(
-        newborn(N_student, seed),
-        heard,
-        em_steps // 2,
-        pseudocount=pseudocount,
-        max_length=max_length,
-    )
+    options = {"pseudocount": pseudocount, "max_length": max_length}
+    *_, (student, _) = learning.em(newborn(N_student, seed), heard, em_steps // 2, **options)
     by_eq_4 = np.log(N_student) / (2 * theory.heterogeneity(student)[0])
-    rows[pseudocount] = {
-        "x_d by Eq. 4": by_eq_4,
-        **place(student),
-        "loss": learning.loss(student, held_out, max_length),
-    }
+    loss = learning.loss(student, held_out, max_length)
+    rows[f"{pseudocount:g}"] = {"x_d by Eq. 4": by_eq_4, **place(student), "loss": loss}
 pd.DataFrame(rows).T.rename_axis("pseudocount")
 
 # %% [markdown]
@@ -308,39 +301,18 @@ def study(learner, teacher, rng):
 
 
 # %%
-runs = sweep(
-    study,
-    {"learner": ["gradient", "EM", "tags"], "teacher": range(n_grammars)},
-    n_grammars=1,
-    processes=True,
-)
+grid = {"learner": ["gradient", "EM", "tags"], "teacher": range(n_grammars)}
+runs = sweep(study, grid, n_grammars=1, processes=True)
 history = runs.drop(columns="grammar").explode(list(runs.columns[3:])).infer_objects()
 results.table("learning_curves", history)
 
 # %%
 a, b, c = plot.panels(3)
 history["time"] = history.step + 1
-plot.curves(
-    history,
-    "time",
-    "excess",
-    "learner",
-    ax=a,
-    xlabel="step + 1",
-    ylabel="held-out loss above the teacher's",
-    yscale="log",
-)
-plot.curves(history, "time", "H_s", "learner", ax=b, xlabel="step + 1", ylabel=r"$H_s / \log T$")
-plot.curves(
-    history,
-    "time",
-    "clustering",
-    "learner",
-    control="shuffled",
-    ax=c,
-    xlabel="step + 1",
-    ylabel="$C$",
-)
+show = partial(plot.curves, history, "time", by="learner", xlabel="step + 1")
+show("excess", ax=a, ylabel="held-out loss above the teacher's", yscale="log")
+show("H_s", ax=b, ylabel=r"$H_s / \log T$")
+show("clustering", control="shuffled", ax=c, ylabel="$C$")
 results.figure("learning_curves")
 
 
@@ -352,14 +324,10 @@ def step_at(path, share):
 
 
 for learner in ["gradient", "tags"]:
-    waiting = (
-        history[history.learner == learner]
-        .groupby("teacher")
-        .apply(lambda path: step_at(path, 0.1) / step_at(path, 0.9))
-    )
-    results.finding(
-        f"time to lose 10% of H_s over time to lose 90%, {learner}", waiting.mean(), waiting.sem()
-    )
+    paths = history[history.learner == learner].groupby("teacher")
+    waiting = paths.apply(lambda path: step_at(path, 0.1) / step_at(path, 0.9))
+    name = f"time to lose 10% of H_s over time to lose 90%, {learner}"
+    results.finding(name, waiting.mean(), waiting.sem())
 
 # %% [markdown]
 # Loss is in nats a word, and the open markers in (c) are for shuffled words.
@@ -391,12 +359,8 @@ results.figure("learning_paths")
 print(f"The background is Fig. 2 ({diagram.attrs['source']}).")
 
 # %%
-crossed = history[history.x_s < 1].groupby(["learner", "teacher"]).x_d.first()
-results.finding(
-    "decades by which x_d exceeds 1 when x_s passes 1",
-    np.log10(crossed).mean(),
-    np.log10(crossed).sem(),
-)
+decades = np.log10(history[history.x_s < 1].groupby(["learner", "teacher"]).x_d.first())
+results.finding("decades by which x_d exceeds 1 when x_s passes 1", decades.mean(), decades.sem())
 
 # %% [markdown]
 # Each line is one student, from the top right to the dot, and the stars are the teachers. All
@@ -415,23 +379,13 @@ results.finding(
 def graduate(n_sentences, teacher, rng):
     grammar, heard, held_out = world(teacher, n_sentences)
     *_, (student, _) = lessons("EM", heard, rng)
-    return {
-        "excess": 100
-        * (
-            learning.loss(student, held_out, max_length)
-            / learning.loss(grammar, held_out, max_length)
-            - 1
-        )
-    }
+    hers, teachers = (learning.loss(g, held_out, max_length) for g in [student, grammar])
+    return {"excess": 100 * (hers / teachers - 1)}
 
 
 # %%
-final = sweep(
-    graduate,
-    {"n_sentences": amounts[::-1], "teacher": range(n_grammars)},
-    n_grammars=1,
-    processes=True,
-)
+grid = {"n_sentences": amounts[::-1], "teacher": range(n_grammars)}
+final = sweep(graduate, grid, n_grammars=1, processes=True)
 results.table("final_loss", final)
 best = final[final.n_sentences == max(amounts)]
 results.finding("share of students within 1% of their teacher", (best.excess < 1).mean())

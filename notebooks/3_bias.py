@@ -87,12 +87,9 @@ results.finding("factor in the linear term", 2 * mean / 1.5, 2 * width / 1.5 / u
 
 # %%
 field = bias.zipfian(T, h=1, eps_s=0.1)
-s_s = pd.Series(
-    [
-        rlm.theory.heterogeneity(rlm.Ensemble(N, T, eps_d, 0.1, bias=field).draw(rng))[1]
-        for rng in np.random.default_rng(seed).spawn(n_grammars)
-    ]
-)
+biased = rlm.Ensemble(N, T, eps_d, 0.1, bias=field)
+rng = np.random.default_rng(seed)
+s_s = pd.Series([rlm.theory.heterogeneity(biased.draw(r))[1] for r in rng.spawn(n_grammars)])
 ratio = s_s * 2 * bias.effective_temperature(0.1, field)
 results.finding("heterogeneity over Eq. 32", ratio.mean(), ratio.sem())
 
@@ -125,28 +122,10 @@ results.table("fig4", table)
 zipfian = table[table["shape"] == "zipfian"]
 lost = zipfian.assign(H_s=1 - zipfian.H_s, H_s_exact=1 - zipfian.H_s_exact)
 a, b, c = plot.panels(3)
-plot.curves(zipfian, "eps_s", "H_s", "h", line="H_s_exact", ax=a, ylabel=r"$H_s / \log T$")
-plot.curves(
-    zipfian,
-    "eps_eff",
-    "H_s",
-    "h",
-    line="H_s_exact",
-    ax=b,
-    ylabel=r"$H_s / \log T$",
-    xlim=(1e-3, 100),
-)
-plot.curves(
-    lost,
-    "eps_eff",
-    "H_s",
-    "h",
-    line="H_s_exact",
-    ax=c,
-    ylabel=r"$1 - H_s / \log T$",
-    yscale="log",
-    xlim=(0.01, 100),
-)
+show = partial(plot.curves, y="H_s", by="h", line="H_s_exact", ylabel=r"$H_s / \log T$")
+show(zipfian, "eps_s", ax=a)
+show(zipfian, "eps_eff", ax=b, xlim=(1e-3, 100))
+show(lost, "eps_eff", ax=c, ylabel=r"$1 - H_s / \log T$", yscale="log", xlim=(0.01, 100))
 results.figure("fig4")
 
 # %% [markdown]
@@ -161,20 +140,13 @@ results.figure("fig4")
 # entropy.
 
 # %%
-onsets = {
-    x: pd.DataFrame(
-        {h: scaling.crossing(rows, x, "H_s_exact", 0.9) for h, rows in zipfian.groupby("h")},
-        index=["onset", "error"],
-    ).T
-    for x in ["eps_s", "eps_eff"]
-}
-for x, rows in onsets.items():
+onsets = {}
+for x in ["eps_s", "eps_eff"]:
+    found = {h: scaling.crossing(rows, x, "H_s_exact", 0.9) for h, rows in zipfian.groupby("h")}
+    rows = onsets[x] = pd.DataFrame(found, index=["onset", "error"]).T
     ratio = rows.onset.iloc[-1] / rows.onset.iloc[0]
-    results.finding(
-        f"onset in {x}, strongest field over none",
-        ratio,
-        ratio * np.hypot(*(rows.error / rows.onset).iloc[[0, -1]]),
-    )
+    error = ratio * np.hypot(*(rows.error / rows.onset).iloc[[0, -1]])
+    results.finding(f"onset in {x}, strongest field over none", ratio, error)
 pd.concat(onsets, axis=1).rename_axis("h")
 
 # %% [markdown]
@@ -204,19 +176,15 @@ results.finding(
 )
 
 staggered = table[table["shape"] == "staggered"]
-ax = plot.curves(staggered, "eps_s", "H_s", "h", line="H_s_exact", ylabel=r"$H_s / \log T$")
+ax = show(staggered, "eps_s")
 plot.theory([1e-4, 1e3], [np.log(T / 3) / np.log(T)] * 2, ax=ax)
 results.figure("staggered_field")
 
 # %%
-near = staggered[staggered.eps_s == grid["eps_s"][abs(np.log(grid["eps_s"] / 0.1)).argmin()]].iloc[
-    [0, -1]
-]
-results.finding(
-    "H_s / log T lost to the strongest staggered field",
-    -np.diff(near.H_s)[0],
-    np.hypot(*near.H_s_error),
-)
+nearest = grid["eps_s"][abs(np.log(grid["eps_s"] / 0.1)).argmin()]
+ends = staggered[staggered.eps_s == nearest].iloc[[0, -1]]
+drop, error = -np.diff(ends.H_s)[0], np.hypot(*ends.H_s_error)
+results.finding("H_s / log T lost to the strongest staggered field", drop, error)
 
 # %% [markdown]
 # A strong staggered field first silences two thirds of the words, which brings the entropy to

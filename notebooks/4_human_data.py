@@ -23,6 +23,7 @@
 
 # %%
 from functools import partial
+from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -207,13 +208,8 @@ gamma_1, gamma_2 = (
 results.table("clustering_paths", pd.concat([gamma_1.assign(path=1), gamma_2.assign(path=2)]))
 
 # %%
-grid = {
-    "N": [1],
-    "T": [T_bias, T],
-    "eps_d": [np.inf],
-    "eps_s": [np.inf],
-    "n_sentences": [20, 60, 200, 600, 2000],
-}
+grid = {"N": [1], "T": [T_bias, T], "eps_d": [np.inf], "eps_s": [np.inf]}
+grid["n_sentences"] = [20, 60, 200, 600, 2000]
 noise = scaling.average(sweep(measure, grid), ["T", "n_sentences"])
 
 # %%
@@ -262,34 +258,40 @@ results.table("fig8", histograms)
 # %%
 d = np.array([4, 100])
 for ax, (eps, gamma) in zip(plot.panels(3, sharey=True), drawn.items()):
-    title = rf"$\tilde\epsilon_s = 10^{{{np.log10(eps):.3g}}}$"
-    plot.curves(
-        histograms[histograms.eps_s == eps],
-        "degree",
-        "P",
-        "N",
-        ax=ax,
-        yscale="log",
-        title=title,
-        ylabel=r"$\mathbb{P}(d)$",
-        ylim=(1e-6, 1),
-    )
+    plot.curves(histograms[histograms.eps_s == eps], "degree", "P", "N", ax=ax, yscale="log")
+    ax.set(ylabel=r"$\mathbb{P}(d)$", ylim=(1e-6, 1))
+    ax.set_title(rf"$\tilde\epsilon_s = 10^{{{np.log10(eps):.3g}}}$")
     plot.theory(d, 0.01 * (d / 15) ** -gamma, ax=ax)
 results.figure("fig8")
 
 # %% [markdown]
-# **Fig. 8.** The dashed lines have the paper's slopes, and each does run along a part of the
-# data. To see how much that means, we fit $\gamma$ by maximum likelihood to each grammar's
-# degrees, in two windows. We also compare the power law with two rivals on all degrees from 5 up.
-# Vuong's statistic is negative where the rival fits better, and significant beyond about 2.
+# **Fig. 8.** The zigzag on the left comes from rare words, which gain two neighbours at each use.
+# The dashed lines have the paper's slopes, and each does run along a part of the data. How much
+# does that mean? Here is the slope of a straight line through the points, in two windows.
 
 # %%
-N_fit = sizes[len(sizes) // 2]
+N_fit, windows = sizes[len(sizes) // 2], [(2, 30), (5, 100)]
+slopes = {}
+for (eps, points), (low, high) in product(
+    histograms.query("N == @N_fit").groupby("eps_s"), windows
+):
+    logs = np.log(points[points.degree.between(low, high)][["degree", "P"]])
+    slopes[eps, f"degrees {low}-{high}"] = -np.polyfit(logs.degree, logs.P, 1)[0]
+print(f"N = {N_fit}")
+pd.Series(slopes).unstack().assign(paper=drawn).rename_axis("eps_s").round(2)
+
+# %% [markdown]
+# A true power law would give one answer in any window and by any method. So we also fit $\gamma$
+# by maximum likelihood, which gives the many small degrees more say, and we compare the power law
+# with two rivals on all degrees from 5 up. Vuong's statistic is negative where the rival fits
+# better, and significant beyond about 2.
+
+# %%
 rows = []
 for eps, group in runs[runs.N == N_fit].groupby("eps_s"):
     for direction in ["undirected", "in", "out"]:
         row = {"eps_s": eps, "direction": direction, "paper": drawn[eps]}
-        for low, high in [(2, 30), (5, 100)]:
+        for low, high in windows:
             fits = group[direction].map(partial(tails.exponent, low=low, high=high))
             row |= {f"gamma {low}-{high}": fits.mean(), f"gamma {low}-{high}_error": fits.sem()}
         rivals = pd.DataFrame(map(tails.rivals, group[direction][:10]))
@@ -322,7 +324,7 @@ results.finding("Vuong's statistic against a lognormal", vuong.mean(), vuong.sem
 #
 # Two of its readings do not stand. The rise of clustering measures uneven word frequencies, not
 # syntax, since it survives shuffling. And the degrees are broad rather than scale-free: the
-# exponent depends on the window, and a lognormal fits better.
+# exponent depends on the window and the method, and a lognormal fits better.
 #
 # ## Things to try
 #

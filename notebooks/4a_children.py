@@ -286,19 +286,10 @@ pd.DataFrame(trends).T
 
 # %%
 matched["case"] = matched.version + ", N = " + matched.N.astype(str)
-for ax, (child, rows) in zip(
-    plot.panels(2, figsize=(10, 3.4), sharey=True), matched.groupby("child", sort=False)
-):
-    plot.curves(
-        rows,
-        "age",
-        "x_s by entropy",
-        "case",
-        ax=ax,
-        xscale="linear",
-        yscale="log",
-        legend=child == "Peter",
-    )
+axes = plot.panels(2, figsize=(10, 3.4), sharey=True)
+for ax, (child, rows) in zip(axes, matched.groupby("child", sort=False)):
+    plot.curves(rows, "age", "x_s by entropy", "case", ax=ax, legend=child == "Peter")
+    ax.set(xscale="linear", yscale="log")
     ax.set(title=child, xlabel="age (months)", ylabel=plot.LABELS["x_s"], ylim=(0.08, 10))
     plot.theory([0, 50], [1, 1], ax=ax)
 results.figure("children_temperature")
@@ -356,21 +347,13 @@ def exponent_row(text, links, rng):
 # %%
 quoted = {"Peter": 1.3, "Eve": np.nan, "Czech": 2.3, "German": 2.2, "Romanian": 2.2}
 if corpora:
-    adults = {
-        name.split("-")[0]: rlm.read_corpus(folder / "treebanks" / f"UD_{name}")
-        for name in ["Czech-PUD", "German-PUD", "Romanian-RRT"]
-    }
-    exponents = pd.DataFrame(
-        {
-            "links": links,
-            "corpus": name,
-            "quoted": quoted[name],
-            **exponent_row(text, links, np.random.default_rng(seed)),
-        }
-        for links in ["dependency", "adjacent"]
-        for name, text in (speech | adults).items()
-    )
-    results.table("human_exponents", exponents)
+    graphs, rows = dict(speech), []
+    for name in ["Czech-PUD", "German-PUD", "Romanian-RRT"]:
+        graphs[name.split("-")[0]] = rlm.read_corpus(folder / "treebanks" / f"UD_{name}")
+    for links, name in product(["dependency", "adjacent"], graphs):
+        fits = exponent_row(graphs[name], links, np.random.default_rng(seed))
+        rows.append({"links": links, "corpus": name, "quoted": quoted[name], **fits})
+    results.table("human_exponents", exponents := pd.DataFrame(rows))
 else:
     exponents = results.load("human_exponents")
 exponents.set_index(["links", "corpus"])

@@ -94,34 +94,27 @@ def cumulants(runs, by):
     return table.assign(minus_U=-table.U, minus_U_error=table.U_error, minus_U_exact=-table.U_exact)
 
 
+# %%
 temperatures = np.geomspace(3e-3, 30, n_temperatures)
 surface = cumulants(sweep(words, {"N": sizes, "eps_s": temperatures}), ["N", "eps_s"])
 results.table("fig9", surface.filter(regex="^(?!minus)"))
 
+
+# %%
+def show(table, x, by, **settings):
+    """Minus U on a logarithmic axis, above the floor of uniform words."""
+    ax = plot.curves(table, x, "minus_U", by, line="minus_U_exact", **settings)
+    ax.set(ylabel="$-U_s$", yscale="log", ylim=(0.01, 500))
+    plot.theory([1e-4, 1e6], [-floor, -floor], ax=ax)
+
+
 # %%
 a, b, c = plot.panels(3)
-plot.curves(surface, "eps_s", "U", "N", line="U_exact", ax=a, ylabel="$U_s$").set(
-    yscale="symlog", ylim=(-1000, 0.3)
-)
-factors = {
-    r"$\tilde\epsilon_s \log N$": np.log(surface.N),
-    r"$\tilde\epsilon_s N^{1.61}$": surface.N**1.61,
-}
-for ax, (label, factor) in zip([b, c], factors.items()):
+plot.curves(surface, "eps_s", "U", "N", line="U_exact", ax=a, ylabel="$U_s$")
+a.set(yscale="symlog", ylim=(-1000, 0.3))
+for ax, name, factor in [(b, r"\log N", np.log(surface.N)), (c, "N^{1.61}", surface.N**1.61)]:
     scaled = surface.assign(x=surface.eps_s * factor)
-    plot.curves(
-        scaled,
-        "x",
-        "minus_U",
-        "N",
-        line="minus_U_exact",
-        ax=ax,
-        xlabel=label,
-        ylabel="$-U_s$",
-        yscale="log",
-        ylim=(0.01, 500),
-    )
-    plot.theory([1e-4, 1e6], [-floor, -floor], ax=ax)
+    show(scaled, "x", "N", ax=ax, xlabel=rf"$\tilde\epsilon_s {name}$")
 results.figure("fig9")
 
 # %%
@@ -189,17 +182,7 @@ biased = cumulants(
     sweep(words, {"N": sizes[:2][-1:], "h": strengths, "eps_s": temperatures}), ["h", "eps_s"]
 )
 results.table("binder_bias", biased.filter(regex="^(?!minus)"))
-ax = plot.curves(
-    biased,
-    "eps_s",
-    "minus_U",
-    "h",
-    line="minus_U_exact",
-    ylabel="$-U_s$",
-    yscale="log",
-    ylim=(0.01, 500),
-)
-plot.theory([1e-4, 1e6], [-floor, -floor], ax=ax)
+show(biased, "eps_s", "h")
 results.figure("binder_bias")
 results.finding(
     "eps_s where the sampled U_s passes -1, strongest field",

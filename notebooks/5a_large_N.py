@@ -35,7 +35,8 @@ n_temperatures = 21  # quick: 9
 n_grammars = 20  # at each point; quick: 3
 n_rows = 100  # examined in each grammar; quick: 10
 n_sentences = 3000  # the longest text; quick: 400
-binder_sizes = [4, 6, 10, 20, 40, 80]  # quick: [4, 6, 10]
+binder_sizes = [4, 6, 10, 20, 40, 80]  # for the Binder minimum; quick: [4, 6, 10]
+onset_sizes = [4, 6, 10, 20, 40, 80, 160]  # and for its onset; quick: [4, 6, 10]
 binder_grammars = 4000  # at each point, and fewer above N = 10; quick: 20
 seed = 9
 out = "out"  # folder for tables and figures
@@ -121,22 +122,18 @@ results.table("large_N_rows", deep)
 print(f"largest error of the method in H_d / log N: {deep['method error'].max():.0e}")
 
 # %%
-a, b, c = plot.panels(3)
+a, b, c = plot.panels(3, figsize=(12, 3.2))
 fine, label = np.geomspace(xs[0], xs[-1], 300), r"$x = \tilde\epsilon_d \log N$"
-plot.curves(deep, "x", "H", "N", ax=a, xlabel=label, ylabel=r"$H_d / \log N$", legend=False)
-plot.theory(fine, theory.limit_entropy(2 * fine), ax=a)
-plot.curves(deep, "x", "Y", "N", ax=b, xlabel=label, ylabel="$Y$")
-plot.theory(fine, theory.limit_coincidence(2 * fine), ax=b)
-plot.curves(
-    deep, "x", "decay", "N", ax=c, xlabel=label, ylabel=r"$-\log Y / \log N^2$", legend=False
-)
-plot.theory(
-    fine,
-    np.where(fine > 0.5, 1 - 1 / (4 * fine), 2 * np.maximum(1 - (8 * fine) ** -0.5, 0) ** 2),
-    ax=c,
-)
-for ax in [a, b, c]:
+decay = np.where(fine > 0.5, 1 - 1 / (4 * fine), 2 * np.maximum(1 - (8 * fine) ** -0.5, 0) ** 2)
+for ax, y, name, limit in [
+    (a, "H", r"$H_d / \log N$", theory.limit_entropy(2 * fine)),
+    (b, "Y", "$Y$", theory.limit_coincidence(2 * fine)),
+    (c, "decay", r"$-\log Y / \log N^2$", decay),
+]:
+    plot.curves(deep, "x", y, "N", ax=ax, xlabel=label, ylabel=name, legend=False)
+    plot.theory(fine, limit, ax=ax)
     ax.vlines([1 / 8, 1 / 2], 0, 1, color="gray", linewidth=0.5)
+c.legend(title="$N$", loc="center left", bbox_to_anchor=(1, 0.5))
 results.figure("large_N_rows")
 
 # %% [markdown]
@@ -225,7 +222,7 @@ def show_rules(runs, ax, title):
     plot.curves(
         table, "sentences", "rules", "x", ax=ax, yscale="log", ylabel="distinct rules", title=title
     )
-    plot.theory(amounts, 16 * amounts, ax=ax)
+    ax.plot(amounts, 16 * amounts, "k--", linewidth=1)
 
 
 # %%
@@ -320,24 +317,13 @@ results.finding("power of log N that collapses H_d, all N", *ranking.loc["H", "a
 ranking.map(lambda value: f"{value:.3g}")
 
 # %%
-for ax, (name, factor) in zip(plot.panels(3, sharey=True), candidates.items()):
-    label = (
-        "$"
-        + name.replace("eps_d", r"\tilde\epsilon_d")
-        .replace("log", r"\log")
-        .replace("1.61", "{1.61}")
-        + "$"
-    )
+axes, names = plot.panels(3, figsize=(12, 3.2), sharey=True), [r"\log N", r"\log^2 N", "N^{1.61}"]
+for ax, name, factor in zip(axes, names, candidates.values()):
     plot.curves(
-        deep.assign(x=deep.eps_d * factor(deep.N.astype(float))),
-        "x",
-        "H",
-        "N",
-        ax=ax,
-        xlabel=label,
-        ylabel=r"$H_d / \log N$",
-        legend=False,
+        deep.assign(x=deep.eps_d * factor(1.0 * deep.N)), "x", "H", "N", ax=ax, legend=False
     )
+    ax.set(xlabel=rf"$\tilde\epsilon_d {name}$", ylabel=r"$H_d / \log N$")
+ax.legend(title="$N$", loc="center left", bbox_to_anchor=(1, 0.5))
 results.figure("large_N_collapses")
 
 # %% [markdown]
@@ -356,83 +342,76 @@ results.figure("large_N_collapses")
 
 
 # %%
-def symbols(N, eps_d, rng, batch=20):
+def symbols(N, eps_d, batch, rng):
     grammars = (rlm.Ensemble(N, 1, eps_d, np.inf).draw(rng) for _ in range(batch))
     return {"U": np.mean([rlm.moments(exact.symbol_distribution(g)[1:]) for g in grammars], axis=0)}
 
 
-temperatures = np.geomspace(1e-5, 10, n_temperatures - 2)
-runs = pd.concat(
-    sweep(
-        symbols,
-        {"N": [N], "eps_d": temperatures},
-        n_grammars=max(int(binder_grammars / 20 * min(1, 10 / N) ** 1.5), 3),
-        processes=True,
-    )
-    for N in binder_sizes
-)
-cumulant = scaling.bootstrap(runs, ["N", "eps_d"], ["U"], rlm.binder)
-results.table("large_N_binder", cumulant)
+def cumulants(N, temperatures):
+    total = max(int(binder_grammars * min(1, 10 / N) ** 1.5), 3)
+    batch = min(max(total // 20, 1), 20)  # Small grammars go several to a row.
+    grid = {"N": [N], "eps_d": temperatures, "batch": [batch]}
+    runs = sweep(symbols, grid, n_grammars=total // batch, processes=True)
+    return scaling.bootstrap(runs, ["N", "eps_d"], ["U"], rlm.binder)
+
 
 # %% [markdown]
-# For the onset we take the point where $U$ passes $-0.2$. For the minimum we smooth each curve
-# over three neighbouring temperatures, and redraw it within its errors to see how far its lowest
-# point wanders. Its *depth* is measured from the three coldest points, and we call a minimum
-# resolved if that exceeds three errors.
+# For the onset we take the point where $U$ passes $-0.2$. We can foresee where that is. On the hot
+# side, $\pi_a$ is roughly a sum of the $2N^2$ lognormal weights that have $a$ as a child. Its
+# excess kurtosis is then about $e^{4\sigma^2} / (2N^2)$, which reaches order one at
+# $\tilde\epsilon_d \log N \approx 1$. So we look there with a fine grid.
+
+# %%
+near_onset = np.geomspace(0.5, 1.5, n_temperatures // 4 + 1)
+warm = pd.concat(cumulants(N, near_onset / np.log(N)) for N in onset_sizes)
+onsets = {N: scaling.crossing(curve, "eps_d", "U", -0.2) for N, curve in warm.groupby("N")}
+onsets = pd.DataFrame(onsets, index=["onset", "onset_error"]).T.rename_axis("N")
+results.table("large_N_binder_onset", onsets)
+onsets.mul(np.log(onsets.index), axis=0).add_suffix(" times log N")
+
+# %% [markdown]
+# For the minimum we need the whole cold side. We smooth each curve over three neighbouring
+# temperatures, and redraw it within its errors to see how far its lowest point wanders. Its
+# *depth* is measured from the three coldest points, and we call a minimum resolved if that exceeds
+# three errors.
+
+# %%
+temperatures = np.geomspace(1e-5, 1, n_temperatures - 5)
+cumulant = pd.concat(cumulants(N, temperatures) for N in binder_sizes)
+results.table("large_N_binder", cumulant)
 
 
 # %%
-def features(curve):
-    redrawn = curve.U.to_numpy() + curve.U_error.to_numpy() * np.random.default_rng(
-        seed
-    ).standard_normal((1000, len(curve)))
+def minimum(curve):
+    rng = np.random.default_rng(seed)
+    redrawn = rng.normal(curve.U, curve.U_error, (1000, len(curve)))
     smooth = (redrawn[:, :-2] + redrawn[:, 1:-1] + redrawn[:, 2:]) / 3
-    low, middle, high = np.percentile(temperatures[1:-1][smooth.argmin(axis=1)], [2.5, 50, 97.5])
+    place = np.percentile(temperatures[1:-1][smooth.argmin(axis=1)], [50, 2.5, 97.5])
     depth = smooth[:, 0] - smooth[:, smooth.mean(axis=0).argmin()]
-    onset, error = scaling.crossing(curve, "eps_d", "U", -0.2)
-    return pd.Series(
-        {
-            "onset": onset,
-            "onset_error": error,
-            "minimum": middle,
-            "95% from": low,
-            "to": high,
-            "depth": depth.mean(),
-            "depth_error": depth.std(),
-        }
-    )
+    names = ["minimum", "95% from", "to", "depth", "depth_error"]
+    return pd.Series([*place, depth.mean(), depth.std()], names)
 
 
-# %%
-found = cumulant.groupby("N").apply(features)
+found = cumulant.groupby("N").apply(minimum)
 resolved = found.depth > 3 * found.depth_error
-results.table("large_N_binder_features", found)
+results.table("large_N_binder_minimum", found)
 found.map(lambda value: f"{value:.2g}")
 
 # %%
 a, b = plot.panels(2, figsize=(10, 3.4))
-plot.curves(cumulant, "eps_d", "U", "N", ax=a, ylabel=r"$U$ of $\pi_a$").set_yscale(
-    "symlog", linthresh=1
-)
+plot.curves(cumulant, "eps_d", "U", "N", ax=a, ylabel=r"$U$ of $\pi_a$")
+a.set_yscale("symlog", linthresh=1)
 a.set_ylim(top=0.3)
-b.errorbar(found.index, found.onset, found.onset_error, fmt="o", label="onset")
-for part, fill, name in [
-    (found[resolved], "C1", "minimum, 95%"),
-    (found[~resolved], "white", "not resolved"),
-]:
-    b.errorbar(
-        part.index,
-        part.minimum,
-        [part.minimum - part["95% from"], part.to - part.minimum],
-        fmt="C1s",
-        mfc=fill,
-        label=name,
-    )
-N = found.index.to_numpy(float)
-b.plot(N, found.onset.median() * np.median(np.log(N)) / np.log(N), "k--", label=r"$1 / \log N$")
-b.plot(N, found.minimum.iloc[0] * (N / N[0]) ** -1.61, "k:", label="$N^{-1.61}$")
+b.errorbar(onsets.index, onsets.onset, onsets.onset_error, fmt="o", label="onset")
+for which, fill, name in [(resolved, "C1", "minimum, 95%"), (~resolved, "white", "not resolved")]:
+    part = found[which]
+    bars = [part.minimum - part["95% from"], part.to - part.minimum]
+    b.errorbar(part.index, part.minimum, bars, fmt="C1s", mfc=fill, label=name)
+N = onsets.index.to_numpy(float)
+b.plot(N, 1 / np.log(N), "k--", label=r"$1 / \log N$")
+b.plot(N, found.minimum.iloc[0] * (N / found.index[0]) ** -1.61, "k:", label="$N^{-1.61}$")
 b.set(xscale="log", yscale="log", xlabel="$N$", ylabel=plot.LABELS["eps_d"])
-b.set_xticks(N, found.index)
+b.set_xticks(N, onsets.index)
 b.minorticks_off()
 b.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 results.figure("large_N_binder")
@@ -441,27 +420,20 @@ results.figure("large_N_binder")
 # %%
 def power_of_N(values, log_errors):
     """The slope of a straight line on logarithmic axes, and its error."""
-    known = values.notna() & log_errors.gt(0)
-    if known.sum() < 2:
+    known = values[values.notna() & log_errors[values.index].gt(0)]
+    if len(known) < 2:
         return np.nan, np.nan
-    (slope, _), covariance = np.polyfit(
-        np.log(N[known]), np.log(values[known]), 1, w=1 / log_errors[known], cov="unscaled"
-    )
-    return slope, covariance[0, 0] ** 0.5
+    weights = 1 / log_errors[known.index]
+    line, covariance = np.polyfit(np.log(known.index), np.log(known), 1, w=weights, cov="unscaled")
+    return line[0], covariance[0, 0] ** 0.5
 
 
 # %%
-results.finding(
-    "power of N in the onset of U", *power_of_N(found.onset, found.onset_error / found.onset)
-)
+errors = onsets.onset_error / onsets.onset
+results.finding("power of N in the onset of U", *power_of_N(onsets.onset, errors))
 spacing = np.log(temperatures[1] / temperatures[0])
-results.finding(
-    "power of N in the minimum of U",
-    *power_of_N(
-        found.minimum.where(resolved),
-        np.hypot(np.log(found.to / found["95% from"]) / 4, spacing / 2),
-    ),
-)
+errors = np.hypot(np.log(found.to / found["95% from"]) / 4, spacing / 2)
+results.finding("power of N in the minimum of U", *power_of_N(found.minimum[resolved], errors))
 
 # %% [markdown]
 # ## What the data decide

@@ -87,9 +87,8 @@ def word_pairs(grammar):
 
 def modes(pairs):
     independent = np.outer(pairs.sum(axis=1), pairs.sum(axis=0))
-    return np.linalg.svd((pairs - independent) / np.sqrt(independent + 1e-300), compute_uv=False)[
-        :3
-    ]
+    K = (pairs - independent) / np.sqrt(independent + 1e-300)
+    return np.linalg.svd(K, compute_uv=False)[:3]
 
 
 # %%
@@ -121,25 +120,15 @@ def study(deep, teacher, rng):
     exams, rows = {*np.geomspace(1, steps, 80).round()}, []
     for step, (student, likelihood) in enumerate(flow):
         if step in exams:
-            rows.append(
-                [
-                    step,
-                    -likelihood / len(heard.words),
-                    exact.surface_entropy(student, max_length),
-                    *modes(word_pairs(student)),
-                ]
-            )
+            loss, H_s = -likelihood / len(heard.words), exact.surface_entropy(student, max_length)
+            rows.append([step, loss, H_s, *modes(word_pairs(student))])
     return dict(zip(columns, np.transpose(rows))) | {"target": modes(word_pairs(grammar))}
 
 
 # %%
 columns = ["step", "loss", "H_s", "mode 1", "mode 2", "mode 3"]
-runs = sweep(
-    study,
-    {"deep": ["given", "learned"], "teacher": range(n_grammars)},
-    n_grammars=1,
-    processes=True,
-)
+grid = {"deep": ["given", "learned"], "teacher": range(n_grammars)}
+runs = sweep(study, grid, n_grammars=1, processes=True)
 results.table("modes", runs.drop(columns=["grammar", "target"]).explode(columns))
 
 # %%

@@ -44,11 +44,8 @@ chapters += ["4a_children", "5_finite_size_scaling", "5a_large_N", "6_discussion
 tables = {name: results.load(f"findings_{name}") for name in chapters}
 findings = pd.concat(tables, names=["notebook"]).reset_index("notebook").set_index("finding")
 for source in ["this run", "committed"]:
-    print(
-        f"Tables from {source}:",
-        ", ".join(name for name, table in tables.items() if table.attrs["source"] == source)
-        or "none",
-    )
+    names = [name for name, table in tables.items() if table.attrs["source"] == source]
+    print(f"Tables ({source}):", ", ".join(names) or "none")
 
 # %%
 claims = {}
@@ -61,22 +58,10 @@ def claim(text, finding, low=-np.inf, high=np.inf, caveat=""):
         verdict = "holds with a caveat" if caveat else "holds"
     else:
         verdict = "does not hold" if most < low or high < least else "undecided"
-    criterion = (
-        f"below {high:g}"
-        if low == -np.inf
-        else f"above {low:g}"
-        if high == np.inf
-        else f"{low:g} to {high:g}"
-    )
-    claims[text] = {
-        "measure": finding,
-        "value": value,
-        "error": error,
-        "criterion": criterion,
-        "verdict": verdict,
-        "caveat": caveat,
-        "notebook": notebook,
-    }
+    one_sided = f"below {high:g}" if np.isinf(low) else f"above {low:g}"
+    criterion = f"{low:g} to {high:g}" if np.isfinite(high - low) else one_sided
+    claims[text] = {"measure": finding, "value": value, "error": error, "criterion": criterion}
+    claims[text] |= {"verdict": verdict, "caveat": caveat, "notebook": notebook}
 
 
 # %% [markdown]
@@ -167,9 +152,11 @@ claim("Clustering is high all along gamma_1",
 claim("gamma_2 resembles gamma_3",
       "correlation of clustering along gamma_2 and gamma_3", 0.9)
 claim("The degree exponent is 1.3 in Fig. 8a",
-      "degree exponent at the coldest temperature", 1.1, 1.5, "It depends on the window.")
+      "degree exponent at the coldest temperature", 1.1, 1.5,
+      "Over degrees 2 to 30. Another window or method moves it out of that range.")
 claim("The degree exponent falls on cooling",
-      "fall of the degree exponent on cooling", 0)
+      "fall of the degree exponent on cooling", 0,
+      caveat="Over degrees 5 to 100. Over 2 to 30 the likelihood fit shows no steady fall.")
 claim("The model's graphs are scale-free",
       "Vuong's statistic against a lognormal", -2,
       caveat="A lognormal fits better, up to the largest degree.")
@@ -237,24 +224,14 @@ results.table("claims", table)
 
 def line(row):
     value = f"{row.value:.3g}" + (f" ± {row.error:.2g}" if row.error else "")
-    cells = [
-        row.claim,
-        row.measure,
-        value,
-        row.criterion,
-        f"**{row.verdict}**. {row.caveat}",
-        f"[{row.notebook.split('_')[0]}]({row.notebook}.ipynb)",
-    ]
+    link = f"[{row.notebook.split('_')[0]}]({row.notebook}.ipynb)"
+    cells = [row.claim, row.measure, value, row.criterion, f"**{row.verdict}**. {row.caveat}", link]
     return "| " + " | ".join(cell.replace("|", "&#124;") for cell in cells) + " |"
 
 
 # %%
-Markdown(
-    "| Claim | Our measure | Value | Criterion | Verdict | In |\n"
-    + "| :-- " * 6
-    + "|\n"
-    + "\n".join(map(line, table.itertuples()))
-)
+header = ["| Claim | Our measure | Value | Criterion | Verdict | In |", "| :-- " * 6 + "|"]
+Markdown("\n".join([*header, *map(line, table.itertuples())]))
 
 # %%
 order = ["holds", "holds with a caveat", "undecided", "does not hold"]

@@ -72,18 +72,10 @@ size, rng = min(len(text.words) for text in files.values()), np.random.default_r
 
 def describe(text):
     parts = [rlm.subsample(text, size, rng=rng) for _ in range(20)]
-    repeats = pd.DataFrame(
-        {
-            "equal size": map(rlm.clustering, parts),
-            "shuffled": [rlm.clustering(rlm.shuffle(part, rng=rng)) for part in parts],
-        }
-    )
-    whole = {
-        "age": text.age,
-        "words": len(text.words),
-        "H_s": rlm.surface_entropy(text),
-        "clustering": rlm.clustering(text),
-    }
+    repeats = pd.DataFrame({"equal size": map(rlm.clustering, parts)})
+    repeats["shuffled"] = [rlm.clustering(rlm.shuffle(part, rng=rng)) for part in parts]
+    whole = {"age": text.age, "words": len(text.words)}
+    whole |= {"H_s": rlm.surface_entropy(text), "clustering": rlm.clustering(text)}
     return whole | dict(repeats.mean()) | dict(repeats.std().add_suffix("_error"))
 
 
@@ -95,15 +87,8 @@ table
 # %%
 a, b = plot.panels(2, figsize=(10, 3.6))
 x = "age" if table.age.notna().all() else "words"
-plot.curves(
-    table,
-    x,
-    "equal size",
-    control="shuffled",
-    ax=a,
-    xscale="linear",
-    ylabel="$C$ at equal size (open: shuffled)",
-)
+plot.curves(table, x, "equal size", control="shuffled", ax=a, xscale="linear")
+a.set_ylabel("$C$ at equal size (open: shuffled)")
 plot.graph(rlm.to_networkx(rlm.subsample(corpus, min(len(corpus.words), 80), rng=seed)), ax=b)
 results.figure("your_text")
 
@@ -124,16 +109,11 @@ print(f"learning from {len(heard)} of {len(corpus)} sentences")
 # %%
 student = rlm.Ensemble(N, len(corpus.vocabulary), eps_d=5, eps_s=5).draw(rng)
 student = replace(student, vocabulary=corpus.vocabulary, p=np.full(N, 0.6))
-history = [
-    grammar
-    for grammar, _ in learning.em(student, heard, steps, pseudocount=0.1, max_length=max_length)
-]
-losses = pd.DataFrame(
-    {
-        name: [learning.loss(g, text, max_length) for g in history]
-        for name, text in [("heard", heard), ("held out", held_out)]
-    }
-)
+lessons = learning.em(student, heard, steps, pseudocount=0.1, max_length=max_length)
+history = [grammar for grammar, _ in lessons]
+losses = pd.DataFrame()
+for name, text in [("heard", heard), ("held out", held_out)]:
+    losses[name] = [learning.loss(grammar, text, max_length) for grammar in history]
 
 # %%
 a, b = plot.panels(2, figsize=(10, 3.2))
@@ -158,13 +138,10 @@ rlm.sample(fitted, 5, max_length=max_length, rng=seed)
 # %%
 grammar = rlm.read_grammar(grammar_path or rlm.data_path("examples/toy.pcfg"))
 text = rlm.sample(grammar, 2000, rng=seed)
+H_s, control = rlm.exact.surface_entropy(grammar), rlm.shuffle(text, rng=seed)
 print(f"mean length: exact {rlm.exact.mean_length(grammar):.2f}, sampled {text.lengths.mean():.2f}")
-print(
-    f"H_s: exact {rlm.exact.surface_entropy(grammar):.3f}, sampled {rlm.surface_entropy(text):.3f}"
-)
-print(
-    f"clustering {rlm.clustering(text):.2f}, shuffled {rlm.clustering(rlm.shuffle(text, rng=seed)):.2f}"
-)
+print(f"H_s: exact {H_s:.3f}, sampled {rlm.surface_entropy(text):.3f}")
+print(f"clustering {rlm.clustering(text):.2f}, shuffled {rlm.clustering(control):.2f}")
 grammar
 
 # %% [markdown]

@@ -62,24 +62,11 @@ def speak(eps_d, eps_s, N, h):
 figure = Figure(figsize=(10, 6.4))
 canvas = FigureCanvasAgg(figure)
 axes = figure.subplot_mosaic([["phase", "ranks", "graph"], ["text", "tree", "tree"]])
-plot.heatmap(
-    results.load("fig2"),
-    "x_d",
-    "x_s",
-    "information",
-    "shared by neighbours (nats)",
-    ax=axes["phase"],
-    cmap="Blues",
-)
+diagram, label = results.load("fig2"), "shared by neighbours (nats)"
+plot.heatmap(diagram, "x_d", "x_s", "information", label, ax=axes["phase"], cmap="Blues")
 axes["phase"].set(xlim=(5e-4, 60), ylim=(5e-4, 60))
-axes["ranks"].set(
-    xscale="log",
-    yscale="log",
-    xlim=(0.9, T + 3),
-    ylim=(1e-3, 1.2),
-    xlabel="rank",
-    ylabel="frequency",
-)
+axes["ranks"].set(xscale="log", xlim=(0.9, T + 3), xlabel="rank")
+axes["ranks"].set(yscale="log", ylim=(1e-3, 1.2), ylabel="frequency")
 for name in ["graph", "text", "tree"]:
     axes[name].set_axis_off()
 canvas.draw()
@@ -89,23 +76,24 @@ circle = nx.circular_layout(syllables)
 
 
 # %%
-def picture(eps_d, eps_s, N, h):
+def draw(eps_d, eps_s, N, h):
     text = speak(eps_d, eps_s, N, h)
-    before = {artist for ax in axes.values() for artist in ax.get_children()}
     axes["phase"].plot(eps_d * np.log(N), eps_s * np.log(T), "C1o", markersize=9)
     frequencies = rlm.rank_frequency(text)
     axes["ranks"].plot(1 + np.arange(len(frequencies)), frequencies, "C0o-")
-    plot.graph(rlm.to_networkx(text.select(slice(40))), positions=circle, ax=axes["graph"]).set(
-        xlim=(-1.1, 1.1), ylim=(-1.1, 1.1)
-    )
+    plot.graph(rlm.to_networkx(text.select(slice(40))), positions=circle, ax=axes["graph"])
+    axes["graph"].set(xlim=(-1.1, 1.1), ylim=(-1.1, 1.1))
     chosen = np.argsort(abs(text.lengths - 7), kind="stable")[:8]
     plot.tree(text.tree(chosen[0]), ax=axes["tree"])
-    lines = [" ".join(sentence) for sentence in text.select(chosen).sentences()]
-    summary = f"entropy {rlm.surface_entropy(text):.2f} of {np.log(T):.2f} nats"
-    axes["text"].text(
-        0, 0.9, "\n".join([summary, "", *lines]), va="top", family="monospace", linespacing=1.6
-    )
+    lines = [f"entropy {rlm.surface_entropy(text):.2f} of {np.log(T):.2f} nats", ""]
+    lines += [" ".join(sentence) for sentence in text.select(chosen).sentences()]
+    axes["text"].text(0, 0.9, "\n".join(lines), va="top", family="monospace", linespacing=1.6)
 
+
+# %%
+def picture(eps_d, eps_s, N, h):
+    before = {artist for ax in axes.values() for artist in ax.get_children()}
+    draw(eps_d, eps_s, N, h)
     canvas.restore_region(background)
     for artist in [a for ax in axes.values() for a in ax.get_children() if a not in before]:
         figure.draw_artist(artist)

@@ -29,10 +29,11 @@ import time
 import tracemalloc
 import warnings
 from collections import Counter
+from functools import partial
 from importlib import import_module
 from importlib.metadata import version
 from importlib.util import find_spec
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 
 import joblib
@@ -67,48 +68,35 @@ peers = {
 }
 
 about = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
-print(
-    next(
-        (line.split(": ")[1] for line in about.splitlines() if "model name" in line),
-        platform.machine(),
-    ),
-    f"({joblib.cpu_count()} cores)",
-)
+models = [line.split(": ")[1] for line in about.splitlines() if "model name" in line]
+print((models or [platform.machine()])[0], f"({joblib.cpu_count()} cores)")
 print(", ".join(f"{name} {version(name)}" for name in ["numpy", "numba", "networkx", *peers]))
 
+
 # %%
-rows = []
-
-
 def seconds(work):
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
 
 
+def times(n, work):
+    return lambda: [work() for _ in range(n)]
+
+
+# %%
+rows = []
+
+
 def compare(name, top, bottom, *, at_least=None, at_most=None, scale=1, turns=repeats):
     """Record the median of scale * time(top) / time(bottom)."""
     top(), bottom()
-    low, ratio, high = np.percentile(
-        [scale * seconds(top) / seconds(bottom) for _ in range(turns)], [25, 50, 75]
-    )
-    target = f"at least {at_least}" if at_least else f"at most {at_most}" if at_most else "none"
-    met = (at_least or 0) <= ratio <= (at_most or np.inf)
-    rows.append(
-        {
-            "comparison": name,
-            "ratio": ratio,
-            "lower quartile": low,
-            "upper quartile": high,
-            "target": target,
-            "met": met,
-        }
-    )
+    ratios = [scale * seconds(top) / seconds(bottom) for _ in range(turns)]
+    low, ratio, high = np.percentile(ratios, [25, 50, 75])
+    target = f"at least {at_least}" if at_least else f"at most {at_most}" if at_most else ""
+    met = target and ("yes" if (at_least or 0) <= ratio <= (at_most or np.inf) else "no")
+    rows.append([name, ratio, low, high, target, met])
     print(f"{name}: {ratio:.3g}")
-
-
-def times(n, work):
-    return lambda: [work() for _ in range(n)]
 
 
 # %% [markdown]
@@ -173,10 +161,7 @@ def plain_script():
 
 # %%
 plain = [plain_script() for _ in range(repeats + 3)]
-for draw in [
-    ensemble.draw,
-    ensemble.draw_lazy,
-]:  # The answers are random, so we compare their means.
+for draw in [ensemble.draw, ensemble.draw_lazy]:  # The answers are random: we compare their means.
     assert ttest_ind(plain, [point(draw) for _ in range(100)]).pvalue.min() > 1e-4
 
 # %%
@@ -244,9 +229,8 @@ def by_igraph():
 
 
 # %%
-for name, peer, target in [("networkx", by_networkx, 80), ("igraph", by_igraph, 4)][
-    : 1 + ("igraph" in peers)
-]:
+rivals = [("networkx", by_networkx, 80)] + [("igraph", by_igraph, 4)] * ("igraph" in peers)
+for name, peer, target in rivals:
     assert math.isclose(peer(), rlm.clustering(text))
     compare(
         f"{name}, over our clustering",
@@ -298,14 +282,9 @@ def by_torch_struct(n=10):
     deep, surface = (torch.tensor(rules).log() for rules in grammar.rule_probabilities())
     words = torch.tensor(text.words.reshape(-1, length)[:n])
     root = torch.full((n, N_parse), -1e9, dtype=torch.float64).index_fill(1, torch.tensor([0]), 0)
+    weights = surface.T[words], deep.repeat(1, 2, 2).expand(n, -1, -1, -1), root
     with torch.no_grad():
-        return (
-            peers["torch_struct"]
-            .CKY()
-            .logpartition((surface.T[words], deep.repeat(1, 2, 2).expand(n, -1, -1, -1), root))[0]
-            .numpy()
-            .ravel()
-        )
+        return peers["torch_struct"].CKY().logpartition(weights)[0].numpy().ravel()
 
 
 # %%
@@ -383,9 +362,10 @@ compare("NumPy alone on one core, over two", threads(1), threads(2))
 # ## All results
 
 # %%
-table = pd.DataFrame(rows)
+columns = ["comparison", "ratio", "lower quartile", "upper quartile", "target", "met"]
+table = pd.DataFrame(rows, columns=columns)
 results.table("benchmarks", table)
-table.set_index("comparison").round(2)
+table.set_index("comparison")
 
 # %% [markdown]
 # ## Time and memory as things grow
@@ -396,59 +376,42 @@ table.set_index("comparison").round(2)
 
 
 # %%
-def cost(kind, N, n_sentences):
-    def work():
-        grammar = getattr(
-            rlm.Ensemble(N, 1000, 0.03, 0.03), {"stored": "draw", "lazy": "draw_lazy"}[kind]
-        )(1)
-        text = rlm.sample(grammar, n_sentences, rng=1)
-        return (
-            len(text.words),
-            rlm.surface_entropy(text),
-            rlm.clustering(text),
-            rlm.clustering(text, directed=True),
-        )
+def work(kind, N, n_sentences):
+    ensemble = rlm.Ensemble(N, 1000, 0.03, 0.03)
+    grammar = ensemble.draw(1) if kind == "stored" else ensemble.draw_lazy(1)
+    text = rlm.sample(grammar, n_sentences, rng=1)
+    rlm.surface_entropy(text), rlm.clustering(text), rlm.clustering(text, directed=True)
+    return len(text.words)
 
+
+# %%
+def cost(kind, N, n_sentences):
+    run = partial(work, kind, N, n_sentences)
     tracemalloc.start()
     try:
-        n_words, peak = work()[0], tracemalloc.get_traced_memory()[1]
+        n_words, peak = run(), tracemalloc.get_traced_memory()[1]
     except ValueError as refusal:
         warnings.warn(str(refusal), stacklevel=1)
         return []
     finally:
         tracemalloc.stop()
-    return [
-        {"grammar": kind, "N": N, "words": n_words, "seconds": seconds(work), "MB": peak / 1e6}
-        for _ in range(min(repeats, 2))
-    ]
+    row = {"grammar": kind, "N": N, "words": n_words, "MB": peak / 1e6}
+    return [row | {"seconds": seconds(run)} for _ in range(min(repeats, 2))]
 
 
 # %%
-sizes = np.geomspace(10, largest_N, 7).round().astype(int)
-by_N = pd.DataFrame(
-    [row for kind in ["stored", "lazy"] for N in sizes for row in cost(kind, N, 200)]
-)
-amounts = np.geomspace(20, n_bulk // 15, 6).astype(int)
-cases = {
-    "stored, N = 80": ("stored", 80),
-    "lazy, N = 80": ("lazy", 80),
-    "lazy, N = 1,000,000": ("lazy", 10**6),
-}
-by_text = pd.DataFrame(
-    [
-        row | {"grammar": name}
-        for name, case in cases.items()
-        for n in amounts
-        for row in cost(*case, n)
-    ]
-)
+by_N, by_text = [], []
+for kind, N in product(["stored", "lazy"], np.geomspace(10, largest_N, 7).round().astype(int)):
+    by_N += cost(kind, N, 200)
+for kind, N in [("stored", 80), ("lazy", 80), ("lazy", 10**6)]:
+    for n in np.geomspace(20, n_bulk // 15, 6).astype(int):
+        by_text += [row | {"grammar": f"{kind}, N = {N:,}"} for row in cost(kind, N, n)]
+by_N, by_text = pd.DataFrame(by_N), pd.DataFrame(by_text)
 results.table("costs", pd.concat([by_N, by_text]))
 
 # %%
-for ax, (data, x, y) in zip(
-    plot.panels(2, 2),
-    [(data, x, y) for data, x in [(by_N, "N"), (by_text, "words")] for y in ["seconds", "MB"]],
-):
+cases = product([(by_N, "N"), (by_text, "words")], ["seconds", "MB"])
+for ax, ((data, x), y) in zip(plot.panels(2, 2), cases):
     plot.curves(data, x, y, "grammar", ax=ax, yscale="log")
 results.figure("costs")
 last = by_text.iloc[-1]
