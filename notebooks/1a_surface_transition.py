@@ -65,9 +65,8 @@ plot.use_style()
 # %%
 grammar = rlm.Ensemble(N=sizes[0], T=T, eps_d=eps_d, eps_s=0.5).draw(rng=seed)
 pi = exact.tag_distribution(grammar, max_length)
-print(
-    f"H_s|d = {pi @ entropy(grammar.O, axis=1):.2f}, and Eq. 11 gives {np.log(T) - 1 / (4 * 0.5):.2f}"
-)
+predicted = np.log(T) - 1 / (4 * 0.5)
+print(f"H_s|d = {pi @ entropy(grammar.O, axis=1):.2f}, and Eq. 11 gives {predicted:.2f}")
 
 text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=seed)
 counted = rlm.surface_entropy(text)

@@ -103,9 +103,8 @@ def inside(words):
 
 
 one = heard.select(np.flatnonzero(heard.lengths == 6)[0])
-print(
-    f"by hand {np.log(inside(one.words)[0]):.10f}, library {rlm.log_probability(teacher, one)[0]:.10f}"
-)
+print(f"by hand {np.log(inside(one.words)[0]):.10f}")
+print(f"library {rlm.log_probability(teacher, one)[0]:.10f}")
 
 # %% [markdown]
 # With a maximum in place of each sum, the same recursion finds the most probable tree.

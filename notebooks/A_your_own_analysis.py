@@ -99,9 +99,9 @@ results.figure("your_text")
 # examples. The student knows the whole vocabulary, and has one $p$ for each symbol.
 
 # %%
-short = corpus.select(
-    corpus.lengths + np.bincount(corpus.breaks[:, 0], minlength=len(corpus)) <= max_length
-)
+short = corpus.select([len(sentence) <= max_length for sentence in corpus.sentences(breaks=True)])
+if len(short) < 2:
+    raise ValueError(f"The fit needs two sentences of at most max_length={max_length} words")
 order = rng.permutation(len(short))[:5000]
 held_out, heard = (short.select(part) for part in np.split(order, [max(len(order) // 5, 1)]))
 print(f"learning from {len(heard)} of {len(corpus)} sentences")

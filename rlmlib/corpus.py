@@ -146,7 +146,13 @@ class Corpus:
         """One corpus for each file that was read."""
         if self.sources is None:
             raise ValueError("by_source needs a corpus that was read from files")
-        return {name: self.select(self.sources == name) for name in dict.fromkeys(self.sources)}
+        files = list(dict.fromkeys(self.sources))
+        if len(files) < 2:
+            return {name: self.select(slice(None)) for name in files}
+        # By halves, since `select` goes through the whole corpus however little it picks.
+        early = set(files[: len(files) // 2])
+        first = np.array([name in early for name in self.sources])
+        return self.select(first).by_source() | self.select(~first).by_source()
 
     def __repr__(self) -> str:
         age = "" if np.isnan(self.age) else f", at {self.age:.1f} months"

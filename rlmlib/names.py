@@ -40,12 +40,16 @@ class NumberedNames(Sequence[str]):
         return found
 
 
+class _Distinct(tuple[str, ...]):
+    """Names that `checked` has passed, and need not look through again."""
+
+
 def checked(argument: str, names: Iterable[str] | None, size: int, prefix: str) -> Sequence[str]:
     """`size` distinct names: those given, or numbered ones."""
     if names is None:
         return NumberedNames(prefix, size)
-    if not isinstance(names, NumberedNames):
-        names = tuple(names)
+    if not isinstance(names, NumberedNames | _Distinct):
+        names = _Distinct(names)
         if not all(isinstance(name, str) and name for name in names):
             raise ValueError(f"{argument} must hold strings, none of them empty")
         if len(set(names)) < len(names):

@@ -63,9 +63,8 @@ def crossing(table: pd.DataFrame, x: str, y: str, level: float) -> tuple[float, 
 
     value = first(table[y].to_numpy() - level)
     redrawn = pd.Series([first(values - level) for values in _redraw(table, y, 200)])
-    low, high = redrawn.quantile(
-        [0.16, 0.84]
-    )  # A few redrawn curves cross somewhere else entirely.
+    # Quantiles, since a few redrawn curves cross somewhere else entirely.
+    low, high = redrawn.quantile([0.16, 0.84])
     return float(value), float(high - low) / 2 if np.isfinite(value) else np.nan
 
 

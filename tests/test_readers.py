@@ -158,6 +158,13 @@ def test_a_folder_with_supplied_ages(write, tmp_path):
         rlm.read_corpus(tmp_path / "x", ages={"3": 20})
 
 
+def test_by_source_keeps_the_order_of_files_and_of_their_sentences():
+    sources = list("cacbdeba")
+    corpus = rlm.Corpus.from_sentences([[f"w{i}"] for i in range(8)], sources=sources)
+    found = [(name, part.words.tolist()) for name, part in corpus.by_source().items()]
+    assert found == [("c", [0, 2]), ("a", [1, 7]), ("b", [3, 6]), ("d", [4]), ("e", [5])]
+
+
 def test_one_unreadable_file_does_not_cost_the_folder(write, tmp_path):
     write("x/good.txt", "a b")
     write("x/photo.txt", b"\x89PNG\0\0")

@@ -75,10 +75,11 @@ def _typeset(page: BeautifulSoup) -> None:
                 parts = _MATH.split(piece)  # Prose, display, inline, prose, ...
                 markup = html.escape(parts[0])
                 for display, inline, prose in zip(parts[1::3], parts[2::3], parts[3::3]):
-                    markup += (_equation(display) if display else convert(inline)) + html.escape(
-                        prose
-                    )
+                    markup += _equation(display) if display else convert(inline)
+                    markup += html.escape(prose)
                 piece.replace_with(_parsed(markup))
+    for name in page.find_all("mi", string="log"):
+        name["style"] = "padding: 0 .15em"  # TeX leaves this space, and the converter does not.
 
 
 def _equation(tex: str) -> str:
