@@ -16,7 +16,7 @@ dependencies:
   - mypy>=1.11
   - nbconvert>=7.16
   - networkx>=3.3
-  - nltk>=3.9
+  - nltk>=3.9.1
   - numba>=0.60
   - numpy>=2.0
   - pandas>=3.0

@@ -93,7 +93,8 @@ def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
 def _run(options: argparse.Namespace) -> int:
     plan = _plan(options)
     options.out.mkdir(parents=True, exist_ok=True)
-    logging.getLogger("papermill").setLevel(logging.ERROR)
+    for name in ["papermill", "asyncio"]:  # We report failures and Ctrl-C ourselves.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     os.environ.update(TQDM_DISABLE="1", RLMLIB_RUN_STARTED=str(time.time()))
     failed = []
     for path, values in plan.items():
