@@ -14,7 +14,7 @@ dependencies:
   - jupytext>=1.16
   - matplotlib-base>=3.9
   - mypy>=1.11
-  - nbconvert>=7.16
+  - nbconvert>=7.16.6
   - networkx>=3.3
   - nltk>=3.9.1
   - numba>=0.60
