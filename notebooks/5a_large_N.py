@@ -370,10 +370,16 @@ results.table("large_N_binder_onset", onsets)
 onsets.mul(np.log(onsets.index), axis=0).add_suffix(" times log N")
 
 # %% [markdown]
+# The product stays of order one over a fortyfold range of $N$. It scatters by more than its
+# errors, as estimates of a kurtosis do when the tails are heavy. It also turns up at the largest
+# sizes, and there is a reason for that: every sentence uses the start symbol's row, which from
+# about $N = 100$ outweighs all the others in the kurtosis. With only its $2N$ weights, the same
+# argument gives $\tilde\epsilon_d \log N \approx 2$.
+#
 # For the minimum we need the whole cold side. We smooth each curve over three neighbouring
 # temperatures, and redraw it within its errors to see how far its lowest point wanders. Its
-# *depth* is measured from the three coldest points, and we call a minimum resolved if that exceeds
-# three errors.
+# *depth* is measured from the three coldest points, so it is zero if those are the lowest. We call
+# a minimum resolved if its depth exceeds three errors.
 
 # %%
 temperatures = np.geomspace(1e-5, 1, n_temperatures - 5)
@@ -419,13 +425,15 @@ results.figure("large_N_binder")
 
 # %%
 def power_of_N(values, log_errors):
-    """The slope of a straight line on logarithmic axes, and its error."""
+    """The slope of a straight line on logarithmic axes, and its error, widened by any misfit."""
     known = values[values.notna() & log_errors[values.index].gt(0)]
     if len(known) < 2:
         return np.nan, np.nan
     weights = 1 / log_errors[known.index]
-    line, covariance = np.polyfit(np.log(known.index), np.log(known), 1, w=weights, cov="unscaled")
-    return line[0], covariance[0, 0] ** 0.5
+    x, y = np.log(known.index), np.log(known)
+    line, covariance = np.polyfit(x, y, 1, w=weights, cov="unscaled")
+    misfit = np.sum((weights * (y - np.polyval(line, x))) ** 2) / max(len(known) - 2, 1)
+    return line[0], (covariance[0, 0] * max(misfit, 1)) ** 0.5
 
 
 # %%
@@ -441,9 +449,9 @@ results.finding("power of N in the minimum of U", *power_of_N(found.minimum[reso
 # - **Decided.** The rows condense at a finite $x$, which agrees with 1/8, and the right variable
 #   for them is $\tilde\epsilon_d \log N$. In that variable the transition does become sharp, but
 #   far too slowly for any real language to notice.
-# - **Decided.** The onset of the Binder cumulant moves slowly, like $1/\log N$. Its minimum is a
-#   different and much colder feature. So the paper and its critics need not contradict each
-#   other: they measured different things.
+# - **Decided.** The onset of the Binder cumulant moves slowly, roughly as $1/\log N$ and nothing
+#   like $N^{-1.61}$. Its minimum is a different and much colder feature. So the paper and its
+#   critics need not contradict each other: they measured different things.
 # - **Not decided.** How the minimum moves. We resolve it only at the smallest sizes, where it is
 #   in keeping with $N^{-1.61}$, but they are too few to fix an exponent. At larger $N$ the cold
 #   side is ruled by rare grammars, which some of our samples catch and others miss, and we cannot
