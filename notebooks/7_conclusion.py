@@ -153,7 +153,7 @@ claim("gamma_2 resembles gamma_3",
       "correlation of clustering along gamma_2 and gamma_3", 0.9)
 claim("The degree exponent is 1.3 in Fig. 8a",
       "degree exponent at the coldest temperature", 1.1, 1.5,
-      "Over degrees 2 to 30. Another window or method moves it out of that range.")
+      "Over degrees 2 to 30. Over 5 to 100 the likelihood fit falls below that range.")
 claim("The degree exponent falls on cooling",
       "fall of the degree exponent on cooling", 0,
       caveat="Over degrees 5 to 100. Over 2 to 30 the likelihood fit shows no steady fall.")
