@@ -63,6 +63,11 @@ def best_parse(grammar: Grammar, sentence: list[str]) -> Tree:
     return Tree(tuple(grammar.symbols[a] for a in labels), tuple(branches), text)
 
 
+def lengths_with_breaks(corpus: Corpus) -> np.ndarray:
+    """Each sentence's length as a likelihood sees it."""
+    return corpus.lengths + np.bincount(corpus.breaks[:, 0], minlength=len(corpus))
+
+
 def _rules(grammar: Grammar) -> tuple[np.ndarray, np.ndarray]:
     """The deep rules, and the chance that each symbol yields each word. Word T is any word."""
     deep, surface = grammar.rule_probabilities()
@@ -73,7 +78,7 @@ def _encode(grammar: Grammar, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
     """The words as the grammar numbers them, with T at each break; and each sentence's length."""
     require_stored(grammar, "Parsing")
     require_corpus(corpus)
-    lengths = corpus.lengths + np.bincount(corpus.breaks[:, 0], minlength=len(corpus))
+    lengths = lengths_with_breaks(corpus)
     longest = int(lengths.max(initial=0))
     if longest > MAX_WORDS:
         raise ValueError(

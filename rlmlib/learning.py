@@ -16,7 +16,7 @@ from . import _checks, exact
 from ._progress import progress_bar
 from .corpus import Corpus, require_corpus
 from .grammar import Grammar, log, require_stored
-from .inside import Counts, expected_counts, log_probability
+from .inside import Counts, expected_counts, lengths_with_breaks, log_probability
 from .saddle import saddle_point
 
 Steps = Iterable[tuple[Grammar, float]]
@@ -176,7 +176,7 @@ def _check_text(student: Grammar, corpus: Corpus, max_length: int | None) -> Non
     require_corpus(corpus)
     if not len(corpus):
         raise ValueError("corpus has no sentences")
-    longest = (corpus.lengths + np.bincount(corpus.breaks[:, 0], minlength=len(corpus))).max()
+    longest = lengths_with_breaks(corpus).max()
     if max_length is not None and longest > _checks.count("max_length", max_length):
         raise ValueError(
             f"max_length={max_length}, but the corpus has a sentence of {longest} words"
