@@ -95,7 +95,7 @@ def test_coincidences_reach_what_a_plug_in_count_cannot():
     estimates = [(rlm.word_coincidence(t), rlm.row_coincidence(t, surface=True)) for t in texts]
     errors = np.std(estimates, axis=0) / len(texts) ** 0.5
     assert (abs(np.mean(estimates, axis=0) - [words, rows]) < 4 * errors).all()
-    assert (errors < 0.05 * np.array([words, rows])).all()
+    assert (errors < 0.025 * np.array([words, rows])).all()
     assert np.mean([np.sum(rlm.rank_frequency(t) ** 2) for t in texts]) > 10 * words
 
 

@@ -57,6 +57,12 @@ def test_a_word_that_nltk_cannot_hold_leaves_the_old_file(write):
     assert path.read_text() == "old"
 
 
+def test_two_spellings_of_one_accent_are_refused(tmp_path):
+    grammar = replace(small_grammar(), vocabulary=["\u00e9", "e\u0301"])
+    with pytest.raises(ValueError, match="how an accent is encoded"):
+        rlm.write_grammar(grammar, tmp_path / "g.pcfg")
+
+
 def test_the_first_stored_format_still_opens():
     grammar = rlm.read_grammar(Path(__file__).parent / "formats/grammar_1.pcfg")
     assert (grammar.symbols, grammar.vocabulary) == (("S", "N$"), ("unused", "it's", "b"))
