@@ -1,5 +1,6 @@
 """The one figure style, and the few kinds of picture that the notebooks share."""
 
+import warnings
 from collections.abc import Mapping
 from string import ascii_lowercase
 from typing import Any
@@ -89,7 +90,8 @@ def curves(
     Parameters
     ----------
     table
-        A sweep's rows, which are averaged; or a table that has a column `<y>_error`.
+        A sweep's rows, which are averaged; or a table that has a column `<y>_error`. A grid axis
+        that is neither `x` nor `by` gets a warning: select from it, or pool with `scaling.average`.
     line
         A column to draw as a solid line through the markers, such as the exact value.
     control
@@ -98,8 +100,14 @@ def curves(
         Passed to `ax.set`. The x axis is logarithmic unless `xscale` says otherwise.
     """
     ax = ax or plt.subplots()[1]
+    keys = [by, x] if by else [x]
+    if forgotten := _other_axes(table, keys, y):
+        message = (
+            f"Each curve mixes several values of {', '.join(forgotten)}: choose one, or use by="
+        )
+        warnings.warn(message, stacklevel=2)
     if f"{y}_error" not in table:
-        table = scaling.average(table, [by, x] if by else x)
+        table = scaling.average(table, keys)
     groups = list(table.groupby(by)) if by else [(None, table)]
     for i, ((value, group), colour) in enumerate(zip(groups, colours(len(groups)))):
         group, marker = group.sort_values(x), MARKERS[i % len(MARKERS)]
@@ -192,6 +200,25 @@ def graph(
     ax.margins(0.1)
     ax.set_axis_off()
     return ax
+
+
+def _other_axes(table: pd.DataFrame, keys: list[str], y: str) -> list[str]:
+    """The grid axes that still vary at fixed `keys`. Sweeps and averages put their axes first."""
+    names = list(table.columns)
+    if "grammar" in names:
+        axes = names[: names.index("grammar")]
+    elif f"{y}_error" in names and table.duplicated(keys, keep=False).all():
+        axes = [name for name in names[: names.index(y)] if f"{name}_error" not in names]
+    else:
+        return []
+    groups = table.groupby(keys)
+    return [
+        str(name)
+        for name in axes
+        if name not in keys
+        and not str(name).endswith("_error")
+        and (groups[name].agg(lambda values: len(set(map(str, values)))) > 1).any()
+    ]
 
 
 def _label(column: str) -> str:

@@ -31,7 +31,10 @@ def bootstrap(
     n_resamples: int = 200,
     rng: Seed = 0,
 ) -> pd.DataFrame:
-    """Like `average`, for any statistic of a point's grammars. Errors come from resampling them."""
+    """Like `average`, for any statistic of a point's grammars.
+
+    Errors come from resampling the grammars, and are NaN where there is only one.
+    """
     rng, rows = _checks.generator(rng), []
     for point, group in runs.groupby(list(by)):
         row = dict(zip(by, point))
@@ -39,15 +42,34 @@ def bootstrap(
         for name in columns:
             values = np.stack(group[name].tolist())
             row[name] = statistic(values)
-            row[f"{name}_error"] = np.std([statistic(values[pick]) for pick in picks], ddof=1)
+            resampled = [statistic(values[pick]) for pick in picks]
+            row[f"{name}_error"] = np.std(resampled, ddof=1) if len(group) > 1 else np.nan
         rows.append(row)
     return pd.DataFrame(rows)
+
+
+def jackknife(
+    runs: pd.DataFrame, statistic: Callable[[pd.DataFrame], Any], unit: str = "grammar"
+) -> tuple[Any, Any]:
+    """Any `statistic` of a whole table, and its standard error: two numbers, or two Series.
+
+    The values of the column `unit` are the independent repeats. They are dealt into at most 20
+    groups, and each group is left out in turn. With one repeat the error is NaN.
+    """
+    groups = pd.factorize(runs[unit])[0] % 20
+    n, value = groups.max(initial=0) + 1, statistic(runs)
+    if n < 2:
+        return value, value * np.nan
+    partial = [statistic(runs[groups != left_out]) for left_out in range(n)]
+    mean = sum(partial) / n
+    return value, ((n - 1) / n * sum((each - mean) ** 2 for each in partial)) ** 0.5
 
 
 def crossing(table: pd.DataFrame, x: str, y: str, level: float) -> tuple[float, float]:
     """The x, and its error, at which y first passes `level` as x falls; NaN if it never does.
 
-    Interpolates in log x. The error comes from redrawing y within its `<y>_error`.
+    Interpolates in log x. The error comes from redrawing y within its `<y>_error`, and is NaN
+    without that column.
     """
     table = table.sort_values(x, ascending=False)
     log_x = np.log(table[x].to_numpy(float))
@@ -62,6 +84,8 @@ def crossing(table: pd.DataFrame, x: str, y: str, level: float) -> tuple[float, 
         )
 
     value = first(table[y].to_numpy() - level)
+    if f"{y}_error" not in table:
+        return float(value), np.nan
     redrawn = pd.Series([first(values - level) for values in _redraw(table, y, 200)])
     # Quantiles, since a few redrawn curves cross somewhere else entirely.
     low, high = redrawn.quantile([0.16, 0.84])
@@ -91,8 +115,11 @@ def collapse_quality(
 
     Each point whose y is in `window` is compared with every other curve, which continues flat past
     its ends. The result is the mean squared difference over its variance, taken from
-    `<y>_error`: about 1 for a perfect collapse, and NaN if there is nothing to compare.
+    `<y>_error`: about 1 for a perfect collapse, and NaN if there is nothing to compare, or no
+    error to compare it with. An error of zero counts as the least of the others.
     """
+    if not (table[f"{y}_error"] > 0).any():
+        return np.nan
     return _misfit(table, x, y, factor, size, window)(table[y].to_numpy())(1.0)
 
 
@@ -110,7 +137,8 @@ def fit_collapse(
     """The exponent alpha that best collapses y against x * base(size) ** alpha.
 
     The interval is statistical, from redrawing y within its errors. Where the quality is far
-    above 1 the form is wrong, and the interval understates the doubt.
+    above 1 the form is wrong, and the interval understates the doubt. Curves whose errors are all
+    zero give the exponent alone. If no exponent inside `bounds` beats both ends, all is NaN.
     """
     misfit = _misfit(table, x, y, base, size, window)
 
@@ -119,9 +147,12 @@ def fit_collapse(
         return minimize_scalar(misfit(values), bounds=limits, options={"xatol": 1e-3})
 
     measured, trials = table[y].to_numpy(), np.linspace(*bounds, 37)
-    if np.isnan(misfit(measured)(0)):
+    misfits = np.array([misfit(measured)(trial) for trial in trials])
+    fit = best(measured, trials[misfits.argmin()], trials[1] - trials[0])
+    if not fit.fun < misfits[[0, -1]].min():
         return Collapse(*[np.nan] * 5)
-    fit = best(measured, min(trials, key=misfit(measured)), trials[1] - trials[0])
+    if not (table[f"{y}_error"] > 0).any():
+        return Collapse(float(fit.x), *[np.nan] * 4)
     error = np.std([best(values, fit.x, 1).x for values in _redraw(table, y, n_resamples)], ddof=1)
     return Collapse(
         *map(float, [fit.x, error, fit.x - 1.96 * error, fit.x + 1.96 * error, fit.fun])
@@ -138,6 +169,7 @@ def _misfit(
 ) -> Callable[[np.ndarray], Callable[[float], float]]:
     """A function of the values of y, which gives the quality as a function of the exponent."""
     sizes, errors = table[size].to_numpy(), table[f"{y}_error"].to_numpy()
+    errors = np.maximum(errors, min(errors[errors > 0], default=1.0))
     log_x, log_base = np.log(table[x].to_numpy(float)), np.log(base(sizes.astype(float)))
     known = np.isfinite(table[y].to_numpy() + errors)
     compared = known & table[y].between(*np.asarray(window)).to_numpy()

@@ -39,3 +39,40 @@ def test_a_bootstrap_of_the_mean_agrees_with_the_standard_error():
     plain, resampled = scaling.average(runs, "N"), scaling.bootstrap(runs, ["N"], ["y"], np.mean)
     assert plain.y_error.tolist() == pytest.approx([200**-0.5] * 2, rel=0.2)
     pd.testing.assert_frame_equal(plain, resampled, rtol=0.2)
+
+
+def test_one_grammar_gives_no_error():
+    runs = pd.DataFrame({"N": [1], "grammar": [0], "y": [0.1]})
+    assert np.isnan(scaling.bootstrap(runs, ["N"], ["y"], np.mean).y_error).all()
+    value, error = scaling.jackknife(runs, lambda rows: rows.y.mean())
+    assert value == 0.1 and np.isnan(error)
+
+
+def test_the_jackknife_of_means_is_their_standard_error():
+    y = np.random.default_rng(1).normal(size=24)
+    runs = pd.DataFrame({"N": np.repeat([1, 2], 12), "grammar": [*range(12)] * 2, "y": y})
+    values, errors = scaling.jackknife(runs, lambda rows: rows.groupby("N").y.mean())
+    pd.testing.assert_series_equal(values, runs.groupby("N").y.mean())
+    pd.testing.assert_series_equal(errors, runs.groupby("N").y.sem())
+
+
+def test_exact_curves_give_the_exponent_but_no_error():
+    table = curves(np.log).assign(y=lambda t: 1 / (1 + 1 / (t.x * np.log(t.N))), y_error=0.0)
+    fit = scaling.fit_collapse(table, "x", "y", np.log)
+    assert fit.exponent == pytest.approx(1, abs=0.01) and np.isnan(fit[1:]).all()
+    assert np.isnan(scaling.collapse_quality(table, "x", "y", np.log))
+    partly = table.assign(y_error=np.where(table.y < 0.01, 0, 0.005))
+    assert scaling.fit_collapse(partly, "x", "y", np.log).exponent == pytest.approx(1, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        curves(lambda N: np.log(N) ** 2).assign(y=0.5),
+        curves(lambda N: np.log(N) ** 2).assign(y_error=np.nan),
+        curves(lambda N: np.log(N) ** 8),
+    ],
+    ids=["flat", "unknown errors", "out of bounds"],
+)
+def test_curves_that_fix_no_exponent_give_none(table):
+    assert np.isnan(scaling.fit_collapse(table, "x", "y", np.log, window=(0.1, 0.9))).all()
