@@ -92,7 +92,7 @@ class Results:
             and not name.startswith("_")
             and name not in {"In", *_LOCATIONS}
         ]
-        self._findings: dict[str, tuple[float, float]] = {}
+        self._findings: dict[str, dict[str, tuple[Any, ...]]] = {}
 
     def table(self, name: str, table: pd.DataFrame) -> None:
         parameters = {key: self._namespace.get(key) for key in self._parameters}
@@ -109,11 +109,27 @@ class Results:
         figure.set_layout_engine("none")  # The layout is settled, and costs as much as drawing.
         figure.savefig(folder / f"{name}.pdf")
 
-    def finding(self, name: str, value: float, error: float = 0.0) -> None:
-        """Print a measured value with its standard error, and keep it for the conclusion."""
-        print(f"{name}: {value:.4g}" + (f" ± {error:.2g}" if error else ""))
-        self._findings[name] = value, error
-        rows = [(name, *numbers) for name, numbers in self._findings.items()]
+    def finding(self, name: str, value: Any, error: Any = 0.0) -> None:
+        """Print a measured value with its standard error, and keep it for the conclusion.
+
+        An error of 0 marks an exact value, and NaN an unknown error. A measure that was taken
+        under several choices of ours is a Series with a named index, either of (value, error)
+        pairs or beside a Series of errors. Its rows are kept as `name [N = 10; h = 0.1]`.
+        """
+        if isinstance(value, pd.Series):
+            if not all(value.index.names):
+                raise ValueError("value must have an index that names each choice: use rename_axis")
+            found = {}
+            for (key, entry), spread in zip(value.items(), pd.Series(error, value.index)):
+                settings = zip(value.index.names, key if value.index.nlevels > 1 else [key])
+                choice = "; ".join(f"{axis} = {_setting(s)}" for axis, s in settings)
+                found[f" [{choice}]"] = entry[:2] if isinstance(entry, tuple) else (entry, spread)
+            print(f"{name}:", *(f"\n  {c[2:-1]}: {_number(*n)}" for c, n in found.items()), sep="")
+        else:
+            found = {"": (value, error)}
+            print(f"{name}: {_number(value, error)}")
+        self._findings[name] = found
+        rows = [(n + c, *pair) for n, found in self._findings.items() for c, pair in found.items()]
         table = pd.DataFrame(rows, columns=["finding", "value", "error"])
         self.table(f"findings_{self.notebook}", table)
 
@@ -128,3 +144,11 @@ class Results:
         table = read_table(fresh if ours else data_path(f"{name}.csv"))
         table.attrs["source"] = "this run" if ours else "committed"
         return table
+
+
+def _setting(value: Any) -> str:
+    return f"{value:.4g}" if isinstance(value, float) else str(value)
+
+
+def _number(value: float, error: float) -> str:
+    return f"{value:.4g}" + (f" ± {error:.2g}" if error else "")

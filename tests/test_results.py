@@ -71,3 +71,30 @@ def test_words_stay_text_in_figures_and_html():
     plt.close()
     html = pd.DataFrame({"word": WORDS})._repr_html_()
     assert "mathjax_ignore" in html and "<b>" not in html
+
+
+def test_a_finding_has_a_row_for_each_choice_and_is_replaced_whole(tmp_path):
+    results = rlm.Results("x", {"out": str(tmp_path)})
+    index = pd.MultiIndex.from_tuples([(10, 0.1), (20, 0.1)], names=["N", "h"])
+    results.finding("a", pd.Series([1.0, 2.0], index), pd.Series([0.2, 0.1], index[::-1]))
+    results.finding("b", pd.Series({"x": (9, 9), "y": (9, 9)}).rename_axis("form"))
+    results.finding("b", pd.Series({"z": (3, 0.3)}).rename_axis("form"))
+    assert rlm.read_table(tmp_path / "tables/findings_x.csv").values.tolist() == [
+        ["a [N = 10; h = 0.1]", 1, 0.1],
+        ["a [N = 20; h = 0.1]", 2, 0.2],
+        ["b [form = z]", 3, 0.3],
+    ]
+    with pytest.raises(ValueError, match="rename_axis"):
+        results.finding("c", pd.Series([1.0]))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("averaged", [False, True])
+def test_a_forgotten_grid_axis_is_named(averaged):
+    grid = {"N": [1, 2], "h": [0, 1], "T": [5], "x": [1, 2]}
+    runs = rlm.sweep(lambda rng, **point: {"y": rng.random()}, grid, 3, progress=False)
+    table = rlm.scaling.average(runs, list(grid)) if averaged else runs
+    with pytest.warns(UserWarning, match="several values of h:"):
+        plot.curves(table, "x", "y", "N")
+    plot.curves(table[table.h == 0], "x", "y", "N")
+    plt.close("all")
