@@ -3,8 +3,9 @@
 import json
 import os
 import platform
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import version
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -124,7 +125,7 @@ class Results:
                 settings = zip(value.index.names, key if value.index.nlevels > 1 else [key])
                 choice = "; ".join(f"{axis} = {_setting(s)}" for axis, s in settings)
                 found[f" [{choice}]"] = entry[:2] if isinstance(entry, tuple) else (entry, spread)
-            print(f"{name}:", *(f"\n  {c[2:-1]}: {_number(*n)}" for c, n in found.items()), sep="")
+            print(f"{name}:\n{_laid_out(value.index, [_number(*n) for n in found.values()])}")
         else:
             found = {"": (value, error)}
             print(f"{name}: {_number(value, error)}")
@@ -132,6 +133,14 @@ class Results:
         rows = [(n + c, *pair) for n, found in self._findings.items() for c, pair in found.items()]
         table = pd.DataFrame(rows, columns=["finding", "value", "error"])
         self.table(f"findings_{self.notebook}", table)
+
+    def vary(self, name: str, measure: Callable[..., Any], **choices: Iterable[Any]) -> None:
+        """A `finding` under every combination of choices: `measure` returns (value, error)."""
+        combinations = list(product(*choices.values()))
+        found = [tuple(measure(**dict(zip(choices, each)))) for each in combinations]
+        settings = [tuple(map(_setting, each)) for each in combinations]
+        index = pd.DataFrame(settings, columns=list(choices)).set_index(list(choices)).index
+        self.finding(name, pd.Series(found, index))
 
     def load(self, name: str) -> pd.DataFrame:
         """A table made earlier in the same `rlm run`, or else the committed one.
@@ -146,7 +155,19 @@ class Results:
         return table
 
 
+def _laid_out(choices: pd.Index, numbers: list[str]) -> str:
+    """The values under several choices, with the last choice across the page."""
+    table = choices.to_frame(index=False).map(_setting)
+    *down, across = table.columns
+    table = table.assign(**{" ": "", "  ": numbers})
+    shown = table.pivot_table("  ", down or " ", across, aggfunc="first", fill_value="", sort=False)
+    lines = shown.to_string().splitlines()
+    return "\n".join(f"  {line.rstrip()}" for line in lines if line.strip())
+
+
 def _setting(value: Any) -> str:
+    if isinstance(value, tuple):
+        return " to ".join(map(_setting, value))
     return f"{value:.4g}" if isinstance(value, float) else str(value)
 
 

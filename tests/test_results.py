@@ -98,3 +98,11 @@ def test_a_forgotten_grid_axis_is_named(averaged):
         plot.curves(table, "x", "y", "N")
     plot.curves(table[table.h == 0], "x", "y", "N")
     plt.close("all")
+
+
+def test_vary_takes_every_combination(tmp_path, capsys):
+    results = rlm.Results("x", {"out": str(tmp_path)})
+    results.vary("a", lambda N, window: (N * window[1], 0.5), N=[20, 3], window=[(1, 2), (1, 5)])
+    table = rlm.read_table(tmp_path / "tables/findings_x.csv").set_index("finding")
+    assert len(table) == 4 and table.loc["a [N = 3; window = 1 to 5]"].tolist() == [15, 0.5]
+    assert capsys.readouterr().out.splitlines()[-1].split() == "3 6 ± 0.5 15 ± 0.5".split()
