@@ -47,8 +47,8 @@ def exponent(degrees: ArrayLike, low: int = 5, high: int | None = None) -> float
     return float(minimize_scalar(loss, bounds=(-10 if high else 1 + 1e-9, 30)).x)
 
 
-def rivals(degrees: ArrayLike, low: int = 5) -> dict[str, float]:
-    """Vuong's statistic for a power law against each rival, on degrees of at least `low`.
+def rivals(degrees: ArrayLike, low: int = 5, high: int | None = None) -> dict[str, float]:
+    """Vuong's statistic for a power law against each rival, on degrees from `low` to `high`.
 
     Below -2 the rival fits better, and above 2 the power law does. The fits are those of the
     `powerlaw` package.
@@ -57,9 +57,10 @@ def rivals(degrees: ArrayLike, low: int = 5) -> dict[str, float]:
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # It warns whenever an optimiser tries an extreme value.
-        ranges = {"alpha": [1, 30]}
-        fit = powerlaw.Fit(_tail(degrees, low, None), xmin=low, discrete=True, verbose=0)
-        law = powerlaw.Power_Law(xmin=low, discrete=True, data=fit.data, parameter_ranges=ranges)
+        ranges = {"alpha": [0 if high else 1, 30]}
+        window = {"xmin": low, "xmax": high, "discrete": True}
+        fit = powerlaw.Fit(_tail(degrees, low, high), verbose=0, **window)
+        law = powerlaw.Power_Law(data=fit.data, parameter_ranges=ranges, **window)
         ours = law.loglikelihoods(fit.data)
         return {
             name: float(

@@ -39,6 +39,12 @@ def limit_coincidence(x: ArrayLike) -> np.ndarray:
     return np.maximum(1 - 2 * np.sqrt(x), 0)
 
 
+def limit_decay(x: ArrayLike) -> np.ndarray:
+    """-log Y over log K, in the same limit. The top weights rule the sum of squares below x = 1."""
+    x = np.asarray(x)
+    return np.where(x > 1, 1 - 1 / (2 * x), 2 * np.maximum(1 - 1 / np.sqrt(4 * x), 0) ** 2)
+
+
 _LOG_EPS = np.linspace(math.log(1e-5), math.log(1e3), 49)
 
 
