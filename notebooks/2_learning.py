@@ -21,28 +21,32 @@
 # speech stay noise for a while and then turn?
 
 # %%
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
+from scipy.special import rel_entr
+from scipy.stats import beta
 
 import rlmlib as rlm
 from rlmlib import exact, learning, plot, theory
 
 # %% tags=["parameters"]
-N_teacher = 5
+N_teacher = 5  # hidden symbols
 N_student = 8  # spare symbols make it easier to find a good grammar; quick: 5
 T = 40  # words; quick: 12
 eps_teacher = 0.03  # both of its temperatures
 eps_student = 50.0  # at the start
-p = 0.6
+other_starts = [2.0, 1000.0]  # values of eps_student, tried on a tenth of the text; quick: [2.0]
+p = 0.6  # chance that a symbol yields a word
 n_sentences = 3000  # heard by each student; quick: 200
 amounts = [300, 3000, 10000]  # numbers of sentences, for the last experiment; quick: [100, 200]
-max_length = 12  # quick: 6
+max_length = 12  # words in a sentence; quick: 6
 n_grammars = 8  # teachers; quick: 2
-em_steps = 100  # quick: 5
-gradient_steps = 300  # quick: 8
-seed = 6
+em_steps = 100  # of the EM student; quick: 5
+gradient_steps = 300  # of the other two; quick: 8
+seed = 6  # of every random draw
 out = "out"  # folder for tables and figures
 cache = True  # keep finished sweep rows there
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
@@ -65,8 +69,8 @@ def world(teacher, n_sentences=n_sentences):
     return grammar, heard, held_out
 
 
-def newborn(N, rng):
-    return rlm.Ensemble(N, T, eps_student, eps_student, p).draw(rng)
+def newborn(N, rng, start=eps_student):
+    return rlm.Ensemble(N, T, start, start, p).draw(rng)
 
 
 # %% [markdown]
@@ -147,21 +151,26 @@ results.figure("best_parse")
 #
 # Let us check that, with a finite difference on one side and sampled counts on the other.
 
+
 # %%
-raw = rlm.Ensemble(N_teacher, T, 1, 0.3, p).draw(seed)
-a, B = np.unravel_index(raw.log_O.argmax(), raw.O.shape)
+def count_over_slope(rng):
+    raw = rlm.Ensemble(N_teacher, T, 1, 0.3, p).draw(rng)
+    a, B = np.unravel_index(raw.log_O.argmax(), raw.O.shape)
+
+    def log_Z(change):
+        log_O = raw.log_O.copy()
+        log_O[a, B] += change
+        return rlm.literal.log_partition(
+            rlm.Grammar.from_log_weights(raw.log_M, log_O, p), length=8
+        )
+
+    text = rlm.literal.sample(raw, 10_000, length=8, rng=rng)
+    count = np.sum((text.tags == a) & (text.words == B)) / len(text)
+    return count * 2e-5 / (log_Z(1e-5) - log_Z(-1e-5))
 
 
-def log_Z(change):
-    log_O = raw.log_O.copy()
-    log_O[a, B] += change
-    return rlm.literal.log_partition(rlm.Grammar.from_log_weights(raw.log_M, log_O, p), length=8)
-
-
-slope = (log_Z(1e-5) - log_Z(-1e-5)) / 2e-5
-text = rlm.literal.sample(raw, 20_000, length=8, rng=seed)
-uses = pd.Series(((text.tags == a) & (text.words == B)).reshape(-1, 8).sum(axis=1))
-results.finding("Eq. 29: mean count over the derivative", uses.mean() / slope, uses.sem() / slope)
+ratio = pd.Series(map(count_over_slope, np.random.default_rng(seed).spawn(n_grammars)))
+results.finding("Eq. 29: mean count over the derivative", ratio.mean(), ratio.sem())
 
 # %% [markdown]
 # So the saddle point is the field at which the shifted grammar's mean counts equal the observed
@@ -178,31 +187,39 @@ print(f"the shifted grammar's mean counts miss by at most {abs(shifted_counts - 
 # %% [markdown]
 # ### The field that Zipf's law induces
 #
-# The paper argues that Zipf-distributed counts make the field Zipfian, and takes this to mean
-# $\lambda \propto 1/B$ in Eq. 31. We can now look: we give a newborn counts that fall exactly as
-# $1/B$.
+# Words follow Zipf's law, so the paper chooses a field of "Zipfian form", $\lambda \propto 1/B$
+# (Eq. 31). That is a modelling choice, and it does what is asked of it: it breaks the symmetry
+# among words. With the saddle point in hand we can go further, and ask which field is induced
+# when a newborn hears counts that fall exactly as $1/B$.
 
 # %%
 ranks = np.arange(1, T + 1)
 zipf_counts = np.outer(rho.sum(axis=1), 1 / ranks) / np.sum(1 / ranks)
-field = rlm.saddle_point(newborn(N_teacher, seed), zipf_counts, len(heard)).field[rho.any(axis=1)]
-table = (
-    pd.DataFrame(field - field.mean(axis=1, keepdims=True), columns=ranks)
-    .melt(var_name="B")
-    .astype(float)
-)
+
+
+def induced_field(rng):
+    field = rlm.saddle_point(newborn(N_teacher, rng), zipf_counts, len(heard)).field
+    used = field[rho.any(axis=1)]
+    return used.mean(axis=0) - used.mean()
+
+
+newborns = np.random.default_rng(seed).spawn(n_grammars)
+fields = pd.DataFrame(map(induced_field, newborns), columns=ranks)
 
 # %%
+table = fields.melt(var_name="B").astype(float)
 ax = plot.curves(table, "B", "value", xlabel="rank $B$", ylabel=r"$\lambda_{aB}$, less its mean")
 for form, values, style in [("-log B", -np.log(ranks), "k--"), ("1/B", 1 / ranks, "C1")]:
-    fit = np.polynomial.Polynomial.fit(values, table.groupby("B").value.mean(), 1, full=True)
-    ax.plot(ranks, fit[0](values), style, label=f"best multiple of {form}")
-    results.finding(f"misfit of the induced field to {form}", np.sqrt(fit[1][0][0] / T))
+    fits = np.polynomial.polynomial.polyval(values, np.polyfit(values, fields.T, 1)[::-1])
+    ax.plot(ranks, fits.mean(axis=0), style, label=f"best multiple of {form}")
+    misfit = (fields - fits).std(axis=1, ddof=0)
+    results.finding(f"misfit of the induced field to {form}", misfit.mean(), misfit.sem())
 ax.legend()
 results.figure("induced_field")
 
 # %% [markdown]
-# The field is $-\log B$. It is the shifted *weights* that fall as $1/B$, not their logarithms.
+# The induced field is $-\log B$, up to the newborn's own noise: the shifted *weights* fall as
+# $1/B$. Equation 31 favours the same words, but puts more of its strength on the first few.
 #
 # ## Three students
 #
@@ -232,15 +249,15 @@ for name, counts in [("sentences", rlm.expected_counts(baby, heard)), ("tags", s
 
 
 # %%
-def lessons(learner, heard, rng):
+def lessons(learner, heard, rng, start=eps_student):
+    student = newborn(N_teacher if learner == "tags" else N_student, rng, start)
     options = {"max_length": max_length, "progress": False}
     if learner == "EM":
-        return learning.em(newborn(N_student, rng), heard, em_steps, **options)
+        return learning.em(student, heard, em_steps, **options)
     if learner == "gradient":
-        return learning.gradient_flow(newborn(N_student, rng), heard, gradient_steps, **options)
-    return learning.from_tags(
-        newborn(N_teacher, rng), rlm.tag_counts(heard), len(heard), gradient_steps, progress=False
-    )
+        return learning.gradient_flow(student, heard, gradient_steps, **options)
+    rho = rlm.tag_counts(heard)
+    return learning.from_tags(student, rho, len(heard), gradient_steps, progress=False)
 
 
 # %% [markdown]
@@ -269,127 +286,261 @@ pd.DataFrame(rows).T.rename_axis("pseudocount")
 
 # %% [markdown]
 # Here $x_d = \tilde\epsilon_d \log N$ and $x_s = \tilde\epsilon_s \log T$. The pseudocount moves
-# ours far less than it moves Eq. 4. Now we examine every student as she learns.
+# ours far less than it moves Eq. 4.
+#
+# $H_s$ sees only how often each word is used. We also measure, in nats, three things that word
+# frequencies cannot give.
+#
+# - `order`: how far the entropy a word of her whole sentences lies below that of the same words
+#   drawn independently, as *unigrams*. It includes which words can stand alone.
+# - `neighbours`: the mutual information of adjacent words, which
+#   [6_discussion](6_discussion.ipynb) derives.
+# - `tag`: what a word tells about its tag, $H_s - H_{s|d}$.
 
 
 # %%
-def examine(grammar, held_out, rng):
-    speech = rlm.sample(grammar, 200, max_length=max_length, rng=rng)
+def neighbours(grammar):
+    grammar = replace(grammar, p=p)  # Without a cut-off, a learned p could give endless sentences.
+    deep, surface = grammar.rule_probabilities()
+    first, last = (np.linalg.solve(np.eye(grammar.N) - deep.sum(axis=k), surface) for k in [2, 1])
+    pairs = last.T @ exact.rule_counts(grammar, None)[0].sum(axis=0) @ first
+    pairs = pairs.clip(1e-100) / pairs.sum()
+    return rel_entr(pairs, np.outer(pairs.sum(axis=1), pairs.sum(axis=0))).sum()
+
+
+# %%
+def examine(grammar, rng):
+    speech = rlm.sample(grammar, 500, max_length=max_length, rng=rng)
+    words = exact.word_distribution(grammar, max_length)
+    unigram = rlm.Grammar(np.ones((1, 1, 1)), words[None], grammar.p)
+    H_s = exact.surface_entropy(grammar, max_length)
     return {
-        "loss": learning.loss(grammar, held_out, max_length),
-        "H_s": exact.surface_entropy(grammar, max_length) / np.log(T),
-        "clustering": rlm.clustering(speech),
-        "shuffled": rlm.clustering(rlm.shuffle(speech, rng=rng)),
+        "H_s": H_s / np.log(T),
         **place(grammar),
+        "order": learning.loss(unigram, speech) - learning.loss(grammar, speech),
+        "neighbours": neighbours(grammar),
+        "tag": H_s - exact.word_given_tag_entropy(grammar, max_length),
     }
+
+
+def at_exams(steps):
+    exams = {0, em_steps, *np.geomspace(1, gradient_steps, 20).round()}
+    return [(step, student) for step, (student, _) in enumerate(steps) if step in exams]
 
 
 # %%
 def study(learner, teacher, rng):
     grammar, heard, held_out = world(teacher)
-    exams = {0, em_steps, *np.geomspace(1, gradient_steps, 20).round()}
-    rows = [
-        {"step": step, **examine(student, held_out, rng)}
-        for step, (student, _) in enumerate(lessons(learner, heard, rng))
-        if step in exams
-    ]
-    table = pd.DataFrame(rows).assign(
-        excess=lambda t: t.loss - learning.loss(grammar, held_out, max_length)
-    )
-    return table.to_dict("list")
+    rows, best = [], learning.loss(grammar, held_out, max_length)
+    for step, student in at_exams(lessons(learner, heard, rng)):
+        speech = rlm.sample(student, 200, max_length=max_length, rng=rng)
+        loss = learning.loss(student, held_out, max_length)
+        C, shuffled = rlm.clustering(speech), rlm.clustering(rlm.shuffle(speech, rng=rng))
+        marks = {"loss": loss, "excess": loss - best, "clustering": C, "shuffled": shuffled}
+        rows.append({"step": step, **marks, **examine(student, rng)})
+    return pd.DataFrame(rows).to_dict("list")
+
+
+def follow(measure, grid):
+    """A sweep over learners and teachers, with one row an exam."""
+    grid = {"learner": ["gradient", "EM", "tags"], "teacher": range(n_grammars), **grid}
+    runs = sweep(measure, grid, n_grammars=1, processes=True).drop(columns="grammar")
+    return runs.explode(list(runs.columns.drop(grid)), ignore_index=True).infer_objects()
 
 
 # %%
-grid = {"learner": ["gradient", "EM", "tags"], "teacher": range(n_grammars)}
-runs = sweep(study, grid, n_grammars=1, processes=True)
-history = runs.drop(columns="grammar").explode(list(runs.columns[3:])).infer_objects()
-results.table("learning_curves", history)
+history = follow(study, {})
+first = ["learner", "teacher", "step", "loss", "H_s", "clustering", "shuffled", "x_d", "x_s"]
+results.table("learning_curves", history[[*first, "excess", "order", "neighbours", "tag"]])
 
 # %%
-a, b, c = plot.panels(3)
-history["time"] = history.step + 1
-show = partial(plot.curves, history, "time", by="learner", xlabel="step + 1")
+a, b, c, d = plot.panels(2, 2)
+timed = history.assign(time=history.step + 1)
+show = partial(plot.curves, timed, "time", by="learner", xlabel="step + 1")
 show("excess", ax=a, ylabel="held-out loss above the teacher's", yscale="log")
 show("H_s", ax=b, ylabel=r"$H_s / \log T$")
 show("clustering", control="shuffled", ax=c, ylabel="$C$")
+show("neighbours", ax=d, ylabel="shared by neighbours (nats)")
 results.figure("learning_curves")
-
-
-# %%
-def step_at(path, share):
-    """When H_s has gone this share of its way down."""
-    fall = path.H_s.iloc[0] - path.H_s
-    return path.step[fall >= share * fall.iloc[-1]].iloc[0]
-
-
-for learner in ["gradient", "tags"]:
-    paths = history[history.learner == learner].groupby("teacher")
-    waiting = paths.apply(lambda path: step_at(path, 0.1) / step_at(path, 0.9))
-    name = f"time to lose 10% of H_s over time to lose 90%, {learner}"
-    results.finding(name, waiting.mean(), waiting.sem())
 
 # %% [markdown]
 # Loss is in nats a word, and the open markers in (c) are for shuffled words.
 #
-# No student stays noisy for long. If the entropy waited and then dropped, the ratios above would
-# be near 1. Instead it falls early and then ever more slowly (b), and clustering rises with it
-# (c). EM does it all in one step, because word frequencies are the easiest thing to learn.
+# There are two events. Word frequencies come first: $H_s$ falls (b), in one step for EM, and
+# clustering rises with it (c). Word order comes later (d). EM rests on a plateau (a), with the
+# right words in the wrong order, and then finds the syntax; neither $H_s$ nor clustering notices.
+# The gradient student is still on her way when we stop. The student of tags never gets there: tags
+# fix her lexicon, but tell her only $N$ numbers about her $N^3$ deep rules.
 #
-# The wait comes later, and in the likelihood (a). EM rests on a plateau, with the right words in
-# the wrong order, and then finds the syntax. Neither $H_s$ nor clustering notices. The paper's
-# own student never gets there: tags fix her lexicon, but tell her only $N$ numbers about her
-# $N^3$ deep rules.
+# ## Does the entropy wait?
 #
-# ## Paths across the phase diagram
+# The paper expects that "the entropy of her speech will remain high for some time, until quite
+# suddenly it begins to decrease". It does not say which learner, or which entropy, and its start
+# at infinite temperature is one that we can only approach. So we try them all, with a warmer and
+# a cooler start on a tenth of the text.
+
 
 # %%
-diagram = results.load("fig2")
-teachers = pd.DataFrame([place(world(i)[0]) for i in range(n_grammars)])
+def restart(learner, teacher, start, rng):
+    heard = world(teacher, n_sentences // 10)[1]
+    students = at_exams(lessons(learner, heard, rng, start))
+    return pd.DataFrame({"step": n, **examine(s, rng)} for n, s in students).to_dict("list")
+
+
+restarts = follow(restart, {"start": other_starts})
+results.table("learning_starts", restarts)
+paths = pd.concat([history.assign(start=eps_student), restarts], join="inner", ignore_index=True)
+
+# %% [markdown]
+# The claim is about how the fall begins, so a slow end should not count against it. We divide the
+# time to make 10% of the fall by the time to make half. A steady fall gives 0.2. Above 0.5, the
+# wait is longer than the drop that follows. Two made-up curves show that the measure can tell.
+
+
+# %%
+def waiting(step, entropy):
+    step, entropy = np.asarray(step), np.asarray(entropy)
+    fall = np.maximum.accumulate(entropy[0] - entropy)
+    if not fall[-1] > 0:
+        return np.nan
+
+    def time_to(share):
+        i = np.argmax(fall >= share * fall[-1])
+        return np.interp(share * fall[-1], fall[i - 1 : i + 1], step[i - 1 : i + 1])
+
+    return time_to(0.1) / time_to(0.5)
+
+
+t = np.append(0, np.geomspace(1, 300, 20))
+print(f"decay from the start: {waiting(t, np.exp(-t / 20)):.2f}")
+print(f"the same after a wait: {waiting(t, np.exp(-(t - 40).clip(0) / 20)):.2f}")
+
+
+# %%
+def waits(path):
+    words = path.H_s * np.log(T)
+    entropies = {
+        "single words": words,
+        "whole sentences": words - path.order,
+        "gap to unigrams": -path.order,
+        "neighbours": -path.neighbours,
+    }
+    return pd.Series({name: waiting(path.step, H) for name, H in entropies.items()})
+
+
+ratios = paths.groupby(["learner", "start", "teacher"]).apply(waits).rename_axis(columns="entropy")
+by_choice = ratios.stack().round(9).groupby(["entropy", "learner", "start"])
+name = "time to lose 10% of the entropy over time to lose half"
+results.finding(name, by_choice.mean(), by_choice.sem())
+
+# %% [markdown]
+# The answer depends on the entropy. That of single words waits for no learner and no start, nor
+# does that of whole sentences, or the gap between the two. (EM makes this fall within one step,
+# which reads as exactly 0.2.)
+#
+# What neighbours share behaves as the paper says. It stays near zero and then sets in, clearly so
+# for EM from a hot start, and at about our bar for the gradient. The hotter the start, the longer
+# the wait, and the paper's start is hotter than any of ours. This is a small part of the entropy,
+# but it is the part that needs syntax.
+#
+# ## Paths across the phase diagram
+#
+# The background is what neighbours share in grammars of the ensemble, at each student's own $N$,
+# $T$ and $p$.
+
+
+# %%
+def background(N):
+    def shared(x_d, x_s):
+        ensemble = rlm.Ensemble(N, T, x_d / np.log(N), x_s / np.log(T), p)
+        return np.mean([neighbours(ensemble.draw(i)) for i in range(n_grammars)])
+
+    axis = np.geomspace(0.01, 300, 10)
+    rows = [(x_d, x_s, shared(x_d, x_s)) for x_d in axis for x_s in axis]
+    return pd.DataFrame(rows, columns=["x_d", "x_s", "shared"])
+
+
+# %%
+teachers = pd.DataFrame([examine(world(i)[0], seed) for i in range(n_grammars)])
 for ax, (learner, rows) in zip(plot.panels(3, figsize=(12, 3.4)), history.groupby("learner")):
-    plot.heatmap(
-        diagram, "x_d", "x_s", "information", "shared by neighbours (nats)", ax=ax, cmap="Blues"
-    )
+    N = N_teacher if learner == "tags" else N_student
+    label = "shared by neighbours (nats)"
+    plot.heatmap(background(N), "x_d", "x_s", "shared", label, ax=ax, cmap="Blues")
     for _, path in rows.groupby("teacher"):
         ax.plot(path.x_d, path.x_s, color="C1", linewidth=0.8, marker="o", markevery=[-1])
     ax.plot(teachers.x_d, teachers.x_s, "k*", markersize=6)
-    ax.plot([0.002, 1, 1], [1, 1, 0.002], "k--")
-    ax.set(title=learner, xlim=(0.002, 300), ylim=(0.002, 300))
+    ax.plot([0.006, 1, 1], [1, 1, 0.006], "k--")
+    ax.set(title=f"{learner}, $N$ = {N}", xlim=(0.006, 500), ylim=(0.006, 500))
 results.figure("learning_paths")
-print(f"The background is Fig. 2 ({diagram.attrs['source']}).")
-
-# %%
-decades = np.log10(history[history.x_s < 1].groupby(["learner", "teacher"]).x_d.first())
-results.finding("decades by which x_d exceeds 1 when x_s passes 1", decades.mean(), decades.sem())
 
 # %% [markdown]
-# Each line is one student, from the top right to the dot, and the stars are the teachers. All
-# three kinds go first *down* and then *left*. The lexicon cools while the deep rules are still
-# hot, and the grammatical corner is entered along $\gamma_1$. That is the opposite order to
-# $\gamma_3$, the path that the paper compares with children. (The student of tags does cool her
-# deep rules, but by tuning tag frequencies, not by finding the teacher's rules.)
+# Each line is one student, from the top right to the dot, and the stars are the teachers. All go
+# first *down* and then *left*, which looks like path $\gamma_1$. But on $\gamma_1$ the lexicon is
+# cold because each tag has words of its own. A row of $O$ also has a low entropy if all tags
+# favour the *same* words. To tell these apart, we ask what a word tells about its tag.
+
+# %%
+print(f"a teacher's word tells {teachers.tag.mean():.2f} ± {teachers.tag.sem():.2f} nats")
+for x in ["x_s", "x_d"]:
+    passing = history[history[x] < 1].groupby(["learner", "teacher"]).tag.first()
+    share = passing.div(teachers.tag, level="teacher").groupby("learner")
+    name = f"what a word tells of its tag when {x} passes 1, over the teacher's"
+    results.finding(name, share.mean(), share.sem())
+
+# %% [markdown]
+# When $x_s$ passes 1, a word tells well under half of what a teacher's does. The tags still largely
+# share one distribution of words, and that is no point of the unbiased ensemble: it is the *bias*
+# that the paper brings in for this very reason ([3_bias](3_bias.ipynb)). So the descent is not a
+# way onto $\gamma_1$. The tags part while the deep rules cool, and are over half way there when
+# $x_d$ passes 1.
 #
+# How far to the right the paths turn is no property of learning. It follows the start:
+
+# %%
+turns = paths[paths.x_s < 1].groupby(["learner", "start", "teacher"]).x_d.first()
+decades = np.log10(turns).groupby(["learner", "start"])
+results.finding("decades by which x_d exceeds 1 when x_s passes 1", decades.mean(), decades.sem())
+print(
+    "at the start:", np.log10(paths[paths.step == 0].groupby("start").x_d.mean()).round(2).to_dict()
+)
+
+# %% [markdown]
 # ## How close does a student get?
 #
 # With more text, EM should reach its teacher's loss, unless it is caught on a lesser peak of the
-# likelihood.
+# likelihood. We have the students of `n_sentences` already. The others stop early if a step
+# gains next to nothing.
 
 
 # %%
 def graduate(n_sentences, teacher, rng):
     grammar, heard, held_out = world(teacher, n_sentences)
-    *_, (student, _) = lessons("EM", heard, rng)
+    before = -np.inf
+    for student, objective in lessons("EM", heard, rng):  # noqa: B007
+        if objective - before < 2e-5 * len(heard.words):
+            break
+        before = objective
     hers, teachers = (learning.loss(g, held_out, max_length) for g in [student, grammar])
     return {"excess": 100 * (hers / teachers - 1)}
 
 
 # %%
-grid = {"n_sentences": amounts[::-1], "teacher": range(n_grammars)}
-final = sweep(graduate, grid, n_grammars=1, processes=True)
+done = history[(history.learner == "EM") & (history.step == em_steps)]
+excess = 100 * done.excess / (done.loss - done.excess)
+tables = [done[["teacher"]].assign(n_sentences=n_sentences, grammar=0, excess=excess)]
+if others := sorted(set(amounts) - {n_sentences}, reverse=True):
+    grid = {"n_sentences": others, "teacher": range(n_grammars)}
+    tables.append(sweep(graduate, grid, n_grammars=1, processes=True))
+final = pd.concat(tables)[["n_sentences", "teacher", "grammar", "excess"]]
 results.table("final_loss", final)
-best = final[final.n_sentences == max(amounts)]
-results.finding("share of students within 1% of their teacher", (best.excess < 1).mean())
 print("Held-out loss above the teacher's, in percent:")
 final.pivot(index="n_sentences", columns="teacher", values="excess").round(1)
+
+# %%
+close = final[final.n_sentences == max(amounts)].excess < 1
+# The spread of a share under a flat prior, which is not zero when all teachers agree.
+error = beta(1 + close.sum(), 1 + (~close).sum()).std() if len(close) > 1 else np.nan
+results.finding("share of students within 1% of their teacher", close.mean(), error)
 
 # %% [markdown]
 # The failures are those with little text: 300 sentences cannot fix some 800 weights, and the
@@ -397,14 +548,14 @@ final.pivot(index="n_sentences", columns="teacher", values="excess").round(1)
 #
 # ## What agrees with the paper
 #
-# Its equations can be made to work, and a learner does cool. But these students, who are small
-# and hear all their text at once, show no long babble before a sudden turn. Their entropy falls
-# from the start, and syntax arrives later, unseen by the paper's measures. The field that Zipf's
-# law induces is not that of Eq. 31.
+# Its equations can be made to work, a learner does cool, and the first thing that she acquires is
+# a bias towards common words. A wait and then a turn is what we see in the information between
+# neighbours, for students who hear sentences. We do not see it in $H_s$, which falls from the
+# start. Our students are small, know all the words, and hear all their text at once.
 #
 # ## Things to try
 #
-# - Set `eps_teacher = 0.3`. Is there any syntax left to learn?
-# - Set `N_student = 5`, or 3. How many students get stuck?
-# - Give the student one $p$ for each symbol, with `replace(student, p=np.full(N_student, p))`
-#   (`replace` is in `dataclasses`). Does the freedom help?
+# - Set `eps_teacher = 0.3`. How much is left for neighbours to share?
+# - Set `N_student = 5`, or 3. How close does EM get to her teacher?
+# - In `lessons`, give `gradient_flow` a `rate=1`, a tenth of its default. $H_s$ then hesitates for
+#   a few steps. Raise `gradient_steps` until it has finished falling: was that a wait?
