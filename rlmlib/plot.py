@@ -1,5 +1,6 @@
 """The one figure style, and the few kinds of picture that the notebooks share."""
 
+import sys
 import warnings
 from collections.abc import Mapping
 from string import ascii_lowercase
@@ -49,6 +50,11 @@ def use_style() -> None:
             "lines.linewidth": 1.2,
         }
     )
+    if "ipykernel" in sys.modules:
+        from matplotlib_inline.config import InlineBackend
+
+        # The layout is tight already, and cropping would draw each figure twice.
+        InlineBackend.instance().print_figure_kwargs = {"bbox_inches": None}
     pd.set_option("display.html.use_mathjax", False)  # Words such as $5 are not formulas.
     pd.set_option("display.precision", 3, "display.max_colwidth", 120)
 

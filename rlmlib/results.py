@@ -106,6 +106,10 @@ class Results:
         folder = self.folder / "figures"
         folder.mkdir(parents=True, exist_ok=True)
         figure = plt.gcf()
+        for axis in (axis for ax in figure.axes for axis in [ax.xaxis, ax.yaxis]):
+            low, high = sorted(axis.get_view_interval())
+            if axis.get_scale() == "log" and high > 100 * low:
+                axis.minorticks_off()  # They would take half of the time to draw.
         figure.savefig(folder / f"{name}.png", dpi=130)
         figure.set_layout_engine("none")  # The layout is settled, and costs as much as drawing.
         figure.savefig(folder / f"{name}.pdf")
