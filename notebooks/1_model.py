@@ -111,7 +111,7 @@ def heterogeneity(eps, rng):
 
 
 runs = sweep(heterogeneity, {"eps": [1e-6, 0.01, 100]})
-results.finding("Eq. 5: 2 eps s_d", runs["2 eps s_d"].mean(), runs["2 eps s_d"].sem())
+results.finding("Eq. 5: 2 eps s_d", *scaling.jackknife(runs, lambda rows: rows["2 eps s_d"].mean()))
 scaling.average(runs, "eps")
 
 # %% [markdown]
@@ -124,28 +124,34 @@ scaling.average(runs, "eps")
 
 
 # %%
-def diverges(eps, rng):
+def converges(weights, eps, rng):
     grammar = rlm.Ensemble(10, T, eps, eps).draw(rng)
-    M, O, p, Z = np.exp(grammar.log_M), np.exp(grammar.log_O), grammar.p, np.zeros(10)
-    for _ in range(2000):
+    M, O = (
+        (grammar.M, grammar.O)
+        if weights == "normalised"
+        else map(np.exp, [grammar.log_M, grammar.log_O])
+    )
+    p, Z = grammar.p, np.zeros(10)
+    for _ in range(500):
         Z = p * O.sum(axis=1) + (1 - p) * M @ Z @ Z
         if Z[0] > 1e6:
             break
-    return {"share with infinite Z": float(Z[0] > 1e6)}
+    return {"finite": float(Z[0] < 1e6)}
 
 
-divergence = (
-    sweep(diverges, {"eps": [0.03, 1, 10, np.inf]}).groupby("eps")["share with infinite Z"].mean()
-)
-results.finding("share of grammars with finite Z at eps = 0.03", 1 - divergence[0.03])
-divergence.to_frame()
+# %%
+runs = sweep(converges, {"weights": ["raw", "normalised"], "eps": [0.03, 1, 10]})
+for weights, rows in runs.groupby("weights"):
+    finite = rows.groupby("eps").finite
+    results.finding(f"share of grammars with finite Z, {weights}", finite.mean(), finite.sem())
 
 # %% [markdown]
-# So Eq. 2 as written defines no distribution at the temperatures of interest. The paper does not
-# say how it samples. **Our choices**, in every notebook: each parent's weights are normalised, so
-# that $a \to b\,c$ has probability $q M_{abc}$ and $a \to B$ has $p\, O_{aB}$; symbol 0 starts
-# every sentence; $p = 0.51$; and a sentence of more than `max_length` words is redrawn. The
-# cut-off matters, because lengths have a long tail:
+# So raw weights need something more, and the paper offers two things: it calls Eq. 2 a
+# conventional stochastic grammar, which is normalised, and it cites a cut-off on lengths, under
+# which $Z$ is a finite sum. **Our choices**, in every notebook, take both: each parent's weights
+# are normalised, so that $a \to b\,c$ has probability $q M_{abc}$ and $a \to B$ has
+# $p\, O_{aB}$; symbol 0 starts every sentence; $p = 0.51$; and a sentence of more than
+# `max_length` words is redrawn. The cut-off matters, because lengths have a long tail:
 
 # %%
 print(f"mean length {exact.mean_length(grammar, max_length):.2f}")
@@ -154,7 +160,7 @@ shares = exact.length_distribution(grammar, max_length)
 print(f"{shares[1]:.0%} of sentences have one word, and {shares[101:].sum():.0%} have over 100")
 
 # %% [markdown]
-# ## Why $\tilde\epsilon$ is a temperature
+# ## Why the parameters are temperatures
 #
 # Average any observable $\mathcal{O}$ over derivations and grammars:
 #
@@ -214,9 +220,10 @@ results.finding("power of beta that collapses H_s", fit.exponent, fit.error)
 # shows that the $H_d$ of Eq. 11 is half the entropy of the pair $(b, c)$ given $a$. It also shows
 # when Eq. 11 must fail: when a few weights dominate the sum.
 #
-# ## The original transition: path $\gamma_1$
+# ## The original transition
 #
-# We keep the lexicon cold and lower $\tilde\epsilon_d$. Besides the $H_d$ of Eq. 11 we measure
+# On the path $\gamma_1$ we keep the lexicon cold and lower $\tilde\epsilon_d$.
+# Besides the $H_d$ of Eq. 11 we measure
 # $H_d(k)$ and $H_s(k)$, the entropies per item of $k$ successive hidden symbols or words, and the
 # order parameter
 #
@@ -273,16 +280,26 @@ results.figure("gamma1")
 # this quotient. The table gives the point at which $H_d$ has lost a quarter of its value.
 
 # %%
-onset = pd.Series(
-    {N: scaling.crossing(rows, "eps_d", "H_d_exact", 0.75)[0] for N, rows in deep.groupby("N")}
+onset = deep.groupby("N").apply(
+    lambda curve: scaling.crossing(curve, "eps_d", "H_d_exact", 0.75)[0]
 )
-fit = scaling.fit_collapse(deep, "eps_d", "H_d_exact", np.log, window=(0.6, 0.95))
-results.finding("power of log N that collapses H_d", fit.exponent, fit.error)
+log_N = np.log(onset.index)
 pd.DataFrame(
-    {
-        "as a quotient: eps_d log N": onset * np.log(onset.index),
-        "as a product: eps_d / log N": onset / np.log(onset.index),
-    }
+    {"as a quotient: eps_d log N": onset * log_N, "as a product: eps_d / log N": onset / log_N}
+)
+
+# %% [markdown]
+# ### Which power of log N
+#
+# We can also fit the power that brings the curves together, as
+# [5_finite_size_scaling](5_finite_size_scaling.ipynb) explains. How much of each curve to use is
+# our choice, so here and in every notebook we try more than one.
+
+# %%
+results.vary(
+    "power of log N that collapses H_d",
+    lambda window: scaling.fit_collapse(deep, "eps_d", "H_d_exact", np.log, window=window)[:2],
+    window=[(0.8, 0.98), (0.6, 0.95), (0.3, 0.95)],
 )
 
 # %% [markdown]
@@ -335,12 +352,12 @@ results.figure("ranks_and_correlations")
 
 
 # %%
-def ensemble_at(x_d, x_s):
-    return rlm.Ensemble(sizes[0], T, x_d / np.log(sizes[0]), x_s / np.log(T))
+def ensemble_at(x_d, x_s, N=sizes[0]):
+    return rlm.Ensemble(N, T, x_d / np.log(N), x_s / np.log(T))
 
 
-def phase(x_d, x_s, rng):
-    grammar = ensemble_at(x_d, x_s).draw(rng)
+def phase(x_d, x_s, rng, N=sizes[0]):
+    grammar = ensemble_at(x_d, x_s, N).draw(rng)
     text = rlm.sample(grammar, 2 * n_sentences, max_length=max_length, rng=rng)
     return {
         "H_d": exact.rule_entropy(grammar, max_length) / np.log(grammar.N),
@@ -379,15 +396,6 @@ for ax, (z, label) in zip(plot.panels(3, figsize=(12, 3.4)), labels.items()):
         ax.annotate(name, end, start, arrowprops=arrow, ha="center", va="center", bbox=plate)
 results.figure("fig2")
 
-# %%
-inside = (diagram.x_d < 1) & (diagram.x_s < 1)
-outside = diagram.loc[diagram.information[~inside].idxmax()] / diagram.information.max()
-results.finding(
-    "most information outside the corner, over the most inside",
-    outside.information,
-    outside.information_error,
-)
-
 # %% [markdown]
 # **Fig. 2.** Each entropy answers to its own temperature (a, b). Neighbouring words share
 # information only when both are low (c), and well inside the dashed corner that the paper calls
@@ -407,6 +415,22 @@ for name, point in regimes.items():
     longest = slice(*text.offsets[text.lengths.argmax() :][:2])
     print(f"{name}\n  tags ", *(f"{'S' + str(a):>3}" for a in text.tags[longest]))
     print("  words", *(f"{text.vocabulary[B]:>3}" for B in text.words[longest]))
+
+# %% [markdown]
+# Figure 2 has one $N$. For others, we compare the two dashed edges, at their cold ends, with
+# the coldest point between them.
+
+# %%
+runs = sweep(phase, {"N": sizes[:3], "x_d": [axis[0], 1], "x_s": [axis[0], 1]})
+
+
+def edge_over_corner(rows):
+    shared = rows.pivot_table("information", "N", ["x_d", "x_s"])
+    return np.maximum(shared[1, axis[0]], shared[axis[0], 1]) / shared[axis[0], axis[0]]
+
+
+name = "information on the corner's edge, over that deep inside"
+results.finding(name, *scaling.jackknife(runs, edge_over_corner))
 
 # %% [markdown]
 # ## How much does normalising change?
@@ -503,8 +527,8 @@ results.figure("true_entropy")
 # ## What agrees with the paper
 #
 # Equations 5 and 7 hold, Eq. 11 holds on the hot side, and the phase diagram has the sketched
-# shape. Equation 2 needs either a normalisation or a fixed length, and the two differ below the
-# transition.
+# shape. Equation 2 can be read with normalised weights or with raw ones at a limited length. The
+# two agree on the onset, and differ below it.
 #
 # ## Things to try
 #

@@ -138,19 +138,44 @@ results.figure("fig3")
 # the more so the more tags are mixed. The plateau of the sampled $P_2$ on the hot side is only
 # counting noise, about $T^2$ over the number of words. The exact $P_2$ goes on falling.
 
-# %%
-smallest = table[table.N == sizes[0]].assign(x_s=lambda t: t.eps_s * np.log(T))
-results.finding(
-    "eps_s log T where H_s has lost 10%", *scaling.crossing(smallest, "x_s", "H_s_exact", 0.9)
-)
-hot, cold = (smallest.iloc[i] for i in [-1, 0])
-results.finding("sampled H_s / log T of noise", hot.H_s, hot.H_s_error)
-error = np.hypot(hot.P_2_error / hot.P_2, cold.P_2_error / cold.P_2) / np.log(10)
-results.finding("decades by which the sampled P_2 rises", np.log10(cold.P_2 / hot.P_2), error)
+# %% [markdown]
+# ### Where the entropy drops
+#
+# The paper says that $H_s$ "begins to drop" near $\tilde\epsilon_s \log T = 1$. How much of a drop
+# counts as a beginning is our choice.
 
+
+# %%
+def onset(N, percent):
+    curve = table[table.N == N].assign(x_s=lambda rows: rows.eps_s * np.log(T))
+    return scaling.crossing(curve, "x_s", "H_s_exact", 1 - percent / 100)
+
+
+results.vary("eps_s log T where H_s has lost a given percent", onset, N=sizes, percent=[2, 5, 10])
+
+# %% [markdown]
+# The onset is of order one, but it drifts to the cold side as more tags are mixed. Next, the fall
+# of $H_s$ and the rise of $P_2$ from end to end, and Eq. 11 on the hot side.
+
+
+# %%
+def cold_over_hot(rows, name):
+    means = rows.groupby(["eps_s", "N"])[name].mean()
+    return means[temperatures.min()] / means[temperatures.max()]
+
+
+def over_eq_11(rows):
+    lost = (1 - rows["H_s|d_exact"]) * np.log(T)
+    return (4 * rows.eps_s * lost).groupby(rows.N).mean()
+
+
+# %%
+fall = scaling.jackknife(runs, lambda rows: 1 - cold_over_hot(rows, "H_s"))
+results.finding("share of H_s lost by cooling the lexicon", *fall)
+rise = scaling.jackknife(runs, lambda rows: np.log10(cold_over_hot(rows, "P_2")))
+results.finding("decades by which the sampled P_2 rises", *rise)
 warm = runs[runs.eps_s.between(0.5, 10)]
-ratio = (1 - warm["H_s|d_exact"]) * np.log(T) * 4 * warm.eps_s
-results.finding("entropy lost on the hot side, over Eq. 11", ratio.mean(), ratio.sem())
+results.finding("entropy lost on the hot side, over Eq. 11", *scaling.jackknife(warm, over_eq_11))
 
 # %% [markdown]
 # ## Other vocabularies
@@ -175,15 +200,19 @@ for ax, x in zip(plot.panels(2), ["eps_s", "x_s"]):
 plot.theory(fine * 5, rlm.theory.limit_entropy(fine * 5), ax=ax)
 results.figure("surface_collapse")
 
-fit = scaling.fit_collapse(collapse, "eps_s", "H_s|d", np.log, size="T", window=(0.6, 0.95))
-results.finding("power of log T that collapses H_s|d", fit.exponent, fit.error)
+# %%
+fit = partial(scaling.fit_collapse, collapse, "eps_s", "H_s|d", np.log, size="T")
+windows = [(0.8, 0.98), (0.6, 0.95), (0.3, 0.95)]
+results.vary(
+    "power of log T that collapses H_s|d", lambda window: fit(window=window)[:2], window=windows
+)
 
 # %% [markdown]
 # The collapse is good at the onset, and only rough on the cold side, where the curves creep down
 # towards the dashed limit as $T$ grows. [5a_large_N](5a_large_N.ipynb) follows them to a million
 # words.
 #
-# ## What does not change, and what vanishes
+# ## What stays and what vanishes
 #
 # Words are chosen after the tree is complete, so $\tilde\epsilon_s$ cannot affect the hidden
 # symbols. Meanwhile a cold lexicon gives each tag words of its own, until the word reveals the
@@ -196,19 +225,28 @@ plot.curves(table, "eps_s", "Q_2", "N", ax=b, ylabel="$Q_2 / N^3$", ylim=(0, 1),
 plot.curves(table, "eps_s", "H_d|s", "N", line="H_d|s_exact", ax=c, ylabel=r"$H_{d|s} / \log N$")
 results.figure("hidden_symbols")
 
+
+# %%
+def trend(rows, name):
+    relative = rows[name] / rows.groupby("N")[name].transform("mean")
+    return linregress(np.log10(rows.eps_s), relative).slope
+
+
 for name in ["H_d", "Q_2"]:
-    trend = linregress(np.log10(runs.eps_s), runs[name] / runs.groupby("N")[name].transform("mean"))
-    results.finding(f"relative change of {name} in a decade of eps_s", trend.slope, trend.stderr)
-coldest = table[table.N == sizes[-1]].iloc[0]
-results.finding("H_d|s / log N when coldest", coldest["H_d|s_exact"], coldest["H_d|s_exact_error"])
+    found = scaling.jackknife(runs, partial(trend, name=name))
+    results.finding(f"relative change of {name} in a decade of eps_s", *found)
+
+# %%
+coldest = runs[runs.eps_s == temperatures.min()].groupby("N")["H_d|s_exact"]
+results.finding("H_d|s / log N when coldest", coldest.mean(), coldest.sem())
 
 # %% [markdown]
 # ## What agrees with the paper
 #
-# All of it: cooling the lexicon alone brings on the transition, where Eq. 11 puts it, while $H_d$
-# and $Q_2$ stay flat. The one caution is that sampled values at these sizes are biased, most of
-# all the conditional entropies. One formula needs mending. With $H_{d|s} \approx 0$, Bayes' rule
-# gives $H_{s|d} \approx H_s - H(\text{tag})$; the paper prints $H_s$ on both sides.
+# Cooling the lexicon alone brings on the transition, about where Eq. 11 puts it, while $H_d$ and
+# $Q_2$ stay flat. The onset of $H_s$ drifts with $N$, and sampled values at these sizes are biased,
+# most of all the conditional entropies. One formula has a slip of print. With $H_{d|s} \approx 0$,
+# Bayes' rule gives $H_{s|d} \approx H_s - H(\text{tag})$; the paper has $H_s$ on both sides.
 #
 # ## Things to try
 #
