@@ -26,7 +26,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy.stats import linregress, norm
+from scipy.stats import linregress
 
 import rlmlib as rlm
 from rlmlib import bias, exact, plot, scaling
@@ -36,6 +36,7 @@ N = 20  # hidden symbols; quick: 5
 T = 100  # words
 eps_d = 0.03  # deep temperature
 strengths = [0.0, 0.1, 0.3, 1.0, 3.0]  # values of h: our choice, as is N; quick: [0.0, 1.0]
+other_sizes = [10, 40]  # values of N that check the verdicts, on fewer grammars; quick: [3]
 n_temperatures = 26  # quick: 8
 n_grammars = 60  # at each point; quick: 3
 n_sentences = 200  # from each grammar; quick: 50
@@ -67,8 +68,8 @@ plot.use_style()
 
 # %%
 u = rlm.Ensemble(N, T, eps_d, 1.0, bias=np.full(T, 1.5)).draw(rng=seed).log_O + np.log(T)
-mean, width = norm.fit(u.ravel())
-results.finding("factor in the linear term", 2 * mean / 1.5, 2 * width / 1.5 / u.size**0.5)
+c = pd.Series(2 * u.ravel() / 1.5)  # Each weight is an independent estimate.
+results.finding("factor in the linear term", c.mean(), c.sem())
 
 # %% [markdown]
 # To keep that term the same at all temperatures, the paper scales the field by
@@ -103,7 +104,7 @@ results.finding("heterogeneity over Eq. 32", ratio.mean(), ratio.sem())
 fields = {"zipfian": bias.zipfian, "staggered": bias.staggered}
 
 
-def measure(shape, h, eps_s, rng):
+def measure(shape, h, eps_s, rng, N=N):
     field = fields[shape](T, h, eps_s)
     grammar = rlm.Ensemble(N, T, eps_d, eps_s, bias=field).draw(rng)
     text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=rng)
@@ -114,8 +115,10 @@ def measure(shape, h, eps_s, rng):
     }
 
 
+# %%
 grid = {"shape": list(fields), "h": strengths, "eps_s": np.geomspace(1e-3, 100, n_temperatures)}
-table = scaling.average(sweep(measure, grid), ["shape", "h", "eps_s"])
+runs = sweep(measure, grid)
+table = scaling.average(runs, ["shape", "h", "eps_s"])
 results.table("fig4", table)
 
 # %%
@@ -130,73 +133,122 @@ results.figure("fig4")
 
 # %% [markdown]
 # **Fig. 4.** Markers are sampled, and lines are exact. The entropy falls at every $h$, and
-# earlier in a stronger field (a). The effective temperature moves the curves only a little (b,
-# c). Weak fields share the onset of the unbiased curve, as they nearly did before, and strong
-# ones stay far from it.
+# earlier in a stronger field (a). Against the effective temperature (b, c), weak fields share the
+# onset of the unbiased curve, as they nearly did before, and strong ones stay far from it.
 #
 # The reason is that the two kinds of unevenness are not alike. Random preferences differ from tag
 # to tag, and largely cancel when the tags are mixed. The field is the same for every tag, and
-# puts most of its square on a single word. Here is where each curve has lost a tenth of its
-# entropy.
+# puts most of its square on a single word.
+#
+# Our copy of the paper has lost its values of $h$ and $N$, so we test each claim at every $h$, and
+# at other $N$ too. A curve here is the share of the sampled entropy that is lost, and `value`
+# reads it off between the points of the grid.
 
 # %%
-onsets = {}
-for x in ["eps_s", "eps_eff"]:
-    found = {h: scaling.crossing(rows, x, "H_s_exact", 0.9) for h, rows in zipfian.groupby("h")}
-    rows = onsets[x] = pd.DataFrame(found, index=["onset", "error"]).T
-    ratio = rows.onset.iloc[-1] / rows.onset.iloc[0]
-    error = ratio * np.hypot(*(rows.error / rows.onset).iloc[[0, -1]])
-    results.finding(f"onset in {x}, strongest field over none", ratio, error)
-pd.concat(onsets, axis=1).rename_axis("h")
-
-# %% [markdown]
-# The paper also sees its curves cross at $\tilde\epsilon_s^\text{eff} \approx 1$. Ours do not
-# cross there. The sampled ones merge on the hot side, where all of them reach the same floor of
-# counting noise.
+others = sweep(measure, grid | {"N": other_sizes}, n_grammars=int(np.ceil(n_grammars / 5)))
+every = pd.concat([runs.assign(N=N), others]).assign(lost=lambda rows: 1 - rows.H_s)
+curves = dict(
+    list(scaling.average(every, ["shape", "N", "h", "eps_s"]).groupby(["shape", "N", "h"]))
+)
+choices = {"N": sorted({N, *other_sizes}), "h": [h for h in strengths if h != min(strengths)]}
 
 
 # %%
-def at_one(rows):
-    return np.exp(np.interp(0, np.log(rows.eps_eff), np.log(rows.H_s)))
+def value(curve, x, at):
+    return [np.interp(np.log(at), np.log(curve[x]), curve[y]) for y in ["lost", "lost_error"]]
 
 
-losses = lost.groupby("h").apply(at_one)
-results.finding("entropy lost at eps_eff = 1, largest over smallest", losses.max() / losses.min())
+def over_no_field(read, N, h):
+    """What `read` finds on a biased curve, over what it finds on the unbiased one."""
+    (a, da), (b, db) = (read(curves["zipfian", N, strength]) for strength in [h, min(strengths)])
+    return a / b, a / b * np.hypot(da / a, db / b)  # Relative errors add in squares.
+
 
 # %% [markdown]
+# ### Survival and shift
+
+
+# %%
+def coldest(N, h):
+    return value(curves["zipfian", N, h], "eps_s", grid["eps_s"].min())
+
+
+def onset(x, percent, N, h):
+    return over_no_field(lambda curve: scaling.crossing(curve, x, "lost", percent / 100), N, h)
+
+
+results.vary("share of H_s lost when coldest, in a field", coldest, **choices)
+name = "onset in eps_s, over that with no field"
+results.vary(name, partial(onset, "eps_s"), percent=[10, 20], **choices)
+
+# %% [markdown]
+# It survives every field. A field of $h = 0.1$ is too weak to move the first tenth of the fall.
+# Stronger ones bring it forward, and the more so at larger $N$.
+#
+# ### The collapse by the effective temperature
+#
+# The paper makes three statements about Figs. 4b and 4c: the onsets coincide, the curves meet at
+# $\tilde\epsilon_s^\text{eff} \approx 1$, and further down the "development is weaker at larger
+# biases", which we take to mean that less entropy is lost.
+
+
+# %%
+def loss(eps_eff, N, h):
+    return over_no_field(lambda curve: value(curve, "eps_eff", eps_eff), N, h)
+
+
+name = "onset in eps_eff, over that with no field"
+results.vary(name, partial(onset, "eps_eff"), percent=[3, 10], **choices)
+results.vary("H_s lost at eps_eff = 1, over that with no field", partial(loss, 1), **choices)
+name = "H_s lost below the onset, over that with no field"
+results.vary(name, loss, eps_eff=[0.1, 0.01], **choices)
+
+# %% [markdown]
+# The first two statements hold for weak fields and fail for strong ones. The third we do not find:
+# where a field makes any difference, it makes the fall *stronger*. The paper's fields seem to count
+# for more in $\tilde\epsilon_s^\text{eff}$, or for less in $H_s$, than ours do. Without its values
+# of $h$ we cannot say why.
+#
 # ## The staggered field
 #
-# The paper chose this field to be about as strong as the Zipfian one, and reports that it has no
-# effect on $H_s$. We find neither to be so.
+# The paper chose this field to have "a similar overall amplitude", and reports that it has no
+# effect on $H_s$. Both depend on how we look.
 
 # %%
-squares = {shape: np.mean(field(T, 1, 1) ** 2) for shape, field in fields.items()}
-results.finding(
-    "mean square of the staggered field over the Zipfian", squares["staggered"] / squares["zipfian"]
-)
+amplitudes = {"largest": np.max, "root mean square": np.linalg.norm, "mean": np.mean}
+ratios = {
+    name: size(bias.staggered(T, 1, 1)) / size(bias.zipfian(T, 1, 1))
+    for name, size in amplitudes.items()
+}
+results.finding("the staggered field over the Zipfian", pd.Series(ratios).rename_axis("amplitude"))
 
-staggered = table[table["shape"] == "staggered"]
-ax = show(staggered, "eps_s")
+# %%
+ax = show(table[table["shape"] == "staggered"], "eps_s")
 plot.theory([1e-4, 1e3], [np.log(T / 3) / np.log(T)] * 2, ax=ax)
 results.figure("staggered_field")
 
+
 # %%
-nearest = grid["eps_s"][abs(np.log(grid["eps_s"] / 0.1)).argmin()]
-ends = staggered[staggered.eps_s == nearest].iloc[[0, -1]]
-drop, error = -np.diff(ends.H_s)[0], np.hypot(*ends.H_s_error)
-results.finding("H_s / log T lost to the strongest staggered field", drop, error)
+def effect(eps_s, N, h):
+    (a, da), (b, db) = (
+        value(curves["staggered", N, s], "eps_s", eps_s) for s in [h, min(strengths)]
+    )
+    return a - b, np.hypot(da, db)
+
+
+results.vary("share of H_s lost to the staggered field", effect, eps_s=[1, 0.1, 0.01], **choices)
 
 # %% [markdown]
-# A strong staggered field first silences two thirds of the words, which brings the entropy to
-# $\log (T/3)$, the dashed line. The usual transition then happens among the rest. So this field
-# splits the fall into two steps, which bears on the question of
-# [6_discussion](6_discussion.ipynb).
+# A weak field does next to nothing at the onset, as the paper says, and shows only further down.
+# A strong one first silences two thirds of the words, which brings the entropy to $\log (T/3)$,
+# the dashed line. The usual transition then happens among the rest. So a strong field splits the
+# fall into two steps, which bears on the question of [6_discussion](6_discussion.ipynb).
 #
 # ## A field that gives Zipf's law
 #
 # Zipf's law makes a word's *frequency* fall as $1/B$. Equation 31 puts $1/B$ in the *logarithm*
-# of the weight, which lifts the first few words and leaves the tail flat. The field that does
-# give the law is $h_{aB} = -\log B$.
+# of the weight, which lifts the first few words and leaves the tail flat. The paper offers it only
+# as a choice of "a Zipfian form". If you want the law itself, take $h_{aB} = -\log B$.
 
 # %%
 candidates = {"none": None, "Eq. 31, h = 3": bias.zipfian(T, 3, 1.0), "-log B": bias.power_law(T)}
@@ -211,13 +263,17 @@ def frequencies(field, rng):
 
 
 # %%
-runs = sweep(frequencies, {"field": list(candidates)})
+ranked = sweep(frequencies, {"field": list(candidates)})
 ax = plot.curves(
-    runs.explode(["rank", "frequency"]).infer_objects(), "rank", "frequency", "field", yscale="log"
+    ranked.explode(["rank", "frequency"]).infer_objects(),
+    "rank",
+    "frequency",
+    "field",
+    yscale="log",
 )
 plot.theory(ranks, 1 / ranks / np.sum(1 / ranks), ax=ax)
 results.figure("zipf")
-for name, exponents in runs.groupby("field").exponent:
+for name, exponents in ranked.groupby("field").exponent:
     results.finding(
         f"Zipf exponent of the tail with field {name}", exponents.mean(), exponents.sem()
     )
@@ -225,10 +281,10 @@ for name, exponents in runs.groupby("field").exponent:
 # %% [markdown]
 # ## What agrees with the paper
 #
-# The transition survives a bias, and a stronger bias brings it on earlier. Equation 32 is exact,
-# but the effective temperature of Eq. 34 collapses only weak biases. The field of Eq. 31 does not
-# produce Zipf's law, and the staggered field is far from idle. Our copy of the paper has lost its
-# values of $h$, so we cannot exclude that they were all weak.
+# The transition survives a bias, a strong enough bias brings it on earlier, and Eq. 32 is exact.
+# The collapse by Eq. 34 and the idleness of the staggered field hold at our weakest field and fail
+# at our strongest, and we do not know where the paper's fields lie. The weaker development that it
+# sees at larger biases we find at none.
 #
 # ## Things to try
 #
