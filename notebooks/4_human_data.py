@@ -23,7 +23,6 @@
 
 # %%
 from functools import partial
-from itertools import product
 
 import networkx as nx
 import numpy as np
@@ -103,9 +102,16 @@ print(f"mean: {rlm.clustering(utterances):.3f}")
 
 
 # %%
+def speak(N, T, eps_d, eps_s, rng, h=0, n_sentences=n_sentences):
+    ensemble = rlm.Ensemble(N, T, eps_d, eps_s, bias=bias.zipfian(T, h, eps_s) if h else None)
+    # A lazy grammar (see 5a_large_N) follows the same law, and skips the N^3 weights.
+    grammar = ensemble.draw_lazy(rng) if N > 20 and not h else ensemble.draw(rng)
+    return rlm.sample(grammar, n_sentences, max_length=max_length, rng=rng)
+
+
+# %%
 def measure(N, T, eps_d, eps_s, rng, h=0, n_sentences=n_sentences):
-    grammar = rlm.Ensemble(N, T, eps_d, eps_s, bias=bias.zipfian(T, h, eps_s)).draw(rng)
-    text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=rng)
+    text = speak(N, T, eps_d, eps_s, rng, h, n_sentences)
     control = rlm.shuffle(text, rng=rng)
     return {
         "directed": rlm.clustering(text, directed=True),
@@ -122,14 +128,14 @@ def show(table, x, by, ax, kind="undirected", **settings):
     )
 
 
-temperatures = np.geomspace(1e-3, 10, n_temperatures)
+temperatures, kinds = np.geomspace(1e-3, 10, n_temperatures), ["directed", "undirected"]
 
 # %%
-runs = sweep(measure, {"N": sizes, "T": [T], "eps_d": [eps_d], "eps_s": temperatures})
-gamma_3 = scaling.average(runs, ["N", "T", "eps_d", "eps_s"])
+runs_3 = sweep(measure, {"N": sizes, "T": [T], "eps_d": [eps_d], "eps_s": temperatures})
+gamma_3 = scaling.average(runs_3, ["N", "T", "eps_d", "eps_s"])
 results.table("fig7", gamma_3)
 
-for ax, kind in zip(plot.panels(2), ["directed", "undirected"]):
+for ax, kind in zip(plot.panels(2), kinds):
     show(gamma_3, "eps_s", "N", ax, kind)
 results.figure("fig7")
 
@@ -140,21 +146,35 @@ results.figure("fig7")
 # word meets them and they meet each other, and that closes triangles whatever the order of the
 # words.
 
+
 # %%
-smallest = gamma_3[gamma_3.N == sizes[0]]
-results.finding(
-    "eps_s where clustering passes 0.08", *scaling.crossing(smallest, "eps_s", "undirected", 0.08)
+def passes(N, graph, level):
+    return scaling.crossing(gamma_3[gamma_3.N == N], "eps_s", graph, level)
+
+
+results.vary(
+    "eps_s where clustering passes a level", passes, graph=kinds, level=[0.02, 0.08], N=sizes
 )
-hot, peak = smallest.iloc[-1], smallest.loc[smallest.undirected.idxmax()]
-share = (peak.undirected_shuffled - hot.undirected_shuffled) / (peak.undirected - hot.undirected)
-results.finding(
-    "share of the rise that shuffling removes",
-    1 - share,
-    np.hypot(peak.undirected_error, peak.undirected_shuffled_error) / peak.undirected,
-)
-results.finding(
-    "correlation of directed and undirected clustering", gamma_3.directed.corr(gamma_3.undirected)
-)
+
+
+# %%
+def by_temperature(rows, column):
+    return rows.groupby(["eps_s", "N"])[column].mean().unstack()
+
+
+def agreement(rows):
+    return by_temperature(rows, "directed").corrwith(by_temperature(rows, "undirected"))
+
+
+def removed(rows):
+    text, control = (by_temperature(rows, c) for c in ["undirected", "undirected_shuffled"])
+    return 1 - (control.max() - control.min()) / (text.max() - text.min())
+
+
+# %%
+name = "correlation of directed and undirected clustering"
+results.finding(name, *scaling.jackknife(runs_3, agreement))
+results.finding("share of the rise that shuffling removes", *scaling.jackknife(runs_3, removed))
 
 # %% [markdown]
 # ### With a bias
@@ -171,24 +191,30 @@ runs["eps_eff"] = [
 biased = scaling.average(runs, ["N", "T", "eps_d", "h", "eps_s"])
 results.table("fig6", biased)
 
-for ax, kind in zip(plot.panels(2), ["directed", "undirected"]):
+for ax, kind in zip(plot.panels(2), kinds):
     show(biased, "eps_eff", "h", ax, kind, xlim=(1e-3, 100))
 results.figure("fig6")
 
 # %% [markdown]
 # **Fig. 6.** The same against the effective temperature of [3_bias](3_bias.ipynb), with a smaller
 # vocabulary. Clustering rises again, and so does the control. A strong field then brings it down
-# to zero, as one word takes over and no triangle is left. The paper's text puts the rise at
-# $\tilde\epsilon_s^\text{eff} \approx 0.1$ and its caption at 1. Both can be defended: with no
-# field the rise begins near 1, and is half done here:
+# to zero, as one word takes over and no triangle is left. The paper describes no such fall, so its
+# fields were probably weaker than our strongest. Its text puts the rise at
+# $\tilde\epsilon_s^\text{eff} \approx 0.1$ and its caption at 1. Both can be defended: the rise
+# begins near 1, and is half done here:
+
 
 # %%
-unbiased = biased[biased.h == strengths[0]]
-half = (unbiased.undirected.iloc[-1] + unbiased.undirected.max()) / 2
-results.finding(
-    "eps_eff at half the rise of clustering",
-    *scaling.crossing(unbiased, "eps_eff", "undirected", half),
-)
+def half_way(h, graph):
+    curve = biased[biased.h == h].set_index("eps_s")
+    hot, top = curve[graph][curve.index.max()], curve[graph].max()
+    # We come down from the top, since noise on the hot plateau can cross a low level.
+    slope = curve.loc[curve[graph].idxmax() :].assign(inverse=lambda rows: 1 / rows.eps_eff)
+    inverse, error = scaling.crossing(slope, "inverse", graph, (hot + top) / 2)
+    return 1 / inverse, error / inverse**2
+
+
+results.vary("eps_eff at half the rise of clustering", half_way, graph=kinds, h=strengths)
 
 # %% [markdown]
 # ### The other two paths, and the amount of text
@@ -198,13 +224,11 @@ results.finding(
 # there? We vary the number of sentences at infinite temperature.
 
 # %%
-gamma_1 = sweep(measure, {"N": sizes, "T": [27], "eps_d": temperatures, "eps_s": [0.01]})
-gamma_2 = sweep(
+runs_1 = sweep(measure, {"N": sizes, "T": [27], "eps_d": temperatures, "eps_s": [0.01]})
+runs_2 = sweep(
     measure, [{"N": N, "T": T, "eps_d": eps, "eps_s": eps} for N in sizes for eps in temperatures]
 )
-gamma_1, gamma_2 = (
-    scaling.average(runs, ["N", "T", "eps_d", "eps_s"]) for runs in [gamma_1, gamma_2]
-)
+gamma_1, gamma_2 = (scaling.average(r, ["N", "T", "eps_d", "eps_s"]) for r in [runs_1, runs_2])
 results.table("clustering_paths", pd.concat([gamma_1.assign(path=1), gamma_2.assign(path=2)]))
 
 # %%
@@ -219,13 +243,6 @@ show(gamma_2, "eps_s", "N", b, title=r"$\gamma_2$", xlabel=r"$\tilde\epsilon_d =
 show(noise, "n_sentences", "T", c, title="pure noise", xlabel="sentences")
 results.figure("clustering_paths")
 
-lowest = gamma_1.loc[gamma_1.undirected.idxmin()]
-results.finding("lowest clustering along gamma_1", lowest.undirected, lowest.undirected_error)
-results.finding(
-    "correlation of clustering along gamma_2 and gamma_3",
-    gamma_2.undirected.corr(gamma_3.undirected),
-)
-
 # %% [markdown]
 # Along $\gamma_1$ clustering is high from the start (a), and $\gamma_2$ resembles $\gamma_3$ (b).
 # Only in the coldest deep grammars does the text part from its control, and then it clusters
@@ -233,98 +250,187 @@ results.finding(
 # can have any clustering at all, given enough of it, so a child who merely talks more will seem
 # to cluster more.
 #
+# ### The two paths in numbers
+#
+# The paper does not say which $T$ it took for $\gamma_1$, so we also try that of Fig. 7.
+
+# %%
+wide = sweep(measure, {"N": sizes, "T": [T], "eps_d": temperatures[::5], "eps_s": [0.01]})
+
+
+def lowest(rows):
+    return rows.groupby(["T", "N", "eps_d"]).undirected.mean().groupby(["T", "N"]).min()
+
+
+name = "lowest clustering along gamma_1"
+results.finding(name, *scaling.jackknife(pd.concat([runs_1, wide]), lowest))
+
+
+# %%
+def likeness(rows):
+    second, third = (by_temperature(rows[rows.path == path], "undirected") for path in [2, 3])
+    return second.corrwith(third)
+
+
+both = pd.concat([runs_2.assign(path=2), runs_3.assign(path=3)])
+name = "correlation of clustering along gamma_2 and gamma_3"
+results.finding(name, *scaling.jackknife(both, likeness))
+
+# %% [markdown]
 # ## Degree distributions
 #
 # The paper draws power laws $\mathbb{P}(d) \propto d^{-\gamma}$ through the numbers $d$ of
-# neighbours, with $\gamma$ = 1.3, 2 and 3 at three temperatures.
+# neighbours, with $\gamma$ = 1.3, 2 and 3 at three temperatures. It adds that a hump develops
+# below the coldest of them, so we go on to a fourth.
 
 
 # %%
 def degrees(N, eps_s, rng):
-    grammar = rlm.Ensemble(N, T, eps_d, eps_s).draw(rng)
-    text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=rng)
+    text = speak(N, T, eps_d, eps_s, rng)
     return {direction: rlm.degrees(text, direction) for direction in ["undirected", "in", "out"]}
 
 
 drawn = {10**-2.2: 1.3, 10**-1.6: 2, 10**-0.99: 3}
-runs = sweep(degrees, {"N": sizes, "eps_s": list(drawn)})
-histograms = (
-    runs.groupby(["eps_s", "N"])
-    .undirected.apply(lambda d: tails.histogram(d.tolist()))
-    .reset_index(["eps_s", "N"])
-)
-results.table("fig8", histograms)
+graphs = sweep(degrees, {"N": sizes, "eps_s": [1e-3, *drawn]})
+histograms = graphs.groupby(["eps_s", "N"]).undirected.apply(lambda d: tails.histogram(d.tolist()))
+results.table("fig8", histograms := histograms.reset_index(["eps_s", "N"]))
 
 # %%
 d = np.array([4, 100])
-for ax, (eps, gamma) in zip(plot.panels(3, sharey=True), drawn.items()):
+for ax, eps in zip(plot.panels(4, sharey=True, figsize=(12.5, 3.2)), [*drawn, 1e-3]):
     plot.curves(histograms[histograms.eps_s == eps], "degree", "P", "N", ax=ax, yscale="log")
     ax.set(ylabel=r"$\mathbb{P}(d)$", ylim=(1e-6, 1))
     ax.set_title(rf"$\tilde\epsilon_s = 10^{{{np.log10(eps):.3g}}}$")
-    plot.theory(d, 0.01 * (d / 15) ** -gamma, ax=ax)
+    plot.theory(d, 0.01 * (d / 15) ** -drawn.get(eps, np.nan), ax=ax)
 results.figure("fig8")
 
 # %% [markdown]
 # **Fig. 8.** The zigzag on the left comes from rare words, which gain two neighbours at each use.
-# The dashed lines have the paper's slopes, and each does run along a part of the data. How much
-# does that mean? Here is the slope of a straight line through the points, in two windows.
+# The dashed lines have the paper's slopes, and each does run along a part of the data.
+#
+# ### A regime and a hump
+#
+# The paper claims "an approximate power-law regime". We take the straightest decade of degrees
+# from 4 up, and ask by what factor $\mathbb{P}(d)$ strays from a line there. For the hump we ask
+# by what factor $\mathbb{P}(d)$ climbs again after it has fallen.
+
 
 # %%
-N_fit, windows = sizes[len(sizes) // 2], [(2, 30), (5, 100)]
-slopes = {}
-for (eps, points), (low, high) in product(
-    histograms.query("N == @N_fit").groupby("eps_s"), windows
-):
-    logs = np.log(points[points.degree.between(low, high)][["degree", "P"]])
-    slopes[eps, f"degrees {low}-{high}"] = -np.polyfit(logs.degree, logs.P, 1)[0]
-print(f"N = {N_fit}")
-pd.Series(slopes).unstack().assign(paper=drawn).rename_axis("eps_s").round(2)
+def strays(d, P):
+    decades = [np.log([d, P])[:, i : i + 7] for i in range(len(d) - 6)]  # Six bins a decade.
+    misses = [abs(y - np.polyval(np.polyfit(x, y, 1), x)).max() for x, y in decades]
+    return np.exp(min(misses, default=np.nan))
+
+
+def hump(d, P):
+    return np.max(P / np.minimum.accumulate(P))
+
+
+# %%
+def of_histogram(statistic, eps_s, N):
+    def read(rows):
+        points = tails.histogram(rows.undirected.tolist())
+        return statistic(*points[points.degree >= 4][["degree", "P"]].to_numpy().T)
+
+    return scaling.jackknife(graphs[(graphs.eps_s == eps_s) & (graphs.N == N)], read)
+
+
+name = "factor by which P(d) strays from a power law"
+results.vary(name, partial(of_histogram, strays), eps_s=drawn, N=sizes)
+name = "factor by which P(d) climbs again, below Fig. 8a"
+results.vary(name, partial(of_histogram, hump, 1e-3), N=sizes)
 
 # %% [markdown]
-# A true power law would give one answer in any window and by any method. So we also fit $\gamma$
-# by maximum likelihood, which gives the many small degrees more say, and we compare the power law
-# with two rivals on all degrees from 5 up. Vuong's statistic is negative where the rival fits
-# better, and significant beyond about 2.
+# Both tests need a case whose answer is known. None of these laws has a hump. An
+# exponential strays only if the decade reaches well past its scale, so the first test is a mild
+# one, as is the claim.
 
 # %%
-rows = []
-for eps, group in runs[runs.N == N_fit].groupby("eps_s"):
+d = np.geomspace(4, 40, 7)
+known = {"power law": d**-2, "exp(-d / 8)": np.exp(-d / 8), "exp(-d / 40)": np.exp(-d / 40)}
+pd.DataFrame({name: {"strays": strays(d, P), "hump": hump(d, P)} for name, P in known.items()}).T
+
+# %% [markdown]
+# ### The exponent
+#
+# A true power law would give one exponent in any window and by any method. We try a straight line
+# through the histogram, and maximum likelihood, which gives the many small degrees more say.
+
+
+# %%
+def line(degrees, low, high):
+    points = tails.histogram([degrees])
+    logs = np.log(points[points.degree.between(low, high)][["degree", "P"]])
+    return -np.polyfit(logs.degree, logs.P, 1)[0]
+
+
+methods, windows = {"line": line, "likelihood": tails.exponent}, [(2, 30), (5, 100)]
+
+
+# %%
+def gamma(eps_s, method, window, N):
+    rows = graphs[(graphs.eps_s == eps_s) & (graphs.N == N)]
+    fit = methods[method]
+    return scaling.jackknife(rows, lambda r: fit(np.concatenate(r.undirected.tolist()), *window))
+
+
+def fall(**choice):
+    (cold, cold_error), (hot, hot_error) = (gamma(e, **choice) for e in [min(drawn), max(drawn)])
+    return hot - cold, np.hypot(hot_error, cold_error)
+
+
+# %%
+choices = {"method": methods, "window": windows, "N": sizes}
+results.vary("degree exponent in Fig. 8a", partial(gamma, min(drawn)), **choices)
+results.vary("fall of the degree exponent on cooling", fall, **choices)
+
+# %% [markdown]
+# ### Against a lognormal
+#
+# The paper goes on to call the graphs scale-free. That is a stronger word, and the usual test of it
+# sets the power law against a lognormal. Vuong's statistic is negative where the lognormal fits one
+# graph better, and significant beyond about 2. We start at degree 5, and stop at 50 or nowhere.
+
+
+# %%
+def vuong(eps_s, largest, N):
+    few = graphs[(graphs.eps_s == eps_s) & (graphs.N == N)].undirected.head(5)
+    found = few.map(
+        lambda d: tails.rivals(d, 5, None if largest == "any" else largest)["lognormal"]
+    )
+    return found.mean(), found.sem()
+
+
+name = "Vuong's statistic against a lognormal"
+results.vary(name, vuong, N=sorted({min(sizes), max(sizes)}), largest=[50, "any"], eps_s=drawn)
+
+# %% [markdown]
+# Last, in- and out-degrees beside the undirected ones, with an exponential as a second rival.
+
+# %%
+N_fit, rows = sizes[len(sizes) // 2], []
+for eps, group in graphs[(graphs.N == N_fit) & graphs.eps_s.isin(drawn)].groupby("eps_s"):
     for direction in ["undirected", "in", "out"]:
         row = {"eps_s": eps, "direction": direction, "paper": drawn[eps]}
         for low, high in windows:
             fits = group[direction].map(partial(tails.exponent, low=low, high=high))
             row |= {f"gamma {low}-{high}": fits.mean(), f"gamma {low}-{high}_error": fits.sem()}
-        rivals = pd.DataFrame(map(tails.rivals, group[direction][:10]))
+        rivals = pd.DataFrame(map(tails.rivals, group[direction].head(5)))
         rows.append(row | rivals.median().add_prefix("against ").to_dict())
-exponents = pd.DataFrame(rows)
-results.table("degree_exponents", exponents)
-print(f"N = {N_fit}; Vuong's statistic is the median of up to ten grammars")
+results.table("degree_exponents", exponents := pd.DataFrame(rows))
+print(f"N = {N_fit}; Vuong's statistic is the median of up to five grammars")
 exponents.set_index(["eps_s", "direction"]).round(2)
-
-# %%
-coldest = exponents.iloc[0]
-results.finding(
-    "degree exponent at the coldest temperature", coldest["gamma 2-30"], coldest["gamma 2-30_error"]
-)
-broadening = exponents.iloc[-3]["gamma 5-100"] - coldest["gamma 5-100"]
-results.finding(
-    "fall of the degree exponent on cooling",
-    broadening,
-    np.hypot(*exponents["gamma 5-100_error"].iloc[[0, -3]]),
-)
-vuong = exponents.query("direction == 'undirected'")["against lognormal"]
-results.finding("Vuong's statistic against a lognormal", vuong.mean(), vuong.sem())
 
 # %% [markdown]
 # ## What agrees with the paper
 #
 # Every curve that it describes is there: the rise of clustering in Figs. 6 and 7, high clustering
-# along $\gamma_1$, and degree distributions that broaden on cooling, alike for in- and
-# out-degree.
+# along $\gamma_1$ with a small vocabulary, degree distributions that broaden on cooling, a stretch
+# that a power law follows, and the hump.
 #
-# Two of its readings do not stand. The rise of clustering measures uneven word frequencies, not
-# syntax, since it survives shuffling. And the degrees are broad rather than scale-free: the
-# exponent depends on the window and the method, and a lognormal fits better.
+# Two cautions go beyond it. In the model the rise of clustering measures uneven word frequencies,
+# not word order, since it survives shuffling. And the exponent depends on the window and the
+# method, while over all degrees a lognormal fits better.
 #
 # ## Things to try
 #
