@@ -73,7 +73,7 @@ texts = [
 ]
 floor = rlm.binder(map(rlm.word_moments, texts))
 print(f"Poisson alone: {-T / (3 * n_sentences * exact.mean_length(babbler, max_length)):.2f}")
-results.finding("Binder cumulant of uniform words", floor)
+print(f"uniform words: {floor:.2f}")
 
 # %% [markdown]
 # ## The cumulant of the words
@@ -117,17 +117,24 @@ for ax, name, factor in [(b, r"\log N", np.log(surface.N)), (c, "N^{1.61}", surf
     show(scaled, "x", "N", ax=ax, xlabel=rf"$\tilde\epsilon_s {name}$")
 results.figure("fig9")
 
-# %%
-smallest = surface[surface.N == sizes[0]]
-results.finding(
-    "eps_s where the exact U_s passes -1", *scaling.crossing(smallest, "eps_s", "U_exact", -1)
-)
-
 # %% [markdown]
 # **Fig. 9.** Markers are sampled, solid lines are exact, and the dashed line is the floor of
 # uniform words. On the hot side the sampled cumulant sits on that floor, while the exact one goes
 # to zero. The curves collapse far better with $\log N$ (b) than with $N^{1.61}$ (c).
 #
+# ### Where it leaves zero
+
+# %%
+columns = {"sampled": "U", "exact": "U_exact"}
+
+
+def leaves_zero(values, N):
+    return scaling.crossing(surface[surface.N == N], "eps_s", columns[values], -1)
+
+
+results.vary("eps_s where U_s passes -1", leaves_zero, values=columns, N=sizes)
+
+# %% [markdown]
 # ## Fitting the collapse
 #
 # We compare each point of the onset, where $-U_s$ is between 0.5 and 8 (clear of the floor, and
@@ -164,10 +171,20 @@ fits = pd.concat(
 results.table("binder_collapses", fits)
 fits
 
+# %% [markdown]
+# That window was our choice. Here is the fitted power in a narrower one, and in one that takes in
+# the cold plateaus.
+
+
 # %%
-for name in ["log N", "N"]:
-    fit = fits.loc["U", f"{name}, fitted"]
-    results.finding(f"power of {name} that collapses U_s", fit.exponent, fit.error)
+def power(base, values, window):
+    table = logarithm(surface, columns[values])
+    return scaling.fit_collapse(table, "eps_s", "log", base, window=np.log(window))[:2]
+
+
+choices = {"values": columns, "window": [(0.5, 3), (0.5, 8), (1, 30)]}
+results.vary("power of log N that collapses U_s", partial(power, np.log), **choices)
+results.vary("power of N that collapses U_s", partial(power, np.asarray), **choices)
 
 # %% [markdown]
 # The exponent 1.61 is out of the question for this quantity. But a *small* power of $N$ fits
@@ -184,10 +201,10 @@ biased = cumulants(
 results.table("binder_bias", biased.filter(regex="^(?!minus)"))
 show(biased, "eps_s", "h")
 results.figure("binder_bias")
-results.finding(
-    "eps_s where the sampled U_s passes -1, strongest field",
-    *scaling.crossing(biased[biased.h == strengths[-1]], "eps_s", "U", -1),
-)
+
+# %%
+passes = biased.groupby("h").apply(scaling.crossing, "eps_s", "U", -1)
+results.finding("eps_s where the sampled U_s passes -1, in a field", passes)
 
 # %% [markdown]
 # A field brings the departure forward, and drives $U_s$ to about $-T/3$, its value when one word
@@ -233,8 +250,10 @@ plot.curves(
 plot.theory([1e-5, 100], [1 / n_grammars] * 2, ax=b)
 results.figure("binder_symbols")
 
-cold = shares[shares.eps_d < 0.01].share
-results.finding("share of the fourth moment from one cold grammar", cold.mean(), cold.sem())
+# %%
+cold = shares[shares.eps_d < 0.01].groupby("N")
+error = cold.share_error.apply(np.linalg.norm) / cold.size()  # Each point has its own grammars.
+results.finding("share of the fourth moment from one cold grammar", cold.share.mean(), error)
 
 # %% [markdown]
 # The cumulant turns negative on cooling (a), but it leaps about from one temperature to the next,
@@ -252,7 +271,6 @@ results.finding("share of the fourth moment from one cold grammar", cold.mean(),
 #
 # ## Things to try
 #
-# - Change the window of the fit to 1–30, which takes in the cold plateaus. What happens to the
-#   quality?
+# - Give `compare` the window 1–30. What happens to the quality?
 # - Keep the start symbol in `symbols`. What does the hot side look like now?
 # - Set `n_grammars = 1000` and `sizes = [4, 6, 10]`, and look for the minimum of $U$.
