@@ -29,9 +29,11 @@
 # %%
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from scipy.stats import beta
 
 import rlmlib as rlm
 from rlmlib import exact, learning, plot
@@ -41,12 +43,14 @@ N = 5  # hidden symbols of teacher and student; quick: 4
 T = 40  # words; quick: 12
 eps_teacher = 0.01  # both of its temperatures
 eps_student = 50.0  # at the start
-p = 0.6
-n_sentences = 2000  # quick: 200
-max_length = 10  # quick: 6
+p = 0.6  # chance that a symbol yields a word
+n_sentences = 2000  # heard by each student; quick: 200
+max_length = 10  # words in a sentence; quick: 6
 n_grammars = 8  # teachers; quick: 2
-steps = 1000  # quick: 12
-seed = 7
+steps = 1000  # of the gradient; quick: 12
+margins = [0.1, 0.2, 0.3]  # share of its rise at which a mode has begun, or lacks when it is done
+floors = [0.05, 0.1, 0.2]  # a mode that ends below the floor is not timed
+seed = 7  # of every random draw
 out = "out"  # folder for tables and figures
 cache = True  # keep finished sweep rows there
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
@@ -148,9 +152,11 @@ results.figure("modes")
 # These are the first three teachers, not a selection. The triangles mark each teacher's own
 # modes.
 #
-# To go beyond examples, we time every mode that ends above 0.1. Singular values are sorted, so
-# the first is always ahead of the second, and order alone proves nothing. We ask for more:
-# *steps* mean that one mode has made 80% of its rise before the next has made 20%.
+# ## A test for steps
+#
+# To go beyond examples, we time every mode that ends above a floor of 0.1. Singular values are
+# sorted, so the first is always ahead of the second, and order alone proves nothing. We ask for
+# more: *steps* mean that one mode has made 80% of its rise before the next has made 20%.
 
 
 # %%
@@ -160,35 +166,65 @@ def when(run, name, share):
     return run.step[np.argmax(progress >= share)]
 
 
-def timing(run):
-    found = [name for name in columns[3:] if run[name][-1] > 0.1]
+def timing(run, margin=0.2, floor=0.1):
+    found = [name for name in columns[3:] if run[name][-1] > floor]
+    apart = [when(run, a, 1 - margin) < when(run, b, margin) for a, b in pairwise(found)]
     return {
         "H_s half down": when(run, "H_s", 0.5),
         **{f"{name} half up": when(run, name, 0.5) for name in found},
-        "pairs of modes": max(len(found) - 1, 0),
-        "in steps": sum(when(run, a, 0.8) < when(run, b, 0.2) for a, b in zip(found, found[1:])),
+        "pairs of modes": len(apart),
+        "in steps": sum(apart),
     }
 
 
+# %% [markdown]
+# First we try it on made-up modes: three that switch on in turn, and three that rise together.
+
 # %%
-times = runs[["deep", "teacher"]].join(pd.DataFrame([timing(run) for _, run in runs.iterrows()]))
+t = np.unique(np.geomspace(1, 1000, 80).round())
+for case, onsets in {"in turn": [10, 40, 160], "together": [36, 40, 44]}.items():
+    rises = {name: 0.5 / (1 + (onset / t) ** 4) for name, onset in zip(columns[3:], onsets)}
+    made_up = pd.Series({"step": t, "H_s": 1 / t, **rises})
+    found = [int(timing(made_up, margin)["in steps"]) for margin in margins]
+    print(f"{case}: of 2 pairs, {found} come in steps at margins {margins}")
+
+# %% [markdown]
+# Now the students, and the median step of each event.
+
+
+# %%
+def timings(**choice):
+    return runs[["deep", "teacher"]].join(
+        pd.DataFrame(timing(r, **choice) for _, r in runs.iterrows())
+    )
+
+
+times = timings()
 results.table("mode_timing", times)
 times.drop(columns="teacher").groupby("deep").median().filter(like="half")
 
 # %%
 for deep, rows in times.groupby("deep"):
-    stepped, pairs = rows[["in steps", "pairs of modes"]].sum()
-    print(f"deep rules {deep}: {stepped} of {pairs} successive pairs come in steps")
-    share = (rows["in steps"] / rows["pairs of modes"]).astype(float)
-    results.finding(
-        f"share of successive modes that come in steps, deep rules {deep}",
-        share.mean(),
-        share.sem(),
-    )
     delay = rows.get("mode 1 half up", np.nan) / rows["H_s half down"]
-    results.finding(
-        f"time of the first mode over that of H_s, deep rules {deep}", delay.mean(), delay.sem()
-    )
+    name = f"time of the first mode over that of H_s, deep rules {deep}"
+    results.finding(name, delay.mean(), delay.sem())
+
+# %% [markdown]
+# The margin of 20% and the floor are our choices, so we vary both. Each teacher with at least two
+# modes counts once. The error is the spread of a share under a flat prior, which is not zero when
+# a few teachers happen to agree.
+
+
+# %%
+def share_in_steps(rows):
+    shares = (rows["in steps"] / rows["pairs of modes"]).dropna()
+    error = beta(1 + shares.sum(), 1 + (1 - shares).sum()).std() if len(shares) > 1 else np.nan
+    return shares.mean(), error
+
+
+tried = {(m, f): timings(margin=m, floor=f) for m in margins for f in floors}
+by_choice = pd.concat(tried, names=["margin", "floor"]).groupby(["deep", "margin", "floor"])
+results.finding("share of successive modes that come in steps", by_choice.apply(share_in_steps))
 
 # %% [markdown]
 # ## What we learn
@@ -203,13 +239,15 @@ for deep, rows in times.groupby("deep"):
 # onsets of their own, which leave at most a ripple in $H_s$. So a smooth entropy is no evidence
 # against sudden changes underneath.
 #
-# But these are not clean steps. Successive modes nearly always overlap, for both students. The
-# teachers are small and random, with no hierarchy of strong and weak modes, and such a hierarchy
-# is what separates the steps in the work of Saxe and colleagues.
+# But these are not clean steps. Most successive modes overlap under every choice, and at the
+# strictest margin all do. At the loosest, up to two pairs in five come apart when the deep rules
+# are learned, and so few teachers cannot tell that from a half. The teachers are also small and
+# random, with no hierarchy of strong and weak modes, and such a hierarchy is what separates the
+# steps in the work of Saxe and colleagues.
 #
 # ## Things to try
 #
-# - Set `eps_student = 5000`, a blanker start. Do the steps move apart?
-# - Follow the word-and-tag matrix instead: `modes` also accepts
-#   `exact.tag_distribution(student)[:, None] * student.O`.
+# - Set `eps_student = 5000`, a blanker start. Which comes later: the fall of $H_s$, or the modes?
+# - Follow the word-and-tag matrix instead: in `study`, replace `word_pairs(g)` by
+#   `exact.tag_distribution(g)[:, None] * g.O`, for both student and teacher. Do its modes wait?
 # - Replace `learning.gradient_flow` by `learning.em`. Does the order of events change?
