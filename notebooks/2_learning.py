@@ -372,7 +372,7 @@ results.figure("learning_curves")
 # The gradient student is still on her way when we stop. The student of tags never gets there: tags
 # fix her lexicon, but tell her only $N$ numbers about her $N^3$ deep rules.
 #
-# ## Does the entropy wait?
+# ## Waiting for the entropy
 #
 # The paper expects that "the entropy of her speech will remain high for some time, until quite
 # suddenly it begins to decrease". It does not say which learner, or which entropy, and its start

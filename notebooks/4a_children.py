@@ -378,7 +378,7 @@ record("rise of Eve's word degree", degree.loc["Eve"])
 # but earlier: at equal size her rise is over by about 22 months. In both, degree follows the length
 # of utterances, since a longer utterance has more links for each word.
 #
-# ## The arrival of *a* and *the*
+# ## The arrival of articles
 #
 # The paper reads the transition as the point where the child begins to use words like *a* and
 # *the*. A shuffle keeps every word, so it cannot test this. We count them. A share of words needs
