@@ -117,18 +117,18 @@ def rows(N, T, x, rng, surface=False):
 
 # %%
 xs = 2 ** np.linspace(-8, 2, n_temperatures)
-deep = scaling.average(sweep(rows, {"N": all_sizes, "T": [1], "x": xs}, processes=True), ["N", "x"])
+row_runs = sweep(rows, {"N": all_sizes, "T": [1], "x": xs}, processes=True)
+deep = scaling.average(row_runs, ["N", "x"])
 results.table("large_N_rows", deep)
 print(f"largest error of the method in H_d / log N: {deep['method error'].max():.0e}")
 
 # %%
 a, b, c = plot.panels(3, figsize=(12, 3.2))
 fine, label = np.geomspace(xs[0], xs[-1], 300), r"$x = \tilde\epsilon_d \log N$"
-decay = np.where(fine > 0.5, 1 - 1 / (4 * fine), 2 * np.maximum(1 - (8 * fine) ** -0.5, 0) ** 2)
 for ax, y, name, limit in [
     (a, "H", r"$H_d / \log N$", theory.limit_entropy(2 * fine)),
     (b, "Y", "$Y$", theory.limit_coincidence(2 * fine)),
-    (c, "decay", r"$-\log Y / \log N^2$", decay),
+    (c, "decay", r"$-\log Y / \log N^2$", theory.limit_decay(2 * fine)),
 ]:
     plot.curves(deep, "x", y, "N", ax=ax, xlabel=label, ylabel=name, legend=False)
     plot.theory(fine, limit, ax=ax)
@@ -151,50 +151,70 @@ results.figure("large_N_rows")
 # slope, so this is a much softer change than that at 1/8.
 
 # %%
-largest = deep[deep.N == all_sizes[-1]]
+largest = deep[deep.N == max(all_sizes)]
 results.finding("x at which Y passes 1/N, largest N", *scaling.crossing(largest, "x", "decay", 0.5))
-results.finding(
-    "x at which a quarter of H_d is lost, largest N", *scaling.crossing(largest, "x", "H", 0.75)
-)
 
 # %% [markdown]
-# ### The threshold at infinite $N$
+# ### The corner sharpens
 #
-# On the cold side, at $x \le 1/16$, we extrapolate $Y$ to $N = \infty$ from the sizes of 80 and
-# more. Then we fit a straight line in $\sqrt{x}$, and find its zero. The leading correction to
-# the largest of $K$ normals suggests extrapolating in $\log \log K / \log K$. We also try plain
-# $1/\log K$, and let the interval cover both.
+# A sharp transition means that the curves reach a limit with a corner. So we follow their widest
+# gap from the dashed lines as $N$ grows, and fit the power of $\log N$ at which it closes. A gap
+# that levelled off would give a power near zero at the larger sizes.
 
 # %%
-cold = deep[(deep.x <= 1 / 16) & (deep.N >= 80)].pivot(
-    index="N", columns="x", values=["Y", "Y_error"]
-)
-log_K, roots = 2 * np.log(cold.index.to_numpy(float)), np.sqrt(cold.Y.columns.to_numpy())
+limits = {"H": theory.limit_entropy, "Y": theory.limit_coincidence}
 
 
-def threshold(Y, smallness):
-    slope, intercept = np.polyfit(roots, np.polyfit(smallness, Y, 1)[1], 1)
-    return (intercept / slope) ** 2
+def closing(quantity, sizes):
+    def power(rows):
+        curves = rows.groupby(["x", "N"])[quantity].mean().unstack()
+        gap = curves.sub(limits[quantity](2 * curves.index), axis=0).abs().max()
+        return np.polyfit(np.log(np.log(gap.index)), np.log(gap), 1)[0] if len(gap) > 1 else np.nan
+
+    return scaling.jackknife(row_runs[row_runs.N.between(*sizes)], power)
 
 
-# %%
-noise = np.random.default_rng(seed).standard_normal((1000, *cold.Y.shape)) * cold.Y_error.to_numpy()
-estimates = {}
-for name, smallness in {"log log K / log K": np.log(log_K) / log_K, "1 / log K": 1 / log_K}.items():
-    low, high = np.percentile(
-        [threshold(cold.Y + shift, smallness) for shift in noise], [2.5, 97.5]
-    )
-    estimates[name] = {"threshold": threshold(cold.Y, smallness), "95% from": low, "to": high}
-estimates = pd.DataFrame(estimates).T
-results.table("large_N_threshold", estimates.rename_axis("extrapolated in"))
-results.finding(
-    "threshold x at infinite N",
-    estimates.threshold.mean(),
-    (estimates.to.max() - estimates["95% from"].min()) / 4,
-)
-estimates
+name = "power of log N at which the rows near their limit"
+results.vary(name, closing, quantity=limits, sizes=[(10, 80), (1000, 10**9)])
 
 # %% [markdown]
+# ### Can the numbers alone find 1/8?
+#
+# Only roughly. On the cold side, at $x \le 1/16$, we can extrapolate $Y$ to $N = \infty$ from the
+# sizes of 80 and more, fit a straight line in some power of $x$, and find its zero. Neither the
+# way to extrapolate nor that power is given by the data.
+
+# %%
+cold = row_runs[(row_runs.x <= 1 / 16) & (row_runs.N >= 80)]
+smallness = {"log log K / log K": lambda log_K: np.log(log_K) / log_K, "1 / log K": np.reciprocal}
+
+
+def threshold(rows, extrapolation, power):
+    Y = rows.groupby(["N", "x"]).Y.mean().unstack()
+    if min(Y.shape) < 2:  # One size gives no extrapolation.
+        return np.nan
+    at_infinity = np.polyfit(smallness[extrapolation](2 * np.log(Y.index)), Y, 1)[1]
+    slope, intercept = np.polyfit(Y.columns**power, at_infinity, 1)
+    return (-intercept / slope) ** (1 / power)
+
+
+# %%
+def extrapolated(extrapolation, power=1 / 2):
+    return scaling.jackknife(cold, lambda rows: threshold(rows, extrapolation, power))
+
+
+name = "threshold x at infinite N"
+results.vary(name, extrapolated, extrapolation=smallness, power=[1 / 3, 1 / 2, 1])
+x, error = np.transpose([extrapolated(name) for name in smallness])
+interval = {"threshold": x, "95% from": x - 1.96 * error, "to": x + 1.96 * error}
+results.table("large_N_threshold", pd.DataFrame({"extrapolated in": list(smallness), **interval}))
+
+# %% [markdown]
+# The form of the fit moves the answer by up to a third, and the square root, which gives 1/8,
+# is the form that we took from the theory. So 1/8 comes from the argument above, and the numbers
+# agree with it rather than measure it. It is also a fact about single rows: no sentence was sampled
+# for it.
+#
 # ### How many rules does a text use?
 #
 # In a condensed row, more text keeps finding the same few rules. A plug-in entropy is hopeless at
@@ -299,12 +319,12 @@ candidates = {
     "eps_d log^2 N": lambda N: np.log(N) ** 2,
     "eps_d N^1.61": lambda N: N**1.61,
 }
-deep = deep.assign(
+padded = deep.assign(
     eps_d=deep.x / np.log(deep.N), H_error=deep.H_error + 0.01, Y_error=deep.Y_error + 0.01
 )
 ranking = {}
 for y, window in [("H", (0.5, 0.9)), ("Y", (0.2, 0.7))]:
-    for span, table in [("N up to 80", deep[deep.N <= 80]), ("all N", deep)]:
+    for span, table in [("N up to 80", padded[padded.N <= 80]), ("all N", padded)]:
         ranking[y, span] = {
             name: scaling.collapse_quality(table, "eps_d", y, f, window=window)
             for name, f in candidates.items()
@@ -313,14 +333,13 @@ for y, window in [("H", (0.5, 0.9)), ("Y", (0.2, 0.7))]:
         ranking[y, span] |= {"best power of log N": fit.exponent, "its error": fit.error}
 ranking = pd.DataFrame(ranking).T.rename_axis(["quantity", "sizes"])
 results.table("large_N_collapses", ranking)
-results.finding("power of log N that collapses H_d, all N", *ranking.loc["H", "all N"].iloc[-2:])
 ranking.map(lambda value: f"{value:.3g}")
 
 # %%
 axes, names = plot.panels(3, figsize=(12, 3.2), sharey=True), [r"\log N", r"\log^2 N", "N^{1.61}"]
 for ax, name, factor in zip(axes, names, candidates.values()):
     plot.curves(
-        deep.assign(x=deep.eps_d * factor(1.0 * deep.N)), "x", "H", "N", ax=ax, legend=False
+        padded.assign(x=padded.eps_d * factor(1.0 * padded.N)), "x", "H", "N", ax=ax, legend=False
     )
     ax.set(xlabel=rf"$\tilde\epsilon_d {name}$", ylabel=r"$H_d / \log N$")
 ax.legend(title="$N$", loc="center left", bbox_to_anchor=(1, 0.5))
@@ -348,7 +367,7 @@ def symbols(N, eps_d, batch, rng):
 
 
 def cumulants(N, temperatures):
-    total = max(int(binder_grammars * min(1, 10 / N) ** 1.5), 3)
+    total = max(int(binder_grammars * min(1, 10 / N) ** 1.5), min(n_grammars, 3))
     batch = min(max(total // 20, 1), 20)  # Small grammars go several to a row.
     grid = {"N": [N], "eps_d": temperatures, "batch": [batch]}
     runs = sweep(symbols, grid, n_grammars=total // batch, processes=True)
@@ -370,16 +389,15 @@ results.table("large_N_binder_onset", onsets)
 onsets.mul(np.log(onsets.index), axis=0).add_suffix(" times log N")
 
 # %% [markdown]
-# The product stays of order one over a fortyfold range of $N$. It scatters by more than its
-# errors, as estimates of a kurtosis do when the tails are heavy. It also turns up at the largest
-# sizes, and there is a reason for that: every sentence uses the start symbol's row, which from
-# about $N = 100$ outweighs all the others in the kurtosis. With only its $2N$ weights, the same
-# argument gives $\tilde\epsilon_d \log N \approx 2$.
+# The product stays of order one over a fortyfold range of $N$, but it is not constant: from
+# $N = 20$ on the onset itself hardly moves. One reason may be that every sentence uses the start
+# symbol's row, which from about $N = 100$ outweighs all the others in the kurtosis. With only its
+# $2N$ weights, the same argument gives $\tilde\epsilon_d \log N \approx 2$.
 #
 # For the minimum we need the whole cold side. We smooth each curve over three neighbouring
 # temperatures, and redraw it within its errors to see how far its lowest point wanders. Its
-# *depth* is measured from the three coldest points, so it is zero if those are the lowest. We call
-# a minimum resolved if its depth exceeds three errors.
+# *depth* is measured from the three coldest points. We call a minimum resolved if its depth exceeds
+# three errors, and plot no other: its place would only be the edge of the grid.
 
 # %%
 temperatures = np.geomspace(1e-5, 1, n_temperatures - 5)
@@ -389,19 +407,23 @@ results.table("large_N_binder", cumulant)
 
 # %%
 def minimum(curve):
-    rng = np.random.default_rng(seed)
-    redrawn = rng.normal(curve.U, curve.U_error, (1000, len(curve)))
-    smooth = (redrawn[:, :-2] + redrawn[:, 1:-1] + redrawn[:, 2:]) / 3
-    place = np.percentile(temperatures[1:-1][smooth.argmin(axis=1)], [50, 2.5, 97.5])
-    depth = smooth[:, 0] - smooth[:, smooth.mean(axis=0).argmin()]
-    names = ["minimum", "95% from", "to", "depth", "depth_error"]
-    return pd.Series([*place, depth.mean(), depth.std()], names)
+    redrawn = np.random.default_rng(seed).normal(curve.U, curve.U_error, (1000, len(curve)))
+    smooth = pd.DataFrame(redrawn.T, curve.eps_d).rolling(3, center=True).mean().dropna()
+    if smooth.empty:  # One grammar gives no errors.
+        return pd.Series(np.nan, columns)
+    coldest, lowest = smooth.index.min(), smooth.mean(axis=1).idxmin()
+    place = smooth.idxmin().quantile([0.5, 0.025, 0.975])
+    depth = smooth.loc[coldest] - smooth.loc[lowest]
+    return pd.Series([*place, depth.mean(), depth.std()], columns)
 
 
+# %%
+columns = ["minimum", "95% from", "to", "depth", "depth_error"]
 found = cumulant.groupby("N").apply(minimum)
-resolved = found.depth > 3 * found.depth_error
+found.loc[~(found.depth > 3 * found.depth_error), ["minimum", "95% from", "to"]] = np.nan
 results.table("large_N_binder_minimum", found)
-found.map(lambda value: f"{value:.2g}")
+resolved = found.dropna()
+found.map(lambda value: f"{value:.2g}").replace("nan", "not resolved")
 
 # %%
 a, b = plot.panels(2, figsize=(10, 3.4))
@@ -409,14 +431,12 @@ plot.curves(cumulant, "eps_d", "U", "N", ax=a, ylabel=r"$U$ of $\pi_a$")
 a.set_yscale("symlog", linthresh=1)
 a.set_ylim(top=0.3)
 b.errorbar(onsets.index, onsets.onset, onsets.onset_error, fmt="o", label="onset")
-for which, fill, name in [(resolved, "C1", "minimum, 95%"), (~resolved, "white", "not resolved")]:
-    part = found[which]
-    bars = [part.minimum - part["95% from"], part.to - part.minimum]
-    b.errorbar(part.index, part.minimum, bars, fmt="C1s", mfc=fill, label=name)
+bars = [resolved.minimum - resolved["95% from"], resolved.to - resolved.minimum]
+b.errorbar(resolved.index, resolved.minimum, bars, fmt="C1s", label="minimum, 95%")
 N = onsets.index.to_numpy(float)
 b.plot(N, 1 / np.log(N), "k--", label=r"$1 / \log N$")
-b.plot(N, found.minimum.iloc[0] * (N / found.index[0]) ** -1.61, "k:", label="$N^{-1.61}$")
-b.set(xscale="log", yscale="log", xlabel="$N$", ylabel=plot.LABELS["eps_d"])
+b.plot(N, 0.4 * N**-1.61, "k:", label="slope $-1.61$")
+b.set(xscale="log", yscale="log", ylim=(1e-3, 1.5), xlabel="$N$", ylabel=plot.LABELS["eps_d"])
 b.set_xticks(N, onsets.index)
 b.minorticks_off()
 b.legend(loc="center left", bbox_to_anchor=(1, 0.5))
@@ -437,21 +457,30 @@ def power_of_N(values, log_errors):
 
 
 # %%
-errors = onsets.onset_error / onsets.onset
-results.finding("power of N in the onset of U", *power_of_N(onsets.onset, errors))
-spacing = np.log(temperatures[1] / temperatures[0])
-errors = np.hypot(np.log(found.to / found["95% from"]) / 4, spacing / 2)
-results.finding("power of N in the minimum of U", *power_of_N(found.minimum[resolved], errors))
+def onset_power(sizes):
+    part = onsets.loc[slice(*sizes)]
+    return power_of_N(part.onset, part.onset_error / part.onset)
+
+
+results.vary("power of N in the onset of U", onset_power, sizes=[(4, 20), (20, 160), (4, 160)])
+
+# %%
+spacing = np.log(temperatures[1] / temperatures[0])  # The grid adds its own doubt.
+errors = np.hypot(np.log(resolved.to / resolved["95% from"]) / 4, spacing / 2)
+results.finding("power of N in the minimum of U", *power_of_N(resolved.minimum, errors))
 
 # %% [markdown]
 # ## What the data decide
 #
-# - **Decided.** The rows condense at a finite $x$, which agrees with 1/8, and the right variable
-#   for them is $\tilde\epsilon_d \log N$. In that variable the transition does become sharp, but
-#   far too slowly for any real language to notice.
-# - **Decided.** The onset of the Binder cumulant moves slowly, roughly as $1/\log N$ and nothing
-#   like $N^{-1.61}$. Its minimum is a different and much colder feature. So the paper and its
-#   critics need not contradict each other: they measured different things.
+# - **Decided.** Each row is a random energy model, so it condenses at
+#   $\tilde\epsilon_d \log N = 1/8$, and the numbers agree. In that variable the rows' transition
+#   does become sharp, but far too slowly for any real language to notice. Whether a *text* shows a
+#   sharp transition we have not tested.
+# - **Decided.** The onset of the Binder cumulant moves nothing like $N^{-1.61}$. Its minimum is a
+#   different and much colder feature. So the paper and its critics need not contradict each other:
+#   they measured different things.
+# - **Not decided.** Whether that onset follows $1/\log N$. It falls a little faster up to
+#   $N = 20$, and then stalls.
 # - **Not decided.** How the minimum moves. We resolve it only at the smallest sizes, where it is
 #   in keeping with $N^{-1.61}$, but they are too few to fix an exponent. At larger $N$ the cold
 #   side is ruled by rare grammars, which some of our samples catch and others miss, and we cannot
