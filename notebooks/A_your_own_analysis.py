@@ -67,10 +67,11 @@ corpus
 
 # %%
 files = corpus.by_source()
-size, rng = min(len(text.words) for text in files.values()), np.random.default_rng(seed)
+size = min(len(text.words) for text in files.values())
 
 
 def describe(text):
+    rng = np.random.default_rng(seed)
     parts = [rlm.subsample(text, size, rng=rng) for _ in range(20)]
     repeats = pd.DataFrame({"equal size": map(rlm.clustering, parts)})
     repeats["shuffled"] = [rlm.clustering(rlm.shuffle(part, rng=rng)) for part in parts]
@@ -102,12 +103,12 @@ results.figure("your_text")
 short = corpus.select([len(sentence) <= max_length for sentence in corpus.sentences(breaks=True)])
 if len(short) < 2:
     raise ValueError(f"The fit needs two sentences of at most max_length={max_length} words")
-order = rng.permutation(len(short))[:5000]
+order = np.random.default_rng(seed).permutation(len(short))[:5000]
 held_out, heard = (short.select(part) for part in np.split(order, [max(len(order) // 5, 1)]))
 print(f"learning from {len(heard)} of {len(corpus)} sentences")
 
 # %%
-student = rlm.Ensemble(N, len(corpus.vocabulary), eps_d=5, eps_s=5).draw(rng)
+student = rlm.Ensemble(N, len(corpus.vocabulary), eps_d=5, eps_s=5).draw(seed)
 student = replace(student, vocabulary=corpus.vocabulary, p=np.full(N, 0.6))
 lessons = learning.em(student, heard, steps, pseudocount=0.1, max_length=max_length)
 history = [grammar for grammar, _ in lessons]
