@@ -54,7 +54,8 @@ def use_style() -> None:
         from matplotlib_inline.config import InlineBackend
 
         # The layout is tight already, and cropping would draw each figure twice.
-        InlineBackend.instance().print_figure_kwargs = {"bbox_inches": None}
+        backend: Any = InlineBackend.instance()
+        backend.print_figure_kwargs = {"bbox_inches": None}
     pd.set_option("display.html.use_mathjax", False)  # Words such as $5 are not formulas.
     pd.set_option("display.precision", 3, "display.max_colwidth", 120)
 
