@@ -3,18 +3,16 @@ import re
 import subprocess
 import sys
 import tomllib
-from pathlib import Path
 
 import jupytext
 import nbformat
 import pandas as pd
 import pytest
 import yaml
+from book import NOTEBOOKS, ROOT
 
 import rlmlib as rlm
 
-ROOT = Path(__file__).parents[1]
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.py"))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
@@ -62,7 +60,7 @@ def test_plain_papermill_works(tmp_path):
 
 def test_the_committed_measurements_match_the_transcripts(corpora, tmp_path):
     rlm_run("4a", "--quick", "-p", "corpora", corpora, cwd=tmp_path)
-    for name in ["children", "children_tally", "human_exponents"]:
+    for name in ["children", "children_tally", "children_articles", "human_exponents"]:
         fresh = rlm.read_table(tmp_path / f"out/tables/{name}.csv")
         pd.testing.assert_frame_equal(fresh, rlm.read_table(ROOT / f"data/{name}.csv"), rtol=1e-3)
 
@@ -88,3 +86,14 @@ def test_conda_and_pip_get_the_same_packages():
     listed = {entry.replace("matplotlib-base", "matplotlib") for entry in conda + pip["pip"]}
     wanted = {*project["project"]["dependencies"], *project["dependency-groups"]["dev"]}
     assert listed == wanted | {"python=3.11", "pip", "-e ."}
+
+
+def test_each_link_to_evidence_finds_its_heading():
+    claims = rlm.read_table(ROOT / "data/claims.csv")
+    links = {*zip(claims.notebook, claims.heading.str.replace(" ", "-"))}
+    for page in [ROOT / "README.md", *NOTEBOOKS]:
+        links |= {*re.findall(r"(\w+)\.ipynb#([^)>{]+)\)", page.read_text(encoding="utf-8"))}
+    for notebook, anchor in links:
+        source = (ROOT / "notebooks" / f"{notebook}.py").read_text(encoding="utf-8")
+        headings = [text.replace(" ", "-") for text in re.findall("(?m)^# #+ (.*)", source)]
+        assert anchor in headings, notebook

@@ -1,0 +1,22 @@
+"""The notebooks' sources, for tests that run their cells in this process."""
+
+from pathlib import Path
+
+import jupytext
+
+from rlmlib.runner import parameters
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.py"))
+
+
+def cells(name, **given):
+    """The code of each cell, with the quick parameters, and any that are given."""
+    notebook = jupytext.read(ROOT / "notebooks" / f"{name}.py")
+    defaults, quick = parameters.declared(notebook)
+    values = quick | {key: value for key, value in given.items() if key in defaults}
+    for cell in notebook.cells:
+        if "parameters" in cell.metadata.get("tags", []):
+            yield cell.source + "".join(f"\n{key} = {value!r}" for key, value in values.items())
+        elif cell.cell_type == "code":
+            yield cell.source
