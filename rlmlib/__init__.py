@@ -4,15 +4,14 @@ from importlib import import_module
 from types import ModuleType
 
 from . import bias, exact, learning, literal, scaling, tails, theory
-from .controls import shuffle, subsample
 from .corpus import Corpus
 from .ensemble import Ensemble
 from .forest import Forest, Tree
 from .grammar import Grammar
-from .graphs import clustering, degrees, to_networkx
-from .inside import best_parse, expected_counts, log_probability
 from .lazy import LazyGrammar
-from .observables import (
+from .measures.controls import shuffle, subsample
+from .measures.graphs import clustering, degrees, to_networkx
+from .measures.observables import (
     binder,
     deep_entropy,
     deep_order,
@@ -30,11 +29,12 @@ from .observables import (
     word_given_tag_entropy,
     word_moments,
 )
+from .parsing.inside import best_parse, expected_counts, log_probability
+from .parsing.saddle import saddle_point, tag_counts
 from .readers import read_corpus
 from .readers.pcfg import read_grammar, write_grammar
 from .readers.source import ReadWarning
 from .results import Results, data_path, read_table, write_table
-from .saddle import saddle_point, tag_counts
 from .sampling import sample
 from .sweeps import SweepError, sweep
 

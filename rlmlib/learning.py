@@ -16,8 +16,8 @@ from . import _checks, exact
 from ._progress import progress_bar
 from .corpus import Corpus, require_corpus
 from .grammar import Grammar, log, require_stored
-from .inside import Counts, expected_counts, lengths_with_breaks, log_probability
-from .saddle import saddle_point
+from .parsing.inside import Counts, expected_counts, lengths_with_breaks, log_probability
+from .parsing.saddle import saddle_point
 
 Steps = Iterable[tuple[Grammar, float]]
 Tables = list[np.ndarray]  # Rows of M, rows of O, and rows (p, 1 - p): each row a distribution.

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ._compiled import inline, kernel
+from .._compiled import inline, kernel
 
 
 class LogChart:

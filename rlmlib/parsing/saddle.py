@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from . import _checks
-from .forest import Forest, require_forest
-from .grammar import Grammar, log, require_stored
+from .. import _checks
+from ..forest import Forest, require_forest
+from ..grammar import Grammar, log, require_stored
 from .inside import Counts
 
 # A symbol that tags no word has no logarithm to hold it back. It gets one, of a weight that fades.

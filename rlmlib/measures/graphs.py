@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ._compiled import kernel
-from .corpus import Corpus, require_corpus
+from .._compiled import kernel
+from ..corpus import Corpus, require_corpus
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from . import _checks, names
+from .. import _checks, names
+from ..corpus import Corpus, require_corpus
+from ..forest import Tree
+from ..grammar import Grammar, log, require_stored
 from .chart import Chart
-from .corpus import Corpus, require_corpus
-from .forest import Tree
-from .grammar import Grammar, log, require_stored
 from .logchart import LogChart
 
 MAX_WORDS = 2000

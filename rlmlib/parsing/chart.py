@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ._compiled import U, inline, kernel
-from .grammar import log
+from .._compiled import U, inline, kernel
+from ..grammar import log
 from .logchart import LogChart
 
 _PAIRS = 80_000  # Numbers that we hand to one product: half of a core's own cache.

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks
-from .corpus import Corpus, require_corpus
-from .forest import Forest, require_forest
+from .. import _checks
+from ..corpus import Corpus, require_corpus
+from ..forest import Forest, require_forest
 
 
 def _keys(*columns: np.ndarray) -> np.ndarray:

@@ -4,9 +4,9 @@ from dataclasses import fields, replace
 
 import numpy as np
 
-from . import _checks
-from ._checks import Seed
-from .corpus import Corpus, require_corpus
+from .. import _checks
+from .._checks import Seed
+from ..corpus import Corpus, require_corpus
 
 
 def shuffle(corpus: Corpus, *, within_sentences: bool = False, rng: Seed = None) -> Corpus:

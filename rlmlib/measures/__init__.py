@@ -1,0 +1,1 @@
+"""Measures of a text, and the controls to set beside them."""
