@@ -182,7 +182,8 @@ name = "onset in eps_s, over that with no field"
 results.vary(name, partial(onset, "eps_s"), percent=[10, 20], **choices)
 
 # %% [markdown]
-# It survives every field. A field of $h = 0.1$ is too weak to move the first tenth of the fall.
+# It survives every field, though the field itself grows on cooling, so that at strong $h$ much of
+# the fall is the field's own. A field of $h = 0.1$ is too weak to move the first tenth of the fall.
 # Stronger ones bring it forward, and the more so at larger $N$.
 #
 # ### The collapse by the effective temperature
@@ -228,18 +229,28 @@ plot.theory([1e-4, 1e3], [np.log(T / 3) / np.log(T)] * 2, ax=ax)
 results.figure("staggered_field")
 
 
+# %% [markdown]
+# "No effect" is a claim about the whole curve, so we look for the temperature where the effect is
+# largest. Exact entropies keep noise from deciding that, and we add two weaker fields.
+
 # %%
-def effect(eps_s, N, h):
-    (a, da), (b, db) = (
-        value(curves["staggered", N, s], "eps_s", eps_s) for s in [h, min(strengths)]
-    )
-    return a - b, np.hypot(da, db)
+faint = sweep(measure, grid | {"shape": ["staggered"], "h": [0.01, 0.03]})
+staggered = pd.concat([faint, runs[runs["shape"] == "staggered"]])
 
 
-results.vary("share of H_s lost to the staggered field", effect, eps_s=[1, 0.1, 0.01], **choices)
+def effect(h):
+    def largest(rows):
+        H = rows.pivot_table("H_s_exact", "eps_s", "h")
+        return (H[min(strengths)] - H[h]).rolling(3, min_periods=1).mean().max()
+
+    return scaling.jackknife(staggered, largest)
+
+
+results.vary("share of H_s lost to the staggered field", effect, h=sorted({*staggered.h})[1:])
 
 # %% [markdown]
-# A weak field does next to nothing at the onset, as the paper says, and shows only further down.
+# Eq. 31 makes any field grow on cooling. So a weak one does nothing at the onset, as the paper
+# says, and shows further down. The weaker it is, the further down and the less.
 # A strong one first silences two thirds of the words, which brings the entropy to $\log (T/3)$,
 # the dashed line. The usual transition then happens among the rest. So a strong field splits the
 # fall into two steps, which bears on the question of [6_discussion](6_discussion.ipynb).
@@ -282,9 +293,9 @@ for name, exponents in ranked.groupby("field").exponent:
 # ## What agrees with the paper
 #
 # The transition survives a bias, a strong enough bias brings it on earlier, and Eq. 32 is exact.
-# The collapse by Eq. 34 and the idleness of the staggered field hold at our weakest field and fail
-# at our strongest, and we do not know where the paper's fields lie. The weaker development that it
-# sees at larger biases we find at none.
+# The collapse by Eq. 34 holds at our weakest field and fails at our strongest, and we do not know
+# where the paper's fields lie. The staggered field is idle only if it is weaker still. The weaker
+# development that the paper sees at larger biases we find at none.
 #
 # ## Things to try
 #
