@@ -382,6 +382,8 @@ def fall(**choice):
 # %%
 choices = {"method": methods, "window": windows, "N": sizes}
 results.vary("degree exponent in Fig. 8a", partial(gamma, min(drawn)), **choices)
+for panel, eps_s in zip("bc", sorted(drawn)[1:]):
+    results.vary(f"degree exponent in Fig. 8{panel}", partial(gamma, eps_s), **choices)
 results.vary("fall of the degree exponent on cooling", fall, **choices)
 
 # %% [markdown]
