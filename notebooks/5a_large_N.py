@@ -476,8 +476,8 @@ results.finding("power of N in the minimum of U", *power_of_N(resolved.minimum, 
 #   $\tilde\epsilon_d \log N = 1/8$, and the numbers agree. In that variable the rows' transition
 #   does become sharp, but far too slowly for any real language to notice. Whether a *text* shows a
 #   sharp transition we have not tested.
-# - **Decided.** The onset of the Binder cumulant moves nothing like $N^{-1.61}$. Its minimum is a
-#   different and much colder feature. So the paper and its critics need not contradict each other:
+# - **Decided.** The onset of the Binder cumulant moves nothing like $N^{-1.61}$. Where we resolve its
+#   minimum, at $N$ = 4 and 6, that is a different and much colder feature. So the paper and its critics need not contradict each other:
 #   they measured different things.
 # - **Not decided.** Whether that onset follows $1/\log N$. It falls a little faster up to
 #   $N = 20$, and then stalls.

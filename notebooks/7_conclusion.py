@@ -47,10 +47,10 @@ opening.display(Markdown("*Run the whole notebook to fill this in.*"))
 #
 # | Verdict | Meaning |
 # | :-- | :-- |
-# | holds | It passes under every choice. A **caveat** says what still limits it. |
-# | does not hold | It fails under every choice. |
-# | depends on | The choices disagree. We name those that matter, and show the values. *Never fails* or *never passes* means that the other choices are only undecided. |
-# | undecided | The errors are too large, or unknown, under every choice. |
+# | holds | Every choice gives a value inside the criterion, and most of them pass. A **caveat** says what still limits it. |
+# | does not hold | Every choice gives a value outside, and most of them fail. |
+# | depends on | The choices disagree. We name those that matter, and show the values. *Never fails* or *never passes* means that the dissenting choices are only undecided. |
+# | undecided | The errors are too large, or unknown. |
 # | not comparable | The claim is about other data than ours. We show our value, and do not judge. |
 #
 # The paper states most claims in words, so the criteria are our reading of those words, written
@@ -93,12 +93,17 @@ def deciding(rows):
     return [name for name in table if matters(name)] or list(table)
 
 
-def verdict(rows):
-    if rows.outcome.nunique() > 1:
-        never = "".join(f"; never {word}" for word in {"passes", "fails"} - {*rows.outcome})
-        return f"depends on {', '.join(deciding(rows))}{never}"
-    agreed = rows.outcome.min()
-    return {"passes": "holds", "fails": "does not hold"}.get(agreed, "undecided")
+def verdict(rows, low, high):
+    shares = rows.outcome.value_counts(normalize=True)
+    inside = rows.value.between(low, high)
+    if inside.all() and shares.get("passes", 0) > 0.5:
+        return "holds"
+    if not inside.any() and shares.get("fails", 0) > 0.5 and rows.value.notna().all():
+        return "does not hold"
+    if len(shares) == 1 or (inside.nunique() == 1 and rows.value.notna().all()):
+        return "undecided"
+    never = "".join(f"; never {word}" for word in {"passes", "fails"} - {*shares.index})
+    return f"depends on {', '.join(deciding(rows))}{never}"
 
 
 # %% [markdown]
@@ -150,8 +155,8 @@ def as_markdown(header, rows):
 claims = {}
 
 
-def claim(text, measure, low=-np.inf, high=np.inf, caveat="", *, see, comparable=True):
-    rows = findings[findings.measure == measure]
+def claim(text, measure, low=-np.inf, high=np.inf, caveat="", *, see, only="", comparable=True):
+    rows = findings[(findings.measure == measure) & findings.choice.str.contains(only)]
     if rows.empty:
         raise ValueError(f"No notebook has found {measure!r}")
     rows = rows.assign(
@@ -159,7 +164,7 @@ def claim(text, measure, low=-np.inf, high=np.inf, caveat="", *, see, comparable
             outcome(v, e, low, high) if comparable else "" for v, e in zip(rows.value, rows.error)
         ]
     )
-    word = verdict(rows) if comparable else "not comparable"
+    word = verdict(rows, low, high) if comparable else "not comparable"
     middle = rows.loc[(rows.value - rows.value.median()).abs().fillna(np.inf).idxmin()]
     claims[text] = {
         "measure": measure,
@@ -203,7 +208,7 @@ show(
     claim("Eq. 11 gives the entropy", "entropy lost on the hot side, over Eq. 11", 0.95, 1.05,
           "On the hot side, and for exact values.", see="Where the entropy drops"),
     claim("H_s drops near eps_s = 1 / log T (Fig. 3a)", "eps_s log T where H_s has lost a given percent", 0.3, 3,
-          "The onset drifts with N.", see="Where the entropy drops"),
+          "The onset falls with N, and is at the edge of our criterion by N = 80.", see="Where the entropy drops"),
     claim("Cooling the lexicon lowers H_s (Fig. 3a)", "share of H_s lost by cooling the lexicon", 0.1, see="Where the entropy drops"),
     claim("P_2 rises at the transition (Fig. 3b)", "decades by which the sampled P_2 rises", 1, see="Where the entropy drops"),
     claim("Entropies collapse in eps_s log T", "power of log T that collapses H_s|d", 0.75, 1.25, see="Other vocabularies"),
@@ -221,7 +226,9 @@ show(
 show(
     claim("Eq. 29 gives the mean counts", "Eq. 29: mean count over the derivative", 0.97, 1.03, see="Learning from tagged counts"),
     claim("A learner's entropy stays high, then suddenly begins to fall", "time to lose 10% of the entropy over time to lose half", 0.5,
-          caveat="Our students are small, with a fixed vocabulary.", see="Waiting for the entropy"),
+          caveat="Our students are small, know every word, and start at a finite temperature.", only="words|sentences|unigrams", see="Waiting for the entropy"),
+    claim("The same, read as what her neighbouring words share", "time to lose 10% of the entropy over time to lose half", 0.5,
+          caveat="This is the part of the entropy that needs syntax.", only="neighbours", see="Waiting for the entropy"),
     claim("Learning has no series of discrete steps", "share of successive modes that come in steps", high=0.5,
           caveat="Syntax has its own late onset, which H_s hides.", see="A test for steps"),
 )
@@ -235,14 +242,15 @@ unknown_h = "Our copy of the paper has lost its values of h."
 # fmt: off
 show(
     claim("Eq. 32 gives the biased heterogeneity", "heterogeneity over Eq. 32", 0.98, 1.02, see="A field on the surface rules"),
-    claim("The transition is present at every bias (Fig. 4a)", "share of H_s lost when coldest, in a field", 0.1, see="Survival and shift"),
+    claim("The transition is present at every bias (Fig. 4a)", "share of H_s lost when coldest, in a field", 0.1,
+          caveat="The field grows on cooling, so at strong h much of the fall is its own.", see="Survival and shift"),
     claim("A bias brings it forward (Fig. 4a)", "onset in eps_s, over that with no field", 1, see="Survival and shift"),
     claim("Eq. 34 collapses the onset (Fig. 4b)", "onset in eps_eff, over that with no field", 0.5, 2, unknown_h,
           see="The collapse by the effective temperature"),
     claim("The curves cross at eps_eff = 1 (Fig. 4c)", "H_s lost at eps_eff = 1, over that with no field", 2 / 3, 1.5, unknown_h,
           see="The collapse by the effective temperature"),
     claim("Its development is weaker at larger biases (Fig. 4b)", "H_s lost below the onset, over that with no field", high=1,
-          caveat=unknown_h, see="The collapse by the effective temperature"),
+          caveat=f'We read "weaker" as less entropy lost. {unknown_h}', see="The collapse by the effective temperature"),
     claim("The staggered field has a similar amplitude", "the staggered field over the Zipfian", 0.25, 4, see="The staggered field"),
     claim("The staggered field does not move H_s", "share of H_s lost to the staggered field", -0.02, 0.02, unknown_h,
           see="The staggered field"),
@@ -260,12 +268,15 @@ show(
     claim("With a bias it rises near eps_eff = 0.1 (Fig. 6)", "eps_eff at half the rise of clustering", 0.03, 0.3,
           "Our strongest fields then bring it down again.", see="With a bias"),
     claim("Directed and undirected graphs agree", "correlation of directed and undirected clustering", 0.9, see="Clustering across the transition"),
-    claim("Clustering is high all along gamma_1", "lowest clustering along gamma_1", 0.7, see="The two paths in numbers"),
+    claim("Clustering is high all along gamma_1", "lowest clustering along gamma_1", 0.7,
+          caveat="With the 27 words of the study that it refers to, but not with 1,000.", only="T = 27", see="The two paths in numbers"),
     claim("gamma_2 resembles gamma_3", "correlation of clustering along gamma_2 and gamma_3", 0.9, see="The two paths in numbers"),
     claim("An approximate power-law regime can be discerned (Fig. 8)", "factor by which P(d) strays from a power law", high=1.5,
           caveat="Over one decade, which is a mild test.", see="A regime and a hump"),
     claim("A hump develops at large degree", "factor by which P(d) climbs again, below Fig. 8a", 1.1, see="A regime and a hump"),
     claim("The degree exponent is 1.3 in Fig. 8a", "degree exponent in Fig. 8a", 1.1, 1.5, see="The exponent"),
+    claim("It is 2 in Fig. 8b", "degree exponent in Fig. 8b", 1.7, 2.3, see="The exponent"),
+    claim("It is 3 in Fig. 8c", "degree exponent in Fig. 8c", 2.55, 3.45, see="The exponent"),
     claim("The degree exponent falls on cooling", "fall of the degree exponent on cooling", 0, see="The exponent"),
     claim("The model's graphs are scale-free", "Vuong's statistic against a lognormal", -2, see="Against a lognormal"),
 )
@@ -279,7 +290,6 @@ show(
 show(
     claim("Peter's clustering rises at 22 to 26 months", "rise of Peter's clustering", 0,
           caveat="Much of the rise in whole recordings comes from his saying more.", see="The rise of clustering"),
-    claim("It rises dramatically", "ratio of Peter's clustering across 24 months", 2, see="The rise of clustering"),
     claim("It stays higher up to 32 months", "rise of Peter's clustering, to 32 months", 0, see="The rise of clustering"),
     claim("His word degree rises at the same age", "rise of Peter's word degree", 0,
           caveat="It follows the length of his utterances.", see="The rise of word degree"),
@@ -295,7 +305,8 @@ by_hand = {"caveat": "The quoted study drew another graph, partly by hand.", "co
 show(
     claim("Most children change at 22 to 26 months", "rise of Eve's clustering", 0, comparable=False,
           caveat="Two children cannot speak for most. Eve has no step then, and may be early.", see="The rise of clustering"),
-    claim("Peter's clustering is under 0.01 before 22.5 months", "Peter's clustering before 22.5 months", high=0.01,
+    claim("Peter's clustering rises dramatically", "ratio of Peter's clustering across 24 months", 2, see="The rise of clustering", **by_hand),
+    claim("It is under 0.01 before 22.5 months", "Peter's clustering before 22.5 months", high=0.01,
           see="The quoted values", **by_hand),
     claim("It is over 0.08 after 24 months", "Peter's clustering from 24 to 32 months", 0.08, see="The quoted values", **by_hand),
     claim("It is about 0.2 at 26.5 months", "Peter's clustering nearest 26.5 months", 0.1, 0.4, see="The quoted values", **by_hand),
@@ -358,16 +369,16 @@ conclusions = {
         "Cooling the lexicon alone lowers the entropy of words and raises the order parameter, at every N.",
     ),
     "It is robust to a bias": (
-        ["The transition is present at every bias (Fig. 4a)"],
+        ["The transition is present at every bias (Fig. 4a)", "A bias brings it forward (Fig. 4a)"],
         "It is there at every strength of field, though one effective temperature collapses only weak fields.",
     ),
     "It is apparently sharp as N grows": (
         ["The transition is sharp as N grows, at finite eps_d log N"],
-        "Each row of a grammar condenses, ever more sharply, at eps_d log N = 1/8. We have not shown this in text.",
+        "Each row of a grammar condenses, ever more sharply, at ε̃_d log N = 1/8. The verdict is for rows: it is untested in text.",
     ),
     "It is the one that most children go through at 22 to 26 months": (
         ["Peter's clustering rises at 22 to 26 months", "Most children change at 22 to 26 months"],
-        "The quoted change is there in Peter, also at equal size. A second child has no step at that age, and we cannot yet place a child on the phase diagram.",
+        "The quoted change is there in Peter, also at equal size. A second child has no step at that age, and may have changed earlier. We cannot yet place a child on the phase diagram.",
     ),
 }
 
