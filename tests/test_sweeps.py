@@ -35,6 +35,22 @@ def test_rows_depend_on_neither_workers_nor_other_points():
     assert not set(rlm.sweep(measure, GRID, 3, seed=2).H) & set(table.H)
 
 
+def test_a_measure_may_return_a_table(tmp_path):
+    def arrays(n, rng):
+        return {"k": np.arange(n), "y": rng.random(n)}
+
+    def frame(n, rng):
+        return pd.DataFrame(arrays(n, rng)).set_index("k")
+
+    grid = {"n": [2, 0, 3]}
+    expected = rlm.sweep(arrays, grid, 2).explode(["k", "y"]).dropna().infer_objects()
+    for _ in ["computed", "cached"]:
+        table = rlm.sweep(frame, grid, 2, cache=tmp_path)
+        pd.testing.assert_frame_equal(table, expected.reset_index(drop=True))
+    with pytest.raises(rlm.SweepError, match="'k'.*already a column"):
+        rlm.sweep(lambda k, rng: frame(k, rng), {"k": [1]}, 1)
+
+
 def test_an_error_names_the_point():
     with pytest.raises(rlm.SweepError, match=r"N=3, eps=-1 \(grammar 0\).*eps_d"):
         rlm.sweep(measure, [{"N": 2, "eps": 1}, {"N": 3, "eps": -1}], 1)

@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from .. import _checks
 from .._progress import progress_bar
-from .cache import RowCache
+from .cache import Records, RowCache
 from .cluster import run_on_cluster
 from .fingerprint import LIBRARY, Unprovable, fingerprint
 
@@ -31,7 +31,7 @@ class SweepError(RuntimeError):
 
 
 def sweep(
-    measure: Callable[..., Mapping[str, Any]],
+    measure: Callable[..., Mapping[str, Any] | pd.DataFrame],
     grid: Mapping[str, Iterable[Any]] | Iterable[Point],
     n_grammars: int = 60,
     seed: int = 0,
@@ -51,7 +51,8 @@ def sweep(
     Parameters
     ----------
     measure
-        Returns a dict of numbers or arrays.
+        Returns a dict of numbers or arrays. Or it returns a DataFrame, and each of its rows
+        becomes a row of the table; a named index becomes columns.
     grid
         Lists of values by name, taken in every combination; or a list of points.
     n_jobs
@@ -96,8 +97,9 @@ def sweep(
             if store:
                 store.save(tasks[row][1], tasks[row][3], result)
     table = pd.DataFrame(
-        {**point, "grammar": number, **(result or {})}
+        {**point, "grammar": number, **record}
         for (_, point, number, _), result in zip(tasks, results)
+        for record in result or []
     )
     table.attrs = {"seed": seed, "n_grammars": n_grammars}
     return table
@@ -178,7 +180,7 @@ def _run_here(
         yield from parallel(joblib.delayed(run)(task) for task in tasks)
 
 
-def _run(measure: Callable[..., Any], library: str, task: Task) -> tuple[int, dict[str, Any]]:
+def _run(measure: Callable[..., Any], library: str, task: Task) -> tuple[int, Records]:
     row, point, number, seed = task
     where = f"at {_describe(point)} (grammar {number})"
     if library != LIBRARY:
@@ -187,8 +189,11 @@ def _run(measure: Callable[..., Any], library: str, task: Task) -> tuple[int, di
         result = measure(**point, rng=np.random.default_rng(seed))
     except Exception as error:
         raise SweepError(f"measure failed {where}: {type(error).__name__}: {error}") from error
-    if not isinstance(result, Mapping):
-        raise SweepError(f"measure must return a dict, but gave {type(result).__name__} {where}")
-    if taken := result.keys() & {*point, "grammar"}:
+    if isinstance(result, pd.DataFrame):
+        result = result.reset_index(drop=not any(result.index.names))
+    elif not isinstance(result, Mapping):
+        kind = type(result).__name__
+        raise SweepError(f"measure must return a dict or a DataFrame, but gave {kind} {where}")
+    if taken := set(result) & {*point, "grammar"}:
         raise SweepError(f"measure returned {taken.pop()!r} {where}, which is already a column")
-    return row, dict(result)
+    return row, [dict(result)] if isinstance(result, Mapping) else result.to_dict("records")

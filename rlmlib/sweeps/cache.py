@@ -17,6 +17,7 @@ from typing import Any
 
 from .fingerprint import fingerprint
 
+Records = list[dict[str, Any]]  # What one call of `measure` adds to the table.
 _HEADER = struct.Struct("<QI")
 _KEY_BYTES = 32
 
@@ -36,13 +37,13 @@ class RowCache:
             with suppress(OSError):
                 self._read(file.read_bytes())
 
-    def load(self, point: Any, seed: int) -> dict[str, Any] | None:
+    def load(self, point: Any, seed: int) -> Records | None:
         try:
             return pickle.loads(self._rows[self._key(point, seed)])
         except (KeyError, ImportError, AttributeError):
             return None
 
-    def save(self, point: Any, seed: int, row: dict[str, Any]) -> None:
+    def save(self, point: Any, seed: int, row: Records) -> None:
         try:
             record = self._key(point, seed) + pickle.dumps(row)
             with open(self._file, "ab", buffering=0) as file:
