@@ -6,7 +6,7 @@ import nltk
 import numpy as np
 import pytest
 from helpers import all_derivations, corpus_of, sentence_chances, small_grammar
-from scipy.special import logsumexp
+from scipy.special import log_softmax, logsumexp
 
 import rlmlib as rlm
 from rlmlib.grammar import log
@@ -67,10 +67,11 @@ def test_a_far_likelier_symbol_does_not_drown_the_start_symbol():
 # At N = 40 and the prime 37 the products come in blocks, and the sentences in several charts.
 @pytest.mark.parametrize("N, eps", [(4, 1), (4, 1e-3), (4, 1e-4), (4, 1e-5), (37, 0.1), (40, 0.1)])
 def test_the_scaled_chart_equals_the_logarithmic_one(N, eps, monkeypatch):
-    monkeypatch.setattr(rlm.inside, "_BATCH", 2**16)
+    monkeypatch.setattr(rlm.parsing.inside, "_BATCH", 2**16)
     grammar = rlm.Ensemble(N, 5, eps, eps).draw(3)
     text = rlm.shuffle(rlm.sample(grammar, 60, max_length=25, rng=1), rng=2)
-    deep, surface = map(log, grammar.rule_probabilities())
+    deep = log_softmax(grammar.log_M, axis=(1, 2)) + np.log(1 - grammar.p)
+    surface = log_softmax(grammar.log_O, axis=1) + np.log(grammar.p)
     charts = [LogChart(deep, surface.T[w]) for w in np.split(text.words, text.offsets[1:-1])]
     assert rlm.log_probability(grammar, text) == pytest.approx(
         [c.log_probability for c in charts], abs=1e-8
@@ -79,6 +80,22 @@ def test_the_scaled_chart_equals_the_logarithmic_one(N, eps, monkeypatch):
     for chart in charts:
         chart.tags_and_add_rules(counts)
     assert rlm.expected_counts(grammar, text).M == pytest.approx(counts, abs=1e-7)
+
+
+@pytest.mark.parametrize("eps", [1e-5, 1e-9])
+def test_a_word_whose_probability_underflows_keeps_its_log_weight(eps):
+    grammar = rlm.Ensemble(3, 1000, eps, eps).draw(1)
+    deep = log_softmax(grammar.log_M, axis=(1, 2)) + np.log(1 - grammar.p)
+    surface = log_softmax(grammar.log_O, axis=1) + np.log(grammar.p)
+    assert (grammar.O[0] == 0).sum() > 400
+    assert rlm.log_probability(grammar, corpus_of(*grammar.vocabulary)) == pytest.approx(surface[0])
+    B, C = surface.max(axis=0).argsort()[:2]
+    pair = deep[0] + surface[:, B, None] + surface[:, C]
+    text = corpus_of(f"w{B} w{C}")
+    assert rlm.log_probability(grammar, text) == pytest.approx([logsumexp(pair)])
+    assert rlm.expected_counts(grammar, text).O.sum() == pytest.approx(2)
+    b, c = np.unravel_index(pair.argmax(), pair.shape)
+    assert rlm.best_parse(grammar, text.sentences()[0]).labels == ("S0", f"S{b}", f"S{c}")
 
 
 def test_an_impossible_sentence_gives_minus_infinity_and_no_counts():

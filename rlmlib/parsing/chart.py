@@ -8,6 +8,7 @@ import numpy as np
 from .._compiled import U, inline, kernel
 from ..grammar import log
 from .logchart import LogChart
+from .rules import Rules
 
 _PAIRS = 80_000  # Numbers that we hand to one product: half of a core's own cache.
 # With AVX-512, OpenBLAS multiplies up to this many terms without copying them first. For our thin
@@ -23,8 +24,8 @@ class Chart:
     `inside[i, w, a] * exp(scale[i, w])`, with the largest entry of each span scaled to 1.
     """
 
-    def __init__(self, deep: np.ndarray, leaves: np.ndarray, lengths: np.ndarray) -> None:
-        n_words, N = leaves.shape
+    def __init__(self, rules: Rules, words: np.ndarray, lengths: np.ndarray) -> None:
+        n_words, N, deep = len(words), rules.N, rules.deep
         self.deep, self.lengths, self.starts = deep, lengths, lengths.cumsum() - lengths
         self.room = np.repeat(lengths.cumsum(), lengths) - np.arange(n_words)
         self.inside = _aligned(n_words, lengths.max() + 1, N)
@@ -33,7 +34,8 @@ class Chart:
         # By position: the least entry, the least positive entry, and the least split's log-factor.
         self.least = np.tile([1.0, 1.0, 0.0], (n_words, 1))
         self.arrays = self.inside, self.scale, self.least
-        _store(*self.arrays, np.arange(n_words), 1, leaves[None], np.zeros(n_words), self.top)
+        leaves, shifts = rules.lexicon[words], rules.word_scale[words]
+        _store(*self.arrays, np.arange(n_words), 1, leaves[None], shifts, self.top)
         blocks = _in_blocks(deep, len(self.pairs))
         for width in range(2, lengths.max() + 1):
             for spans, pairs, shifts, _ in self._pairs(width):
@@ -42,7 +44,8 @@ class Chart:
         roots = self.starts, lengths
         self.log_probability = log(self.inside[*roots, 0]) + self.scale[roots]
         self.redone = {
-            s: LogChart(log(deep), log(leaves[self._words_of(s)])) for s in self._suspects()
+            s: LogChart(rules.log_deep, rules.log_lexicon[words[self._words_of(s)]])
+            for s in self._suspects(rules)
         }
         for s, exact in self.redone.items():
             self.log_probability[s] = exact.log_probability
@@ -78,16 +81,18 @@ class Chart:
         for first in range(0, len(positions), len(self.pairs)):
             spans = positions[first : first + len(self.pairs)]
             pairs = self.pairs[: len(spans)]
-            yield spans, pairs, *_sum_splits(*self.arrays, spans, width, pairs)
+            shifts, factors = np.empty(len(spans)), np.empty((len(spans), width - 1))
+            _sum_splits(*self.arrays, spans, width, pairs, shifts, factors)
+            yield spans, pairs, shifts, factors
 
-    def _suspects(self) -> list[int]:
+    def _suspects(self, rules: Rules) -> list[int]:
         """The sentences in which an entry may have underflowed, and which need logarithms.
 
         One scale a span cannot hold symbols that differ by hundreds of orders of magnitude.
         """
         entry, positive, split = np.minimum.reduceat(self.least, self.starts).T
-        least_rule = self.deep.min(where=self.deep > 0, initial=1)
-        least_term = 2 * log(positive) + log(least_rule) + split
+        least_rule = 0 if entry.all() else rules.least_log_deep
+        least_term = 2 * log(positive) + least_rule + split
         return np.flatnonzero((positive < 1e-250) | ((entry == 0) & (least_term < -700))).tolist()
 
 
@@ -138,12 +143,15 @@ def _sum_splits(
     spans: np.ndarray,
     width: int,
     pairs: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray]:
+    shifts: np.ndarray,
+    factors: np.ndarray,
+) -> None:
     """Fill `pairs` with the sum over splits of left[b] right[c].
 
-    Return the log-scale of each span's largest split, and each split's factor relative to it.
+    `shifts` gets the log-scale of each span's largest split, and `factors` each split's factor
+    relative to it.
     """
-    shifts, factors = np.full(len(spans), -1e300), np.empty((len(spans), width - 1))
+    shifts[:] = -1e300
     right = np.empty((width - 1, inside.shape[2]))
     for s, i in enumerate(spans):
         for k in range(1, width):
@@ -155,7 +163,6 @@ def _sum_splits(
                 least[i, 2] = min(least[i, 2], exponent)
         _right_halves(inside, i, factors[s], right)
         _multiply(inside[i, 1:width].T, right, pairs[s])
-    return shifts, factors
 
 
 @kernel

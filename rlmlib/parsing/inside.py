@@ -11,9 +11,10 @@ import numpy as np
 from .. import _checks, names
 from ..corpus import Corpus, require_corpus
 from ..forest import Tree
-from ..grammar import Grammar, log, require_stored
+from ..grammar import Grammar, require_stored
 from .chart import Chart
 from .logchart import LogChart
+from .rules import Rules
 
 MAX_WORDS = 2000
 _BATCH = 2**19  # Numbers in a chart, beyond those of its first sentence.
@@ -46,6 +47,7 @@ def log_probability(grammar: Grammar, corpus: Corpus) -> np.ndarray:
 def expected_counts(grammar: Grammar, corpus: Corpus) -> Counts:
     """Inside-outside, summed over the corpus. An impossible sentence adds no counts."""
     batches = _batches(grammar, corpus)
+    check_memory("Counting rules", grammar, corpus.lengths.max(initial=0), 68)
     total, deep, surface = 0.0, np.zeros(grammar.M.shape), np.zeros((grammar.T + 1, grammar.N))
     for _, words, chart in batches:
         total += chart.log_probability.sum()
@@ -57,8 +59,8 @@ def best_parse(grammar: Grammar, sentence: list[str]) -> Tree:
     """The most probable derivation of a list of words. `None` stands for an unknown word."""
     corpus = Corpus.from_sentences([sentence])
     words, _ = _encode(grammar, corpus)
-    deep, lexicon = _rules(grammar)
-    labels, branches = LogChart(log(deep), log(lexicon[words]), best=True).derivation()
+    rules = Rules(grammar)
+    labels, branches = LogChart(rules.log_deep, rules.log_lexicon[words], best=True).derivation()
     text = tuple(word or "[?]" for word in corpus.sentences(breaks=True)[0])
     return Tree(tuple(grammar.symbols[a] for a in labels), tuple(branches), text)
 
@@ -68,10 +70,14 @@ def lengths_with_breaks(corpus: Corpus) -> np.ndarray:
     return corpus.lengths + np.bincount(corpus.breaks[:, 0], minlength=len(corpus))
 
 
-def _rules(grammar: Grammar) -> tuple[np.ndarray, np.ndarray]:
-    """The deep rules, and the chance that each symbol yields each word. Word T is any word."""
-    deep, surface = grammar.rule_probabilities()
-    return deep, np.vstack([surface.T, grammar.p_by_symbol])
+def check_memory(purpose: str, grammar: Grammar, longest: int, bytes_a_rule: int) -> None:
+    """Room for the grammar and its working copies, and for both passes over both charts."""
+    N, T = grammar.N, grammar.T
+    _checks.fits_in_memory(
+        f"{purpose} with N={N}, T={T} and sentences of up to {longest} words",
+        bytes_a_rule * (N**3 + N * T) + 36 * longest**2 * (N + 2),
+        "Lower N or T, or select shorter sentences.",
+    )
 
 
 def _encode(grammar: Grammar, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
@@ -85,8 +91,7 @@ def _encode(grammar: Grammar, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
             f"Sentence {lengths.argmax()} of the corpus has {longest:,} words, and the limit "
             f"for parsing is {MAX_WORDS:,}. Use corpus.select(corpus.lengths <= 30), say."
         )
-    size = 24 * longest**2 * grammar.N
-    _checks.fits_in_memory(f"Parsing {longest} words", size, "Select shorter sentences.")
+    check_memory("Parsing", grammar, longest, 56)
     used, inverse = np.unique(corpus.words, return_inverse=True)
     words = names.positions((corpus.vocabulary[i] for i in used), grammar.vocabulary)[inverse]
     if (words < 0).any():
@@ -103,7 +108,7 @@ def _encode(grammar: Grammar, corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
 def _batches(grammar: Grammar, corpus: Corpus) -> Iterator[tuple[np.ndarray, np.ndarray, Chart]]:
     """Sentences of like length at a time: their numbers, their words and their filled chart."""
     words, lengths = _encode(grammar, corpus)
-    deep, lexicon = _rules(grammar)
+    rules = Rules(grammar)
     order = np.argsort(-lengths, kind="stable")
     starts, ends = (lengths.cumsum() - lengths)[order], lengths[order].cumsum()
 
@@ -116,7 +121,7 @@ def _batches(grammar: Grammar, corpus: Corpus) -> Iterator[tuple[np.ndarray, np.
             sizes = lengths[order[first:stop]]
             shifts = starts[first:stop] - (sizes.cumsum() - sizes)
             batch = words[np.arange(sizes.sum()) + np.repeat(shifts, sizes)]
-            yield order[first:stop], batch, Chart(deep, lexicon[batch], sizes)
+            yield order[first:stop], batch, Chart(rules, batch, sizes)
             first = int(stop)
 
     return charts()

@@ -17,6 +17,7 @@ from scipy.special import xlogy
 from .. import _checks
 from ..forest import Forest, require_forest
 from ..grammar import Grammar, log, require_stored
+from . import rules
 from .inside import Counts
 
 # A symbol that tags no word has no logarithm to hold it back. It gets one, of a weight that fades.
@@ -64,10 +65,10 @@ def saddle_point(grammar: Grammar, rho: ArrayLike, n_sentences: int) -> SaddlePo
         raise ValueError(f"rho must hold counts of at least 0, in shape {grammar.O.shape}")
     if rho.sum() < m:
         raise ValueError(f"rho counts {rho.sum():g} words, fewer than n_sentences={m}")
-    deep, surface = grammar.rule_probabilities()
-    if (rho[surface == 0] > 0).any():
+    log_surface = np.where(rho > 0, rules.log_surface(grammar), 0)
+    if np.isinf(log_surface).any():
         raise ValueError("rho counts a word under a tag that cannot yield it in this grammar")
-    n, y, log_deep = rho.sum(axis=1), np.full(grammar.N, -1.0), log(deep)
+    n, y, log_deep = rho.sum(axis=1), np.full(grammar.N, -1.0), rules.log_deep(grammar)
     for barrier in _BARRIERS if (n == 0).any() else [0]:
         weights = np.where(n > 0, n, barrier)
         y, residual = _minimise(log_deep, m, n, weights, y)
@@ -77,7 +78,7 @@ def saddle_point(grammar: Grammar, rho: ArrayLike, n_sentences: int) -> SaddlePo
     s = W.sum(axis=(1, 2))
     tagged = rho / np.where(n > 0, n, 1)[:, None]
     mu = y + np.log1p(-s)
-    value = float(m * y[0] - n @ mu - xlogy(rho, tagged).sum() + xlogy(rho, surface).sum())
+    value = float(m * y[0] - n @ mu - xlogy(rho, tagged).sum() + np.vdot(rho, log_surface))
     branches = s > 1e-300
     shifted = Grammar(
         np.where(branches[:, None, None], W / np.where(branches, s, 1)[:, None, None], grammar.M),
@@ -87,7 +88,7 @@ def saddle_point(grammar: Grammar, rho: ArrayLike, n_sentences: int) -> SaddlePo
         grammar.symbols,
     )
     counts = Counts(value, (weights / (1 - s))[:, None, None] * W, rho)
-    lam = mu[:, None] + log(tagged) - log(np.where(rho > 0, surface, 1))
+    lam = mu[:, None] + log(tagged) - log_surface
     return SaddlePoint(value, residual, shifted, counts, lam)
 
 

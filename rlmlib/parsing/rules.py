@@ -1,0 +1,51 @@
+"""A stored grammar as the charts take it."""
+
+from functools import cached_property
+
+import numpy as np
+
+from ..grammar import Grammar, log
+
+_FLOOR = -690  # Still a number, but so small that the chart turns to logarithms.
+
+
+class Rules:
+    """The deep rules, and the chance that each symbol yields each word. Word T is any word.
+
+    Each word's chances are `lexicon[B] * exp(word_scale[B])`, so that a word which every symbol
+    finds rare does not underflow.
+    """
+
+    def __init__(self, grammar: Grammar) -> None:
+        self.grammar, self.N = grammar, grammar.N
+        self.deep = (1 - grammar.p_by_symbol)[:, None, None] * grammar.M
+        self.log_lexicon = np.vstack([log_surface(grammar).T, log(grammar.p_by_symbol)])
+        self.word_scale = self.log_lexicon.max(axis=1).clip(-1e300)
+        relative = (self.log_lexicon - self.word_scale[:, None]).clip(_FLOOR)
+        self.lexicon = np.exp(relative) * (self.log_lexicon > -np.inf)
+
+    @cached_property
+    def log_deep(self) -> np.ndarray:
+        return log_deep(self.grammar)
+
+    @cached_property
+    def least_log_deep(self) -> float:
+        return float(self.log_deep.min(where=self.log_deep > -np.inf, initial=0))
+
+
+def log_deep(grammar: Grammar) -> np.ndarray:
+    """The log-probability of a -> b c, also where the probability itself has underflowed."""
+    return _shifted(grammar.log_M, grammar.M, 1 - grammar.p_by_symbol)
+
+
+def log_surface(grammar: Grammar) -> np.ndarray:
+    """The same for a -> B."""
+    return _shifted(grammar.log_O, grammar.O, grammar.p_by_symbol)
+
+
+def _shifted(raw: np.ndarray, chances: np.ndarray, share: np.ndarray) -> np.ndarray:
+    """Shift each row of log-weights so that its heaviest rule has its known probability."""
+    rows = raw.reshape(len(raw), -1)
+    top = rows.max(axis=1, keepdims=True).clip(-1e300)
+    heaviest = share * chances.reshape(rows.shape).max(axis=1)
+    return (rows - top + log(heaviest)[:, None]).reshape(raw.shape)
