@@ -18,7 +18,10 @@ U = np.uint64
 
 
 def kernel(function: Callable[..., Any]) -> Any:
-    """Compile a serial function that releases the GIL, so that grammars can run side by side."""
+    """Compile a serial function that releases the GIL, so that grammars can run side by side.
+
+    It must not return a tuple of arrays: Numba would turn Ctrl-C into a SystemError.
+    """
     compiled = numba.njit(nogil=True, error_model="numpy")(function)
     config: Any = numba.config
     users_folder, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE)

@@ -51,7 +51,8 @@ def _grow(
     rules = grammar.M.reshape(N, -1), grammar.O, grammar.p_by_symbol
     # Alias tables make a draw much cheaper, but cost more to build than a short text saves.
     if 40 * n_sentences > N * (N * N + T):
-        table, alias = _alias_tables(*rules)
+        table, alias = np.empty((N, N * N + T)), np.empty((N, N * N + T), np.int32)
+        _alias_tables(*rules, table, alias)
     else:
         table, alias = _running_sums(*rules), None
     patience = min(max(10**7 // max_length, 20), 10**4)  # Failures allowed for each success.
@@ -98,10 +99,11 @@ def _running_sums(M: np.ndarray, O: np.ndarray, p: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _alias_tables(M: np.ndarray, O: np.ndarray, p: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _alias_tables(
+    M: np.ndarray, O: np.ndarray, p: np.ndarray, keep: np.ndarray, alias: np.ndarray
+) -> None:
     """Walker's tables: column r gives rule r with chance keep[a, r], and otherwise alias[a, r]."""
     size = M.shape[1] + O.shape[1]
-    keep, alias = np.empty((len(p), size)), np.empty((len(p), size), np.int32)
     for a in range(len(p)):
         mass = keep[a]
         mass[:] = size * np.concatenate(((1 - p[a]) * M[a], p[a] * O[a]))
@@ -114,7 +116,6 @@ def _alias_tables(M: np.ndarray, O: np.ndarray, p: np.ndarray) -> tuple[np.ndarr
             mass[rich] -= 1 - mass[poor]
             if mass[rich] < 1:
                 small.append(large.pop())
-    return keep, alias
 
 
 @kernel

@@ -72,7 +72,6 @@ def _links(corpus: Corpus, links: str) -> tuple[np.ndarray, np.ndarray, np.ndarr
 _AWAY, _BACK, _BOTH = 1, 2, 3  # Which ways a link runs, seen from the node that owns it.
 
 
-@kernel
 def _simple_graph(
     tails: np.ndarray, heads: np.ndarray, n: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -80,6 +79,15 @@ def _simple_graph(
 
     The rarer word owns the link. That keeps a hub's list short, and the triangle count fast.
     """
+    others, ways = np.empty((2, len(tails)), np.int64)
+    starts = _merge_links(tails, heads, n, others, ways)
+    return starts, others[: starts[n]], ways[: starts[n]]
+
+
+@kernel
+def _merge_links(
+    tails: np.ndarray, heads: np.ndarray, n: int, others: np.ndarray, ways: np.ndarray
+) -> np.ndarray:
     rank = np.arange(n)
     for i in range(len(tails)):
         rank[tails[i]] += n
@@ -89,7 +97,6 @@ def _simple_graph(
         a, b = tails[i], heads[i]
         starts[2 + (a if rank[a] < rank[b] else b)] += 1
     starts = starts.cumsum()
-    others, ways = np.empty(len(tails), np.int64), np.empty(len(tails), np.int64)
     for i in range(len(tails)):
         a, b = tails[i], heads[i]
         away = rank[a] < rank[b]
@@ -109,7 +116,7 @@ def _simple_graph(
                 kept_at[other], others[size], ways[size] = size, other, ways[i]
                 size += 1
     starts[n] = size
-    return starts[: n + 1], others[:size], ways[:size]
+    return starts[: n + 1]
 
 
 @kernel
