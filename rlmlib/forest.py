@@ -55,8 +55,20 @@ class Forest(Corpus):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not len(self.nodes) == len(self.shapes) == 2 * len(self.words) - len(self):
+        # Kernels index with these arrays unchecked.
+        nodes, shapes = np.asarray(self.nodes), np.asarray(self.shapes)
+        if not nodes.shape == shapes.shape == (2 * len(self.words) - len(self),):
             raise ValueError("nodes and shapes must have 2 l - 1 entries for each l-word sentence")
+        if nodes.size and not (
+            nodes.dtype.kind in "iu" and 0 <= nodes.min() <= nodes.max() < len(self.symbols)
+        ):
+            raise ValueError(f"nodes must be whole numbers from 0 to {len(self.symbols) - 1}")
+        if shapes.dtype != bool and not np.isin(shapes, [0, 1]).all():
+            raise ValueError("shapes must hold True or False")
+        shapes = _checks.read_only(shapes.astype(bool, copy=False).view())
+        if (wrong := _first_malformed(shapes, self.node_offsets)) >= 0:
+            raise ValueError(f"shapes of sentence {wrong} are not one binary tree in preorder")
+        self.__dict__.update(nodes=_checks.read_only(nodes.view()), shapes=shapes)
 
     @property
     def node_offsets(self) -> np.ndarray:
@@ -104,3 +116,16 @@ def _rules(nodes: np.ndarray, shapes: np.ndarray) -> np.ndarray:
             depth -= 1
             rules[waiting[depth], 2] = nodes[i + 1]
     return rules
+
+
+@kernel
+def _first_malformed(shapes: np.ndarray, offsets: np.ndarray) -> int:
+    """A tree has a node due until its last node, and none after it."""
+    for tree in range(len(offsets) - 1):
+        due = fewest = 1
+        for branches in shapes[offsets[tree] : offsets[tree + 1]]:
+            fewest = min(fewest, due)
+            due += 2 * branches - 1
+        if due or fewest < 1:
+            return tree
+    return -1

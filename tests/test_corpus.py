@@ -62,3 +62,23 @@ def test_bad_arrays_never_reach_a_kernel():
         rlm.subsample(corpus_of("a b"), 3)
     with pytest.raises(ValueError, match="dependency"):
         rlm.clustering(corpus_of("a b"), links="dependency")
+
+
+@pytest.mark.parametrize(
+    ("nodes", "shapes", "message"),
+    [
+        ([0, 0, 0, 0], [0, 1, 1, 0], "sentence 1"),
+        ([0, 0, 0, 0], [0, 0, 1, 0], "sentence 1"),
+        ([0, 0, 0, 0], [1, 0, 0, 0], "sentence 0"),
+        ([0, 0, 0, 0], [0, 2, 0, 0], "shapes must"),
+        ([0, 0, 0, 2], [0, 1, 0, 0], "nodes must"),
+        ([0, 0, 0, -1], [0, 1, 0, 0], "nodes must"),
+        ([0, 0, 0, 0.5], [0, 1, 0, 0], "nodes must"),
+        ([0, 0, 0], [0, 1, 0], "2 l - 1"),
+    ],
+)
+def test_a_malformed_forest_is_refused(nodes, shapes, message):
+    text = [0, 0, 0], [0, 1, 3], ["a"]
+    assert rlm.Forest(*text, [0, 0, 1, 0], [0, 1, 0, 0], "ST").rules.tolist() == [[0, 1, 0]]
+    with pytest.raises(ValueError, match=message):
+        rlm.Forest(*text, nodes, shapes, "ST")
