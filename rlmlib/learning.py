@@ -16,16 +16,23 @@ from . import _checks, exact
 from ._progress import progress_bar
 from .corpus import Corpus, require_corpus
 from .grammar import Grammar, log, require_stored
-from .parsing.inside import Counts, expected_counts, lengths_with_breaks, log_probability
+from .parsing.inside import (
+    Counts,
+    check_memory,
+    expected_counts,
+    lengths_with_breaks,
+    log_probability,
+)
 from .parsing.saddle import saddle_point
 
 Steps = Iterable[tuple[Grammar, float]]
 Tables = list[np.ndarray]  # Rows of M, rows of O, and rows (p, 1 - p): each row a distribution.
+_BYTES_A_RULE = 96  # A step holds about a dozen arrays of the size of the grammar.
 
 
 def loss(grammar: Grammar, corpus: Corpus, max_length: int | None = None) -> float:
     """Minus the log-likelihood in nats a word, conditioned on the cut-off. A break is one word."""
-    _check_text(grammar, corpus, max_length)
+    _check_text(grammar, corpus, max_length, learning=False)
     total = log_probability(grammar, corpus).sum() - len(corpus) * _log_passing(grammar, max_length)
     return float(-total / (len(corpus.words) + len(corpus.breaks)))
 
@@ -124,6 +131,8 @@ def from_tags(
 
     It takes no cut-off. With one p, a cut-off changes the p that is learned, but not M or O.
     """
+    require_stored(student, "Learning")
+    check_memory("Learning", student, 1, _BYTES_A_RULE)
     rho = saddle_point(student, rho, n_sentences).counts.O
 
     def listen(grammar: Grammar) -> Counts:
@@ -171,12 +180,16 @@ def _iterate(
     return history(student)
 
 
-def _check_text(student: Grammar, corpus: Corpus, max_length: int | None) -> None:
+def _check_text(
+    student: Grammar, corpus: Corpus, max_length: int | None, learning: bool = True
+) -> None:
     require_stored(student, "Learning")
     require_corpus(corpus)
     if not len(corpus):
         raise ValueError("corpus has no sentences")
     longest = lengths_with_breaks(corpus).max()
+    if learning:
+        check_memory("Learning", student, longest, _BYTES_A_RULE)
     if max_length is not None and longest > _checks.count("max_length", max_length):
         raise ValueError(
             f"max_length={max_length}, but the corpus has a sentence of {longest} words"

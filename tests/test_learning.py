@@ -1,4 +1,5 @@
-from collections import Counter, defaultdict
+import tracemalloc
+from collections import Counter, defaultdict, deque
 from dataclasses import replace
 
 import numpy as np
@@ -210,3 +211,26 @@ def test_the_literal_ensemble_stays_finite_when_very_cold():
     grammar = rlm.Ensemble(4, 5, 1e-6, 1e-6).draw(1)
     assert np.isfinite(rlm.literal.log_partition(grammar, 200, 3))
     assert set(rlm.literal.sample(grammar, 3, 200, 3, rng=1).lengths) == {200}
+
+
+@pytest.mark.parametrize("N, T", [(50, 5), (3, 40_000)])
+@pytest.mark.parametrize("learner", ["em", "gradient_flow", "from_tags"])
+def test_the_memory_guard_allows_for_what_a_learner_uses(learner, N, T, monkeypatch):
+    def learn():
+        student = rlm.Ensemble(N, T, 1, 1).draw(1)
+        if learner == "from_tags":
+            steps = learning.from_tags(student, np.ones((N, T)), 1, 2)
+        else:
+            steps = getattr(learning, learner)(student, corpus_of("w0 w1"), 2, max_length=9)
+        deque(steps, maxlen=0)
+
+    learn()
+    tracemalloc.start()
+    learn()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    monkeypatch.setattr(rlm._checks, "MEMORY", peak)
+    with pytest.raises(ValueError, match=f"Learning with N={N}"):
+        learn()
+    monkeypatch.setattr(rlm._checks, "MEMORY", 1.6 * peak)
+    learn()
