@@ -1,0 +1,69 @@
+"""What users of the first release rely on. The values and the pickle were made with it."""
+
+import pickle
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import rlmlib as rlm
+
+ENSEMBLE = rlm.Ensemble(3, 4, 0.2, 0.2)
+
+
+@pytest.fixture(scope="module")
+def old():
+    return pickle.loads((Path(__file__).parent / "formats/objects_1.pickle").read_bytes())
+
+
+def test_pickled_grammars_open_whole(old):
+    for grammar in [old["drawn"], old["ensemble"].draw(1)]:
+        assert grammar.log_M == pytest.approx(ENSEMBLE.draw(1).log_M)
+    assert old["lazy"] == ENSEMBLE.draw_lazy(1)
+    assert (old["named"].symbols, old["named"].p.tolist()) == (tuple("STU"), [0.6, 0.7, 0.8])
+    assert rlm.log_probability(old["drawn"], old["forest"]).sum() == pytest.approx(-14.53644933)
+
+
+def test_pickled_corpora_open_whole(old):
+    corpus = rlm.shuffle(old["corpus"], within_sentences=True, rng=0).select([1, 0])
+    assert (corpus.ages.tolist(), corpus.sources.tolist()) == ([21, 20], ["y", "x"])
+    assert corpus.dependencies.tolist() == [[1, 2]]
+    assert old["corpus"].sentences(breaks=True) == [["a", "b", None, "c"], ["b"]]
+    assert old["forest"].tree(1) == old["tree"]
+
+
+def test_seeds_give_the_same_draws(old):
+    grammar = ENSEMBLE.draw(1)
+    assert rlm.sample(grammar, 5, rng=2).nodes.tolist() == old["forest"].nodes.tolist()
+    assert rlm.sample(grammar, 4, rng=2).words.tolist() == [3, 3, 3, 3, 2, 2, 1, 2, 2]
+    lazy = rlm.sample(ENSEMBLE.draw_lazy(1), 4, rng=2)
+    assert lazy.words[:12].tolist() == [0, 2, 1, 0, 3, 3, 0, 3, 3, 0, 1, 0]
+    assert rlm.literal.sample(grammar, 1, 5, rng=2).words.tolist() == [2, 3, 3, 3, 2]
+    assert rlm.shuffle(old["forest"], rng=1).words.tolist() == [2, 2, 2, 3, 3, 3, 2, 3, 1, 3]
+
+
+def test_sweeps_give_the_same_seeds():
+    corpus = rlm.Corpus.from_sentences(
+        [["a", "b", None, "c"], ["b"]],
+        ages=[20, 21],
+        speakers=["CHI", "CHI"],
+        sources=["x", "y"],
+        dependencies=np.array([[0, 1]]),
+    )
+    draws = [
+        (10, 191814),
+        (0.5, 383475),
+        ("a", 990238),
+        ((1, 2), 615096),
+        (rlm.clustering, 288437),
+        (partial(rlm.clustering, directed=True), 878485),
+        (partial(rlm.log_probability), 388276),
+        (ENSEMBLE, 729213),
+        (ENSEMBLE.draw_lazy(1), 880064),
+        (corpus, 338839),
+        (rlm.Grammar(np.ones((1, 1, 1)), np.ones((1, 1))), 533044),
+    ]
+    values, expected = zip(*draws)
+    runs = rlm.sweep(lambda v, rng: {"u": rng.integers(10**6)}, {"v": values}, 1, seed=3)
+    assert tuple(runs.u) == expected
