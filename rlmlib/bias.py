@@ -5,6 +5,8 @@ from numpy.typing import ArrayLike
 
 from . import _checks
 
+__all__ = ["effective_temperature", "power_law", "staggered", "zipfian"]
+
 
 def _ranks(T: int) -> np.ndarray:
     return np.arange(1, _checks.count("T", T) + 1)

@@ -72,6 +72,11 @@ class Corpus:
         """Make a corpus from lists of words, kept exactly as given. `None` marks a break.
 
         `details` are further attributes, such as `dependencies` or `ages`.
+
+        >>> rlm.Corpus.from_sentences([["more", "milk"], ["no", None, "ball"]])
+        Corpus: 2 sentences, 4 words
+          more milk
+          no [?] ball
         """
         index: dict[str, int] = {}
         words: list[int] = []
@@ -109,6 +114,7 @@ class Corpus:
 
     @property
     def lengths(self) -> np.ndarray:
+        """The number of words in each sentence."""
         return np.diff(self.offsets)
 
     @property

@@ -27,6 +27,11 @@ class Ensemble:
         The chance that a symbol yields a word rather than two symbols.
     bias
         The field h_aB of Eq. 30, added to the surface log-weights: shape (N, T), or (T,).
+
+    Examples
+    --------
+    >>> rlm.Ensemble(N=10, T=100, eps_d=0.03, eps_s=0.01).draw(rng=1).M.shape
+    (10, 10, 10)
     """
 
     N: int

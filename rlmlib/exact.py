@@ -1,7 +1,7 @@
 """Exact values for one stored grammar: what an endless sample of it would give.
 
-Every function takes the sampler's `max_length`, here at most 5,000, or None for no cut-off.
-Entropies are in nats.
+The second argument is the sampler's `max_length`, here at most 5,000. It may be None, for no
+cut-off, except in the two functions that give one entry for each length. Entropies are in nats.
 """
 
 from functools import lru_cache
@@ -12,6 +12,23 @@ from scipy.special import entr, gammaln, xlogy
 from . import _checks
 from ._compiled import kernel
 from .grammar import Grammar, require_stored
+
+__all__ = [
+    "MAX_LENGTH",
+    "deep_order",
+    "length_distribution",
+    "length_probabilities",
+    "mean_length",
+    "rule_counts",
+    "rule_entropy",
+    "surface_entropy",
+    "surface_order",
+    "symbol_distribution",
+    "tag_distribution",
+    "tag_given_word_entropy",
+    "word_distribution",
+    "word_given_tag_entropy",
+]
 
 MAX_LENGTH = 5000
 
@@ -38,6 +55,7 @@ def rule_counts(grammar: Grammar, max_length: int | None = 1000) -> tuple[np.nda
 
 
 def mean_length(grammar: Grammar, max_length: int | None = 1000) -> float:
+    """The mean number of words in a sampled sentence."""
     return float(_usage(grammar, max_length)[2].sum())
 
 
@@ -53,11 +71,20 @@ def tag_distribution(grammar: Grammar, max_length: int | None = 1000) -> np.ndar
 
 
 def word_distribution(grammar: Grammar, max_length: int | None = 1000) -> np.ndarray:
+    """pi_B, the frequency of each word.
+
+    >>> grammar = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1)
+    >>> rlm.exact.word_distribution(grammar).round(2)
+    array([0.18, 0.05, 0.37, 0.39])
+    """
     return tag_distribution(grammar, max_length) @ grammar.O
 
 
 def surface_entropy(grammar: Grammar, max_length: int | None = 1000) -> float:
-    """H_s(1)."""
+    """H_s(1), the entropy of single words.
+
+    The second argument is a cut-off. It is not the block length k of `rlmlib.surface_entropy`.
+    """
     return float(entr(word_distribution(grammar, max_length)).sum())
 
 

@@ -86,6 +86,7 @@ class Forest(Corpus):
         return _checks.read_only(_rules(self.nodes, self.shapes))
 
     def tree(self, i: int) -> Tree:
+        """The derivation of sentence i."""
         i = _checks.count("i", i, -len(self), len(self) - 1) % len(self)
         span = slice(*self.node_offsets[i : i + 2])
         words = self.words[self.offsets[i] : self.offsets[i + 1]]

@@ -25,6 +25,14 @@ class Grammar:
         sums to 1, but M[a] may be empty where p is 1, and O[a] where p is 0.
     vocabulary, symbols
         Names of the T words and the N hidden symbols; by default w0, w1, ... and S0, S1, ...
+
+    Examples
+    --------
+    >>> rlm.Grammar(M=[[[1]]], O=[[0.25, 0.75]], p=0.8, vocabulary=["ba", "da"])
+    Grammar(N=1, T=2, p=0.8). Likeliest rules of the start symbol:
+      S0 -> 'da'  [0.6]
+      S0 -> 'ba'  [0.2]
+      S0 -> S0 S0  [0.2]
     """
 
     M: np.ndarray
@@ -74,14 +82,17 @@ class Grammar:
 
     @property
     def N(self) -> int:
+        """The number of hidden symbols."""
         return self.O.shape[0]
 
     @property
     def T(self) -> int:
+        """The number of words."""
         return self.O.shape[1]
 
     @property
     def p_by_symbol(self) -> np.ndarray:
+        """p as one number for each symbol."""
         return np.full(self.N, self.p)
 
     @property

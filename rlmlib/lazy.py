@@ -64,10 +64,12 @@ class LazyGrammar:
 
     @property
     def vocabulary(self) -> NumberedNames:
+        """The names w0, w1, ..., each made on demand."""
         return NumberedNames("w", self.T)
 
     @property
     def symbols(self) -> NumberedNames:
+        """The names S0, S1, ..., each made on demand."""
         return NumberedNames("S", self.N)
 
     def __getattr__(self, name: str) -> Any:

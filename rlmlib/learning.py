@@ -25,6 +25,8 @@ from .parsing.inside import (
 )
 from .parsing.saddle import saddle_point
 
+__all__ = ["em", "from_tags", "gradient", "gradient_flow", "loss"]
+
 Steps = Iterable[tuple[Grammar, float]]
 Tables = list[np.ndarray]  # Rows of M, rows of O, and rows (p, 1 - p): each row a distribution.
 _BYTES_A_RULE = 96  # A step holds about a dozen arrays of the size of the grammar.
@@ -57,6 +59,13 @@ def em(
 
     The objective is the log-likelihood plus `pseudocount` times the sum of all log M and log O.
     No step lowers it.
+
+    >>> grammar = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1)
+    >>> text = rlm.sample(grammar, 200, max_length=10, rng=2)
+    >>> student = rlm.Ensemble(N=3, T=4, eps_d=5, eps_s=5).draw(rng=3)
+    >>> steps = rlm.learning.em(student, text, 2, max_length=10, progress=False)
+    >>> [round(rlm.learning.loss(g, text, max_length=10), 2) for g, _ in steps]
+    [2.1, 1.69, 1.66]
     """
     _check_text(student, corpus, max_length)
     pseudocount, m = _checks.number("pseudocount", pseudocount, low=0), len(corpus)

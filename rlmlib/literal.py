@@ -14,6 +14,8 @@ from ._compiled import kernel, new_state, uniform
 from .forest import Forest
 from .grammar import Grammar, log, require_stored
 
+__all__ = ["MAX_LENGTH", "log_partition", "sample"]
+
 MAX_LENGTH = 2000
 
 

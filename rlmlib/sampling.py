@@ -26,6 +26,12 @@ def sample(
         conditioned on the length. At most 10^6.
     rng
         A seed or a NumPy Generator.
+
+    Examples
+    --------
+    >>> grammar = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1)
+    >>> rlm.sample(grammar, 4, rng=2).sentences()
+    [['w3'], ['w3'], ['w3'], ['w3', 'w2', 'w2', 'w1', 'w2', 'w2']]
     """
     if not isinstance(grammar, Grammar | LazyGrammar):
         raise ValueError(f"grammar must be a grammar, such as ensemble.draw(), not {grammar!r}")

@@ -12,6 +12,16 @@ from scipy.optimize import minimize_scalar
 from . import _checks
 from ._checks import Seed
 
+__all__ = [
+    "Collapse",
+    "average",
+    "bootstrap",
+    "collapse_quality",
+    "crossing",
+    "fit_collapse",
+    "jackknife",
+]
+
 
 def average(runs: pd.DataFrame, by: str | Sequence[str]) -> pd.DataFrame:
     """One row a point: each numeric column's mean, and its standard error as `<name>_error`."""

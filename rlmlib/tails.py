@@ -11,6 +11,8 @@ from scipy.special import logsumexp, zeta
 
 from . import _checks
 
+__all__ = ["exponent", "histogram", "rivals"]
+
 
 def histogram(graphs: Sequence[ArrayLike], bins_per_decade: int = 6) -> pd.DataFrame:
     """P(d) in bins that widen geometrically: the mean over several graphs, with its error."""

@@ -10,6 +10,16 @@ from scipy.special import entr, softmax
 from . import _checks
 from .grammar import Grammar, require_stored
 
+__all__ = [
+    "heterogeneity",
+    "limit_coincidence",
+    "limit_decay",
+    "limit_entropy",
+    "matching_temperature",
+    "replica_symmetric_entropy",
+    "spread",
+]
+
 
 def spread(eps: float) -> float:
     """The standard deviation of a log-weight at temperature `eps`."""

@@ -13,6 +13,9 @@ def shuffle(corpus: Corpus, *, within_sentences: bool = False, rng: Seed = None)
     """Deal the words out again, across the whole corpus or within each sentence.
 
     Word frequencies, sentence lengths, breaks and the positions of dependency links stay.
+
+    >>> rlm.shuffle(rlm.Corpus.from_sentences([["a", "b", "c"], ["d"]]), rng=2).sentences()
+    [['d', 'c', 'a'], ['b']]
     """
     require_corpus(corpus)
     order = _checks.generator(rng).permutation(len(corpus.words))

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 
 
 def clustering(corpus: Corpus, directed: bool = False, *, links: str = "adjacent") -> float:
-    """The mean local clustering coefficient, as `networkx.average_clustering`; 0 with no links."""
+    """The mean local clustering coefficient, as `networkx.average_clustering`; 0 with no links.
+
+    >>> rlm.clustering(rlm.Corpus.from_sentences([["a", "b", "c", "a"], ["d", "e"]]))
+    0.6
+    """
     tails, heads, words = _links(corpus, links)
     return _clustering(*_simple_graph(tails, heads, len(words)), bool(directed))
 

@@ -57,7 +57,12 @@ def _block_entropy(items: np.ndarray, stretch: np.ndarray, k: int) -> float:
 
 
 def surface_entropy(corpus: Corpus, k: int = 1) -> float:
-    """H_s(k): the entropy of k adjacent words within a sentence, divided by k."""
+    """H_s(k): the entropy of k adjacent words within a sentence, divided by k.
+
+    >>> grammar = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1)
+    >>> round(rlm.surface_entropy(rlm.sample(grammar, 200, rng=2), k=2), 2)
+    1.18
+    """
     require_corpus(corpus)
     return _block_entropy(corpus.words, corpus.stretches(), k)
 

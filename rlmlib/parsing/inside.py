@@ -36,6 +36,10 @@ def log_probability(grammar: Grammar, corpus: Corpus) -> np.ndarray:
 
     An impossible sentence gives -inf. The time grows as the cube of a sentence's length, and one
     of more than 2,000 words is refused.
+
+    >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
+    >>> np.exp(rlm.log_probability(toy, rlm.Corpus.from_sentences([["teddy", "sleeps"]])))
+    array([0.03])
     """
     batches = _batches(grammar, corpus)
     result = np.empty(len(corpus))
@@ -56,7 +60,12 @@ def expected_counts(grammar: Grammar, corpus: Corpus) -> Counts:
 
 
 def best_parse(grammar: Grammar, sentence: list[str]) -> Tree:
-    """The most probable derivation of a list of words. `None` stands for an unknown word."""
+    """The most probable derivation of a list of words. `None` stands for an unknown word.
+
+    >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
+    >>> rlm.best_parse(toy, ["teddy", "sleeps"])
+    (S (NP teddy) (VP sleeps))
+    """
     corpus = Corpus.from_sentences([sentence])
     words, _ = _encode(grammar, corpus)
     rules = Rules(grammar)

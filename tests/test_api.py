@@ -1,0 +1,83 @@
+"""The public names. Each is kept for good, so add one here only on purpose, and remove none."""
+
+import doctest
+import inspect
+from functools import cached_property
+from importlib import import_module, metadata
+
+import numpy as np
+import pytest
+
+import rlmlib as rlm
+
+PUBLIC = {
+    "rlmlib": """
+        Corpus Ensemble Forest Grammar LazyGrammar ReadWarning Results SweepError Tree
+        best_parse bias binder clustering data_path deep_entropy deep_order degrees
+        distinct_rules exact expected_counts learning literal log_probability moments
+        mutual_information plot rank_frequency read_corpus read_grammar read_table
+        row_coincidence rule_entropy saddle_point sample scaling shuffle subsample
+        surface_entropy surface_order sweep symbol_moments tag_counts tag_given_word_entropy
+        tails theory to_networkx word_coincidence word_given_tag_entropy word_moments
+        write_grammar write_table
+    """,
+    "rlmlib.bias": """
+        effective_temperature power_law staggered zipfian
+    """,
+    "rlmlib.exact": """
+        MAX_LENGTH deep_order length_distribution length_probabilities mean_length rule_counts
+        rule_entropy surface_entropy surface_order symbol_distribution tag_distribution
+        tag_given_word_entropy word_distribution word_given_tag_entropy
+    """,
+    "rlmlib.learning": """
+        em from_tags gradient gradient_flow loss
+    """,
+    "rlmlib.literal": """
+        MAX_LENGTH log_partition sample
+    """,
+    "rlmlib.scaling": """
+        Collapse average bootstrap collapse_quality crossing fit_collapse jackknife
+    """,
+    "rlmlib.tails": """
+        exponent histogram rivals
+    """,
+    "rlmlib.theory": """
+        heterogeneity limit_coincidence limit_decay limit_entropy matching_temperature
+        replica_symmetric_entropy spread
+    """,
+    "rlmlib.plot": """
+        LABELS MARKERS colours curves graph heatmap literal panels theory tree use_style
+    """,
+}
+
+
+def public():
+    for module, names in PUBLIC.items():
+        for name in names.split():
+            value = getattr(import_module(module), name)
+            if callable(value) or inspect.ismodule(value):
+                yield f"{module}.{name}", value
+            for member, part in vars(value).items() if inspect.isclass(value) else []:
+                kinds = property | cached_property | classmethod | staticmethod
+                if member[0] != "_" and (inspect.isfunction(part) or isinstance(part, kinds)):
+                    yield f"{module}.{name}.{member}", getattr(value, member)
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_the_public_names(module):
+    assert sorted(import_module(module).__all__) == sorted(PUBLIC[module].split())
+
+
+def test_every_public_name_has_a_docstring():
+    assert [name for name, value in public() if not value.__doc__] == []
+
+
+@pytest.mark.parametrize("name", [name for name, value in public() if ">>>" in str(value.__doc__)])
+def test_the_example_runs(name):
+    text = inspect.getdoc(dict(public())[name])
+    example = doctest.DocTestParser().get_doctest(text, {"np": np, "rlm": rlm}, name, None, None)
+    assert not doctest.DocTestRunner().run(example).failed
+
+
+def test_the_version_is_the_installed_one():
+    assert rlm.__version__ == metadata.version("rlmlib")
