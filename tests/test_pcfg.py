@@ -77,6 +77,12 @@ def test_spellings(read):
     assert chances(grammar, "he's c", "b c", "d") == pytest.approx([0.5e-5, 0.499995, 0.5])
 
 
+@pytest.mark.parametrize("joint", ["\n | ", " | \\\n", " \\\n | "])
+def test_a_rule_may_go_on_for_many_lines(joint, read):
+    grammar = read("S -> " + joint.join(f"'w{i}' [0.0002]" for i in range(5000)))
+    assert chances(grammar, "w0", "w4999") == pytest.approx([0.0002, 0.0002])
+
+
 def test_the_first_rule_starts_unless_told_otherwise(read):
     text = "N -> 'owls' [1.0]\nS -> N V [1.0]\nV -> 'hoot' [1.0]"
     with pytest.warns(rlm.ReadWarning, match="S, V cannot be reached"):
@@ -125,6 +131,10 @@ def test_rounded_probabilities_are_rescaled_aloud(read):
         ("A -> a [1.0]", "a has no rule"),
         ("A B -> 'a' [1.0]", "one symbol"),
         ("A -> A [1.0]", "circle"),
+        ("A -> A S|<,-A> [1.0]", r"symbol S\|<,-A> has a vertical bar"),
+        ("S|<A-A> -> A A [1.0]", r"symbol S\|<A-A> has a vertical bar"),
+        ("%start X", "X has no rule"),
+        ('# rlmlib {"format": 1, "symbols": {}, "words": [1]}', "damaged"),
     ],
 )
 def test_what_cannot_be_converted_is_refused_with_its_line(second_line, message, read):

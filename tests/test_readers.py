@@ -34,6 +34,7 @@ def links(corpus):
     return set(rlm.to_networkx(corpus, True, links="dependency").edges)
 
 
+GRA = "%gra:\t1|2|MOD 2|3|SUBJ 3|0|ROOT 4|3|PUNCT"
 SAME = {
     "a.cha": chat("*CHI:\tWe'll see Zoë's café .", "*MOT:\tno .", "*CHI:\tdon't", "\tgo !"),
     "a.conllu": conllu(
@@ -47,7 +48,7 @@ SAVED = {
     "byte-order mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16, big end": lambda text: ("\ufeff" + text).encode("utf-16-be"),
-    "Windows-1252": lambda text: text.encode("cp1252"),
+    "UTF-32": lambda text: text.encode("utf-32"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
@@ -64,6 +65,105 @@ def test_every_format_however_saved_gives_the_same_words(name, saved, write):
     assert corpus.sentences() == [["we", "'ll", "see", "zoë", "'s", "café"], ["do", "n't", "go"]]
 
 
+@pytest.mark.parametrize("name", SAME)
+def test_a_file_that_is_not_unicode_is_read_aloud(name, write):
+    path = write(name, SAME[name].encode("cp1252"))
+    with pytest.warns(rlm.ReadWarning, match=r"line \d+: not Unicode.*encoding="):
+        guessed = rlm.read_corpus(path).sentences()
+    assert guessed == rlm.read_corpus(path, encoding="Windows-1252").sentences()
+    assert guessed == rlm.read_corpus(write(name, SAME[name])).sentences()
+
+
+@pytest.mark.parametrize(
+    "encoding, word",
+    [(name, "řeč") for name in "UTF-8 utf8 U8 utf_8_sig UTF-16 UTF-16LE CP1250 Latin2".split()]
+    + [("latin-1", "été"), ("mac_roman", "été"), ("Shift-JIS", "ねこ"), ("KOI8-R", "кот")],
+)
+def test_an_encoding_may_be_spelled_in_any_way(encoding, word, write):
+    path = write("a.txt", word.encode(encoding))
+    assert rlm.read_corpus(path, encoding=encoding).sentences() == [[word]]
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "ascii", "klingon"])
+def test_a_wrong_encoding_is_refused(encoding, write):
+    with pytest.raises(ValueError, match="encoding"):
+        rlm.read_corpus(write("a.txt", "un été chaud".encode("cp1252")), encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    "name, text, expected",
+    [
+        ("a.txt", "İki ΟΔΟΣ Straße ЁЖ I J\u030c", "iki οδος straße ёж i ǰ"),
+        ("a.cha", chat("*CHI:\tIşık İyi .").replace("\teng\n", "\ttur\n"), "ışık iyi"),
+        ("a.conllu", conllu("1 IŞIK 0").replace("K\t_", "K\tışık"), "ışık"),
+    ],
+)
+def test_lower_case_beyond_english(name, text, expected, write):
+    assert rlm.read_corpus(write(name, text)).sentences() == [expected.split()]
+
+
+@pytest.mark.parametrize("name, kind", [("a.cha", "CHAT"), ("a.conllu", "CoNLL-U")])
+def test_another_format_saved_as_text_is_refused(name, kind, write):
+    with pytest.raises(ValueError, match=rf"line \d: this looks like {kind}"):
+        rlm.read_corpus(write("a.txt", SAME[name]))
+
+
+def test_an_action_without_speech_is_no_utterance(write):
+    path = write("a.cha", chat("*CHI:\t0.", "*CHI:\t0 [=! waves] .", "*CHI:\tcup."))
+    assert rlm.read_corpus(path).sentences() == [["cup"]]
+
+
+def test_joined_recordings_keep_their_own_child_and_age(write):
+    first = chat("*CHI:\thi .", age="1;06.15")
+    second = chat("*TOM:\tbye .", "*CHI:\tno .", age="3;", code="TOM")
+    corpus = rlm.read_corpus(write("a.cha", first + second))
+    assert corpus.sentences() == [["hi"], ["bye"]] and list(corpus.ages) == [18.5, 36]
+
+
+@pytest.mark.parametrize(
+    "main, mor, heads, expected",
+    [
+        ("on voit l'île", "pro|on v|voir det|le$n|île", "2 0 4 2", "on>voit l'île>voit"),
+        ("j'ai bu", "pro|je$aux|avoir v|boire", "3 3 0", "j'ai>bu"),
+        ("0a cat naps", "0det|a n|cat v|nap", "2 3 0", "cat>naps"),
+        ("cat 0is big now", "n|cat 0cop|be adj|big adv|now", "2 0 2 3", "now>big"),
+        ("cat naps", "n|cat~0aux|be v|nap", "3 3 0", "cat>naps"),
+        ("oh ‡ xxx , go", "co|oh beg|beg unk|xxx cm|cm v|go", "5 1 5 5 0", "oh>go"),
+    ],
+)
+def test_links_where_mor_and_speech_differ(main, mor, heads, expected, write):
+    gra = " ".join(f"{i}|{head}|X" for i, head in enumerate([*heads.split(), 1], 1))
+    path = write("a.cha", chat(f"*CHI:\t{main} .", f"%mor:\t{mor} .", f"%gra:\t{gra}"))
+    corpus = rlm.read_corpus(path)
+    (words,) = corpus.sentences()
+    assert [f"{words[a]}>{words[b]}" for a, b in corpus.dependencies] == expected.split()
+
+
+def test_without_gra_no_links_can_be_lost(write):
+    path = write("a.cha", chat("*CHI:\tbig bus goes .", "%mor:\tadj|big n|bus ."))
+    assert rlm.read_corpus(path).dependencies is None
+
+
+@pytest.mark.parametrize(
+    "columns, rows",
+    [
+        ("ID LEMMA FORM HEAD MY:NOTE", "1 owl owls 2 *\n2 hoot hooted 0 *"),
+        ("HEAD FORM", "2 owls\n0 hooted"),
+    ],
+)
+def test_declared_columns_hold_for_the_whole_file(columns, rows, write):
+    text = f"# global.columns = {columns}\n" + 2 * (rows.replace(" ", "\t") + "\n\n")
+    corpus = rlm.read_corpus(write("a.conllup", text))
+    assert corpus.sentences() == 2 * [["owls", "hooted"]] and links(corpus) == {("owls", "hooted")}
+
+
+def test_treebank_forms_and_relation_subtypes(write):
+    text = conllu("1 d' 2", "2 or 0", "3 ' 2 PUNCT", "4 _ 2 NOUN", "5 cats 2", "6 ' 5 PART")
+    text += conllu("1 a 2", "2 b 4 X reparandum:restart", "3 um 4 X discourse:filler", "4 NY 0")
+    corpus = rlm.read_corpus(write("a.conllu", text.replace("NY", "New York")))
+    assert corpus.sentences(breaks=True) == [["d'", "or", None, "cats", "'"], ["new york"]]
+
+
 def test_the_policy_can_be_switched_off(write):
     corpus = rlm.read_corpus(write("a.txt", "We'll go"), lowercase=False, split_clitics=False)
     assert corpus.sentences() == [["We'll", "go"]]
@@ -78,6 +178,14 @@ def test_the_policy_can_be_switched_off(write):
         ("+< (be)cause dat [: that] no: b@l [* p] . [+ imit] \x1512_34\x15", "because that no b"),
         ("xxx go xxx home yyy .", "? go ? home ?"),
         ("<xxx a> [/] b <c> [>] .", "b c"),
+        ("go xxx! yyy: °xxx° x⌊xx⌋ \x02\x01www\x02\x02 xxx@a xxxl", "go ? ? ? ? ? ? xxxl"),
+        ("we ⌊2 like tha⌋2⌈3t ⌉3 one⇘ ∆very fast∆ ↗", "we like that one very fast"),
+        ("\x02\x01red\x02\x02 ca∙r$n ↫g-g↫goes≈ laἩter", "red car goes later"),
+        ('up . 0_950 •950_1200• \x15%snd:"a b"_1_2\x15', "up"),
+        ("0. °0is° °&-um° 00he up+...", "up"),
+        ('+" a,b;c ‘d’ “e” +"/.', "a b c d e"),
+        ("l' eau d'ici ice+cream", "l' eau d'ici ice+cream"),
+        ("cup [:: mug] hm [e] 〔a b〕 [/] c [% 5|6 *MOT: no] .", "cup a c"),
     ],
 )
 def test_chat_markup(line, expected, write):
@@ -96,14 +204,14 @@ def test_chat_dependencies_follow_clitics_and_skip_breaks(write):
 @pytest.mark.parametrize(
     "lines",
     [
-        ["*CHI:\tbig [/] big bus goes .", "%mor:\tadj|big adj|big n|bus v|go ."],
-        ["*CHI:\tbig bus goes .", "%mor:\tadj|big n|bus ."],
+        ["*CHI:\tbig [/] big bus goes .", "%mor:\tadj|big adj|big n|bus v|go .", GRA],
+        ["*CHI:\tbig bus goes .", "%mor:\tadj|big n|bus .", GRA],
         [
             "*CHI:\tbig bus goes .",
             "%mor:\tadj|big n|bus v|go .",
             "%gra:\t1|2|MOD 2|9|SUBJ 3|0|ROOT 4|3|PUNCT",
         ],
-        ["*CHI:\tbig bus goes .", "%gra:\t1|2|MOD 2|3|SUBJ 3|0|ROOT 4|3|PUNCT"],
+        ["*CHI:\tbig bus goes .", GRA],
     ],
 )
 def test_a_bad_analysis_costs_no_words(lines, write):
@@ -112,7 +220,16 @@ def test_a_bad_analysis_costs_no_words(lines, write):
     assert corpus.sentences() == [["owl", "hoots"], ["big", "bus", "goes"]] and len(caught) == 1
 
 
-@pytest.mark.parametrize("bad", ["*CHI:\ta <b c .", "*CHI:\ta [b c .", "CHI: lost its star ."])
+@pytest.mark.parametrize(
+    "bad",
+    [
+        "*CHI:\ta <b c .",
+        "*CHI:\ta [b c .",
+        "CHI: lost its star .",
+        "*CHI:\ta . *MOT:\tb .",
+        "*CHI:\ta . n|a .",
+    ],
+)
 def test_a_broken_utterance_costs_only_itself(bad, write):
     with pytest.warns(rlm.ReadWarning, match="line 6"):
         corpus = rlm.read_corpus(write("a.cha", chat(bad, "*CHI: owl hoots .", "*CHI:\txxx .")))
@@ -196,6 +313,8 @@ def test_treebank_ranges_empty_nodes_comments_and_retracings(write):
         (["1\tbig _\t_\t_\t_\t2\t_\t_\t_", "2 bus 0"], "line 1: it has 9 columns, 10 expected"),
         (["1 big 0", "1 bus 0"], "line 2: .*blank line"),
         (["1 big 7", "2 bus 0"], "line 1: the head 7"),
+        (["1 big 2", "2 bus 1"], "line [12]: .*circle"),
+        (["1 big 0", "2 bus 2"], "line 2: .*circle"),
         (["1 big x", "2 bus 0"], "line 1: the head 'x'"),
     ],
 )

@@ -11,11 +11,16 @@ import numpy as np
 from .. import _checks
 from ..corpus import Corpus
 from . import chat, text, treebank
-from .source import ReadWarning, Source
+from .source import ReadWarning, Source, codec
 from .words import Policy, Utterance, chat_age
 
 Reader = Callable[[Source, set[str] | None], Iterator[Utterance]]
-_READERS: dict[str, Reader] = {".cha": chat.read, ".conllu": treebank.read, ".txt": text.read}
+_READERS: dict[str, Reader] = {
+    ".cha": chat.read,
+    ".conllu": treebank.read,
+    ".conllup": treebank.read,
+    ".txt": text.read,
+}
 _BOILERPLATE = ("readme", "license", "licence", "0types", "0metadata")
 
 
@@ -43,7 +48,15 @@ def read_corpus(
         By default "We'll" is the two words "we" and "'ll" in every format, as treebanks have it.
     encoding
         Needed only for a file that is not UTF-8, Windows-1252, or marked as UTF-16 or UTF-32.
+        Without it, a file that is taken as Windows-1252 gives a `ReadWarning`.
+
+    Examples
+    --------
+    >>> child = rlm.read_corpus(rlm.data_path("examples/child/010800.cha"))
+    >>> child.age, child.sentences()[:2]
+    (20.0, [['more', 'milk'], ['milk']])
     """
+    encoding = codec(encoding) if encoding else None
     path = Path(path).expanduser()
     dropped: Counter[str] = Counter()
     files = _files(path, dropped)
@@ -97,7 +110,7 @@ def _read_file(
         else:
             source.dropped["utterances with no intelligible word"] += 1
     if not found:
-        message, lines = next(iter(source.problems.items()), ("no sentence was found", [1]))
+        message, lines = next(reversed(source.problems.items()), ("no sentence was found", [1]))
         raise source.error(lines[0], message)
     return found
 
@@ -110,7 +123,7 @@ def _suffix(file: Path) -> str:
 
 def _files(path: Path, dropped: Counter[str]) -> dict[str, Path]:
     if not path.exists():
-        raise FileNotFoundError(f"There is no file or folder {path}")
+        raise FileNotFoundError(f"There is no file or folder {path.resolve()}")
     if not path.is_dir():
         if _suffix(path) not in _READERS:
             raise ValueError(f"{path}: the suffix must be one of {', '.join(_READERS)}")

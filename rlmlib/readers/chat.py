@@ -1,27 +1,22 @@
-"""CHAT transcripts. We find the lines and the speakers; pylangacq reads each utterance's markup."""
+"""CHAT transcripts: their recordings, speakers, ages and dependency tiers."""
 
+import math
 import re
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
-import pylangacq
-
+from . import markup
 from .source import Source
 from .words import Token, Utterance, chat_age
 
 _TIER = re.compile(r"\s*([*%])([\w+-]+) ?:\s*(.*)")
-# pylangacq deletes these, which would make their neighbours look adjacent.
-_UNINTELLIGIBLE = re.compile(r"(?<![^\s<“‹⌈⌊])(?:xxx?|yyy?|www)(?:@\w+)?(?![\w'+-])", re.IGNORECASE)
-_STAND_IN = "qqbreakqq"
-_PROSODY = re.compile("↫[^↫]*↫|(?<=[^\\W\\d])[:^]+|[ˈˌ↑↓≠]")
-_NOT_SPEECH = re.compile(r"\[[^\[\]]*\]|\x15[^\x15]*\x15|\+<")
-_LEFT_OUT = {
-    "retracings and false starts": re.compile(r"\[/[/?-]*\]"),
-    "fillers, fragments and noises": re.compile(r"(?<![^\s<])&"),
-    "unspoken words": re.compile(r"(?<![^\s<])0[^\W\d]"),
-}
+_HEADER = re.compile(r"@|\s+@[A-Z]")
+# What a lost line end or tier name leaves in an utterance, outside its comments.
+_OTHER_TIER = re.compile(r"(?:[*%](?<!&.)\w+: |\w\|\w)(?![^\[]*\])")
+_CLITIC = re.compile(r"[~$](?=[^~$|]*\|)")
+# In %mor: what was not said, what was not understood, and punctuation.
+_NO_WORD = re.compile(r"0.*|[^|]*|(?:cm|beg|end|[be]q2?|punct)\|.*|.*\|(?:xxx?|yyy?|www)")
+_LINK = re.compile(r"(?<!\S)(\d{1,9})\|(\d{1,9})\|")
 
 
 @dataclass
@@ -32,20 +27,26 @@ class _Turn:
     tiers: dict[str, str] = field(default_factory=dict)
 
 
+@dataclass
+class _Recording:
+    line: int
+    headers: list[tuple[int, str]] = field(default_factory=list)
+    turns: list[_Turn] = field(default_factory=list)
+
+
 def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
     """The utterances of `speakers`: by default the target child's, and for {"*"} everyone's."""
-    headers, turns = _split(source)
-    roles, ages = _participants(headers)
-    present = list(dict.fromkeys(turn.speaker for turn in turns))
-    if not present:
-        return
-    speakers = speakers or _target_child(source, roles, present)
-    chosen = [turn for turn in turns if speakers & {"*", turn.speaker}]
-    source.dropped["utterances of other speakers"] += len(turns) - len(chosen)
-    if not chosen:
-        source.report(
-            1, f"the speakers are {', '.join(present)}, not {', '.join(sorted(speakers))}"
-        )
+    for recording in _recordings(source):
+        if recording.turns:
+            yield from _utterances(source, recording, speakers)
+
+
+def _utterances(
+    source: Source, recording: _Recording, speakers: set[str] | None
+) -> Iterator[Utterance]:
+    roles, ages = _participants(recording.headers)
+    chosen = _chosen(source, recording, roles, speakers)
+    source.dropped["utterances of other speakers"] += len(recording.turns) - len(chosen)
     months = {}
     for speaker in dict.fromkeys(turn.speaker for turn in chosen if turn.speaker in ages):
         line, written = ages[speaker]
@@ -53,49 +54,52 @@ def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
             source.report(line, f"the age {written!r} is not years;months.days: give it in ages=")
         else:
             months[speaker] = age
-    chosen = [turn for turn in chosen if _is_balanced(source, turn)]
-    spoken = _parse([_UNINTELLIGIBLE.sub(_STAND_IN, turn.main) for turn in chosen])
-    tiers = ["".join(f"\n%{name}:\t{text}" for name, text in turn.tiers.items()) for turn in chosen]
-    analysed = _parse([turn.main + more if more else "." for turn, more in zip(chosen, tiers)])
-    for turn, words, analysis in zip(chosen, spoken, analysed):
-        if words is None:
-            source.report(turn.line, "this utterance cannot be read", "broken utterances")
+    dotless = any(re.match(r"@Languages: ?(tur|aze)\b", text) for _, text in recording.headers)
+    for turn, words in zip(chosen, markup.words([turn.main for turn in chosen], source.dropped)):
+        if words is None or _OTHER_TIER.search(turn.main):
+            fault = "a bracket has no partner" if words is None else "another tier runs into this"
+            source.report(turn.line, f"{fault}: utterance skipped", "broken utterances")
             continue
-        for reason, pattern in _LEFT_OUT.items():
-            source.dropped[reason] += len(pattern.findall(turn.main))
-        tokens = [_token(word.word) for word in words]
-        if turn.tiers and not _attach_syntax(tokens, analysis, "gra" in turn.tiers):
+        tokens = [Token(word, [], dotless) for word in words]
+        if "gra" in turn.tiers and not _attach_syntax(tokens, **turn.tiers):
             message = (
                 "%mor or %gra does not match the words, which are kept without dependency links"
             )
             source.report(turn.line, message, "analyses that do not match their utterance")
-        yield Utterance(tokens, turn.speaker, months.get(turn.speaker, float("nan")))
+        yield Utterance(tokens, turn.speaker, months.get(turn.speaker, math.nan))
 
 
-def _split(source: Source) -> tuple[list[tuple[int, str]], list[_Turn]]:
-    """Headers and turns, each with its first line's number and its continuation lines joined."""
+def _records(source: Source) -> Iterator[tuple[int, str]]:
+    """Headers and tiers, each with its first line's number and its continuation lines joined."""
     records: list[tuple[int, list[str]]] = []
     for number, line in enumerate(source.lines, 1):
-        if _TIER.match(line) or re.match(r"@|\s+@[A-Z]", line):
-            records.append((number, [line.strip()]))
+        if _TIER.match(line) or _HEADER.match(line):
+            records.append((number, line.split()))
         elif line[:1].isspace() and records:
-            records[-1][1].append(line.strip())
+            records[-1][1].extend(line.split())
         elif line.strip():
             source.report(number, "this line is no header, tier or continuation", "stray lines")
             records.append((number, ["?"]))
-    headers, turns, current = [], [], None
-    for number, parts in records:
-        text = " ".join(" ".join(parts).split())
-        tier = _TIER.match(text)
+    return ((number, " ".join(parts)) for number, parts in records)
+
+
+def _recordings(source: Source) -> list[_Recording]:
+    """Several, if transcripts were joined into one file or the participants are declared anew."""
+    recordings, current = [recording := _Recording(1)], None
+    for number, text in _records(source):
         if text.startswith("@"):
-            headers.append((number, text))
-        elif not tier:
+            name = text.upper()
+            if recording.turns and name.startswith(("@BEGIN", "@PARTICIPANTS", "@ID:")):
+                kept = [] if name.startswith("@BEGIN") else recording.headers.copy()
+                recordings.append(recording := _Recording(number, kept))
+            recording.headers.append((number, text))
+        elif not (tier := _TIER.match(text)):
             current = None  # The tiers that follow a stray line belong to no known utterance.
         elif tier[1] == "*":
-            turns.append(current := _Turn(number, tier[2].upper(), tier[3]))
+            recording.turns.append(current := _Turn(number, tier[2].upper(), tier[3]))
         elif current and tier[2].lower() in ["mor", "gra"]:
-            current.tiers[tier[2].lower()] = tier[3]
-    return headers, turns
+            current.tiers.setdefault(tier[2].lower(), tier[3])
+    return recordings
 
 
 def _participants(
@@ -119,63 +123,51 @@ def _participants(
     return roles, ages
 
 
-def _target_child(source: Source, roles: dict[str, str], present: list[str]) -> set[str]:
-    targets = {speaker for speaker, role in roles.items() if role == "TARGET_CHILD"}
-    targets = targets or {"CHI"} & set(present)
-    if len(targets) != 1:
-        raise source.error(1, f"no single target child: choose speaker= from {', '.join(present)}")
-    return targets
+def _chosen(
+    source: Source, recording: _Recording, roles: dict[str, str], speakers: set[str] | None
+) -> list[_Turn]:
+    present = dict.fromkeys(turn.speaker for turn in recording.turns)
+    listed = ", ".join(present)
+    if not speakers:
+        speakers = {speaker for speaker, role in roles.items() if role == "TARGET_CHILD"}
+        speakers = speakers or {"CHI"} & set(present)
+        if len(speakers) != 1:
+            source.report(recording.line, f"no single target child: choose speaker= from {listed}")
+            return []
+    chosen = [turn for turn in recording.turns if "*" in speakers or turn.speaker in speakers]
+    if not chosen:
+        message = f"the speakers are {listed}, not {', '.join(sorted(speakers))}"
+        source.report(recording.line, message)
+    return chosen
 
 
-def _is_balanced(source: Source, turn: _Turn) -> bool:
-    text, removed = _NOT_SPEECH.sub("", turn.main), 1
-    while removed:
-        text, removed = re.subn("<[^<>]*>", "", text)
-    if re.search(r"[][<>]", text):
-        source.report(turn.line, "a bracket has no partner: utterance skipped", "broken utterances")
-        return False
-    return True
+def _attach_syntax(tokens: list[Token], gra: str, mor: str = "") -> bool:
+    """Give the tokens their heads, unless the analysis does not fit them.
 
-
-def _parse(utterances: list[str]) -> list[Any]:
-    """pylangacq's tokens for each utterance, or None where it gives up."""
-    texts = [f"@UTF8\n@Begin\n*CHI:\t{text}\n@End\n" for text in utterances]
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # We report misaligned tiers ourselves, with the line.
-            files = pylangacq.CHAT.from_strs(texts, strict=False, parallel=False).utterances(
-                by_file=True
-            )
-    except ValueError:
-        return [None] if len(texts) == 1 else [_parse([text])[0] for text in utterances]
-    return [found[0].tokens if len(found) == 1 else None for found in files]  # type: ignore[index, arg-type]
-
-
-def _token(word: str) -> Token:
-    if word == _STAND_IN:
-        return Token(None)
-    return Token("." if word.startswith("+") else _PROSODY.sub("", word))  # +... ends an utterance.
-
-
-def _attach_syntax(tokens: list[Token], analysis: list[Any] | None, has_gra: bool) -> bool:
-    """Give the tokens their heads, unless the analysis does not fit them."""
+    %mor has an item for each word, and more besides. %gra numbers their parts, clitics included.
+    """
     audible = [i for i, token in enumerate(tokens) if token.text is not None]
-    # A clitic comes as an empty word after its host.
-    if analysis is None or sum(bool(node.word) for node in analysis) != len(audible):
+    owners: list[tuple[int, int] | None] = []
+    n_words = 0
+    for item in markup.NOTES.sub(" ", mor).split():
+        n_parts = 0
+        for part in _CLITIC.split(item):
+            if _NO_WORD.fullmatch(part):
+                owners.append(None)
+            elif n_words == len(audible):
+                return False
+            else:
+                owners.append((audible[n_words], n_parts))
+                n_parts += 1
+        n_words += n_parts > 0
+    links = [(int(node), int(head)) for node, head in _LINK.findall(gra)]
+    if len(links) == len(owners) - 1 and owners[-1] is None:
+        links.append((len(owners), 0))  # Some corpora give the final stop no link.
+    if (n_words, len(links)) != (len(audible), len(owners)) or any(
+        node != number or head > len(owners) for number, (node, head) in enumerate(links, 1)
+    ):
         return False
-    if not has_gra:
-        return True
-    owners: list[tuple[int, int]] = []
-    hosts, host, part = iter(audible), audible[0] if audible else 0, -1
-    for node in analysis:
-        previous, host = host, next(hosts) if node.word else host
-        part = part + 1 if host == previous else 0
-        owners.append((host, part))
-    for number, node in enumerate(analysis, 1):
-        if node.gra is None and not any(map(str.isalnum, node.word)):
-            continue
-        if node.gra is None or node.gra.dep != number or node.gra.head > len(analysis):
-            return False
-    for (host, _), node in zip(owners, analysis):
-        tokens[host].heads.append(owners[node.gra.head - 1] if node.gra and node.gra.head else None)
+    for owner, (_, head) in zip(owners, links):
+        if owner:
+            tokens[owner[0]].heads.append(owners[head - 1] if head else None)
     return True

@@ -22,7 +22,7 @@ _HEADER = "# rlmlib "
 _PIECE = re.compile(
     r"""\s*(?: '(?P<single>(?:\\'(?![\s\[|]|$)|[^'])*)' | "(?P<double>(?:\\"(?![\s\[|]|$)|[^"])*)"
     | ‘(?P<curly>.*?)’(?!\w) | “(?P<curlier>.*?)” | \[(?P<probability>[^\]]*)\] | (?P<bar>\|)
-    | (?P<comment>\#.*) | (?P<symbol>[^\s'"\[\]|]+) | (?P<stray>\S) )""",
+    | (?P<comment>\#.*) | (?P<symbol>[^\s'"\[\]|]+(?:\|[^\s\[]*)?) | (?P<stray>\S) )""",
     re.VERBOSE,
 )
 
@@ -34,15 +34,24 @@ def read_grammar(
 
     Long, unit and empty rules are converted to Chomsky normal form, which may add symbols but
     keeps every sentence's probability. Words are kept as written.
+    `encoding` is as in `read_corpus`.
+
+    Examples
+    --------
+    >>> grammar = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
+    >>> grammar.symbols[:3]
+    ('S', 'VP', 'NP')
     """
     source = Source(Path(path).expanduser(), encoding)
     rules: list[Rule] = []
     header: dict[str, Any] = {"symbols": {}, "words": []}
+    declared = 0
     for number, line in _joined(source):
         if line.startswith(_HEADER + "{"):
             header = _header(source, number, line)
         elif directive := re.fullmatch(r"%\s*start\s+(\S+)", line):
-            start = start or directive[1]
+            if not start:
+                start, declared = directive[1], number
         elif not line.startswith("#"):
             rules += _rules(source, number, line)
     if not rules:
@@ -51,6 +60,8 @@ def read_grammar(
     written_as = {name: written for written, name in header["symbols"].items()}
     start = rules[0].parent if start is None else written_as.get(start, start)
     if start not in lines:
+        if declared:
+            raise source.error(declared, f"the start symbol {start} has no rule")
         raise ValueError(f"start={start!r} has no rule in {source.path}")
     order = [start, *header["symbols"], *(rule.parent for rule in rules)]
     symbols = [name for name in dict.fromkeys(order) if name in lines]
@@ -107,16 +118,14 @@ def _quoted(word: str) -> str:
 
 def _joined(source: Source) -> Iterator[tuple[int, str]]:
     """Lines with text. One goes on if it ends in a backslash, or the next begins with |."""
-    first, text = 0, ""
+    joined: list[tuple[int, list[str]]] = []
+    parts: list[str] = []
     for number, line in enumerate(map(str.strip, source.lines), 1):
-        if text[:1] not in "#" and (text.endswith("\\") or line.startswith("|")):
-            text = f"{text.removesuffix(chr(92))} {line}".strip()
+        if parts and parts[0][:1] != "#" and (parts[-1].endswith("\\") or line.startswith("|")):
+            parts[-1:] = parts[-1].removesuffix("\\"), line
         elif line:
-            if text:
-                yield first, text
-            first, text = number, line
-    if text:
-        yield first, text
+            joined.append((number, parts := [line]))
+    return ((number, text) for number, parts in joined if (text := " ".join(parts).strip()))
 
 
 def _header(source: Source, number: int, line: str) -> dict[str, Any]:
@@ -124,13 +133,16 @@ def _header(source: Source, number: int, line: str) -> dict[str, Any]:
         header = json.loads(line.removeprefix(_HEADER))
         if header["format"] > FORMAT:
             raise source.error(number, f"this is grammar format {header['format']}: upgrade rlmlib")
-        return {"symbols": dict(header["symbols"]), "words": list(header["words"])}
-    except (json.JSONDecodeError, KeyError, TypeError) as error:
+        names = [*header["symbols"].values(), *header["words"]]
+        if not all(isinstance(name, str) and name for name in names):
+            raise TypeError("a name is not text")
+        return header
+    except (json.JSONDecodeError, AttributeError, KeyError, TypeError) as error:
         raise source.error(number, "this list of names is damaged: delete the line") from error
 
 
 def _rules(source: Source, number: int, line: str) -> Iterator[Rule]:
-    head = re.match(r"""([^\s'"\[\]|]+?)\s*(?:->|→)""", line)
+    head = re.match(r"""([^\s'"\[\]|]+?(?:\|\S*?)?)\s*(?:->|→)""", line)
     if not head:
         raise source.error(
             number, "a rule begins with one symbol and an arrow, as in S -> NP VP [1.0]"
@@ -141,6 +153,13 @@ def _rules(source: Source, number: int, line: str) -> Iterator[Rule]:
         (piece.lastgroup, piece[piece.lastindex or 0])
         for piece in _PIECE.finditer(line, head.end())
     ]
+    for kind, text in [("symbol", head[1]), *pieces]:
+        if kind == "symbol" and "|" in text:
+            raise source.error(
+                number,
+                f"the symbol {text} has a vertical bar, which in this format parts alternatives: "
+                "rename the symbol, or give each alternative a probability",
+            )
     for kind, text in [*pieces, ("bar", "")]:
         if kind == "bar":
             if probability is None:
@@ -182,9 +201,11 @@ def _check_reach(
                     rule.line, f"{child} has no rule. If it is a word, put it in quotes"
                 )
             below[rule.parent].add(child)
-    reached = [symbols[0]]
-    for symbol in reached:
-        reached += below[symbol].difference(reached)
+    reached, pending = {symbols[0]}, [symbols[0]]
+    while pending:
+        new = below[pending.pop()] - reached
+        reached |= new
+        pending += new
     if lost := [symbol for symbol in symbols if symbol not in reached]:
         message = (
             f"{', '.join(lost)} cannot be reached from the start symbol {symbols[0]}: see start="

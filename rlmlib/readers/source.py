@@ -1,5 +1,6 @@
 """A user's file as numbered lines, and a record of what was wrong with it."""
 
+import codecs
 import re
 import unicodedata
 import warnings
@@ -12,7 +13,18 @@ MAX_BYTES = 256 * 10**6
 
 
 class ReadWarning(UserWarning):
-    """Part of a file was skipped or is in doubt. The message has the file and the line."""
+    """Part of a file was skipped or is in doubt. The message has the file and the line.
+
+    `warnings.simplefilter("error", rlm.ReadWarning)` makes a reader stop instead.
+    """
+
+
+def codec(encoding: str) -> str:
+    """The one name for all the spellings of an encoding."""
+    try:
+        return codecs.lookup(encoding).name
+    except (LookupError, TypeError):
+        raise ValueError(f'encoding must be a name such as "cp1250", not {encoding!r}') from None
 
 
 def composed(text: str) -> str:
@@ -27,27 +39,25 @@ class Source:
         self.path = path
         self.dropped: Counter[str] = Counter()
         self.problems: dict[str, list[int]] = {}
-        if path.stat().st_size > MAX_BYTES:
+        if path.resolve().stat().st_size > MAX_BYTES:
             raise ValueError(
                 f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB: split it"
             )
-        content = path.read_bytes()
-        tried = [encoding] if encoding else ["utf-8", "windows-1252"]
-        decoded = UnicodeDammit(content, user_encodings=tried)
-        text = composed(decoded.unicode_markup or "") if content else ""
+        tried = [codec(encoding)] if encoding else ["utf-8", "cp1252"]
+        decoded = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=tried)
+        text = composed(decoded.unicode_markup or "")
         self.lines = re.split("\r*\n|[\r\x85\u2028\u2029]", text)
         if "\0" in text:
             number = next(i for i, line in enumerate(self.lines, 1) if "\0" in line)
             raise self.error(number, "a NUL byte: if this is text in UTF-16, pass encoding=")
-        used = decoded.original_encoding or "utf-8"
-        if used not in tried and not used.startswith(("utf-16", "utf-32")):
+        used = codec(decoded.original_encoding or "utf-8")
+        if decoded.contains_replacement_characters or not (used in tried or used.startswith("utf")):
             raise self.error(
                 1, f"the text is not in {' or '.join(tried)}: pass the right encoding="
             )
-        if used != tried[0]:
-            for number, line in enumerate(self.lines, 1):
-                if re.search("[ÃÄÅ][\xa0-\xbf]|â€", line):
-                    self.report(number, "looks like UTF-8, but other bytes of the file are not")
+        if used == "cp1252" and not encoding:
+            number = next((i for i, line in enumerate(self.lines, 1) if not line.isascii()), 1)
+            self.report(number, "not Unicode, so read as Windows-1252: if wrong, pass encoding=")
 
     def error(self, line: int, message: str) -> ValueError:
         return ValueError(f"{self.path}, line {line}: {message}")

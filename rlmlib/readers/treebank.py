@@ -1,74 +1,81 @@
-"""CoNLL-U treebanks. conllu parses each sentence, once we have checked what it lets through."""
+"""CoNLL-U treebanks, and CoNLL-U Plus, which declares its own columns."""
 
 import math
 import re
 from collections.abc import Iterator
+from graphlib import CycleError, TopologicalSorter
 from itertools import groupby
-from typing import Any
-
-import conllu
 
 from .source import Source
 from .words import Token, Utterance, chat_age
 
-_FIELDS = ["id", "form", "lemma", "upos", "xpos", "features", "head", "deprel"]
-_DISFLUENT = {
-    "reparandum": "retracings and false starts",
-    "discourse:filler": "fillers, fragments and noises",
-}
+Row = dict[str, str]
+_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
+_UNSPECIFIED = dict.fromkeys(_COLUMNS, "_")
+_RANGE_OR_EMPTY_NODE = re.compile(r"[1-9][0-9]*-[1-9][0-9]*|[0-9]+\.[1-9][0-9]*")
+
+
+class _Broken(Exception):
+    """The first broken line of a sentence, and what is wrong with it."""
 
 
 def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
     """A broken sentence is skipped with a warning."""
+    columns = _COLUMNS
     lines = ((number, line.strip()) for number, line in enumerate(source.lines, 1))
-    for filled, group in groupby(lines, key=lambda numbered: bool(numbered[1])):
+    for _, group in groupby(lines, key=lambda numbered: bool(numbered[1])):
         block = list(group)
-        rows = [(number, line) for number, line in block if line and not line.startswith("#")]
-        if not (filled and rows):
+        comments = (line[1:].partition("=") for _, line in block if line.startswith("#"))
+        metadata = {key.strip(): value.strip() for key, _, value in comments}
+        columns = metadata.get("global.columns", "").upper().split() or columns
+        if "FORM" not in columns:
+            raise source.error(block[0][0], "global.columns has no FORM, so there are no words")
+        try:
+            rows = _rows([(n, line) for n, line in block if line[:1] not in "#"], columns)
+        except _Broken as fault:
+            source.report(fault.args[0], fault.args[1], "broken sentences")
             continue
-        if fault := _fault(rows):
-            source.report(*fault, "broken sentences")
+        if not rows:
             continue
-        # conllu also splits columns at two spaces.
-        text = "\n".join(re.sub(" *\t *", "\t", re.sub(" +", " ", line)) for _, line in block)
-        sentence = conllu.parse(text, fields=_FIELDS)[0]
-        speaker = _first(sentence.metadata, "speaker", "speaker_id", "speaker_role")
+        speaker = _first(metadata, "speaker", "speaker_id", "speaker_role")
         if speakers and not speakers & {"*", speaker.upper()}:
             source.dropped["utterances of other speakers"] += 1
             continue
-        age = _age(source, block[0][0], _first(sentence.metadata, "speaker_age", "age"))
-        yield Utterance(
-            _tokens(source, [t for t in sentence if type(t["id"]) is int]), speaker, age
-        )
+        age = _age(source, block[0][0], _first(metadata, "speaker_age", "age"))
+        yield Utterance(_tokens(source, rows), speaker, age)
 
 
-def _fault(rows: list[tuple[int, str]]) -> tuple[int, str] | None:
-    """The first broken line of a sentence, and what is wrong with it."""
-    heads: list[tuple[int, str]] = []
-    for number, line in rows:
-        columns = [column.strip() for column in line.split("\t")]
-        if len(columns) != 10:
-            return number, f"it has {len(columns)} columns, 10 expected, separated by tabs"
-        if not all(columns):
-            return number, "a column is empty: write _ there"
-        if not re.fullmatch(r"0|[1-9][0-9]*|_", columns[6]):
-            return number, f"the head {columns[6]!r} is not a number"
-        span = re.fullmatch(r"([1-9][0-9]*)-([1-9][0-9]*)", columns[0])
-        if (span and int(span[1]) <= int(span[2])) or re.fullmatch(
-            r"[0-9]+\.[1-9][0-9]*", columns[0]
-        ):
-            continue
-        if columns[0] != str(len(heads) + 1):
-            hint = ": is a blank line missing?" if columns[0] == "1" else ""
-            return number, f"word {len(heads) + 1} is expected, not {columns[0]!r}{hint}"
-        heads.append((number, columns[6]))
-    for word, (number, head) in enumerate(heads, 1):
-        if head != "_" and (int(head) > len(heads) or int(head) == word):
-            return number, f"the head {head} is not another of the sentence's {len(heads)} words"
-    return None
+def _rows(lines: list[tuple[int, str]], columns: list[str]) -> dict[str, Row]:
+    """A sentence's words by ID, each after its head. Multiword tokens and empty nodes are none."""
+    rows: dict[str, Row] = {}
+    line_of = {}
+    for number, line in lines:
+        values = [" ".join(filter(None, value.strip().split(" "))) for value in line.split("\t")]
+        if len(values) != len(columns):
+            raise _Broken(
+                number, f"it has {len(values)} columns, {len(columns)} expected, separated by tabs"
+            )
+        if not all(values):
+            raise _Broken(number, "a column is empty: write _ there")
+        expected = str(len(rows) + 1)
+        row = _UNSPECIFIED | {"ID": expected} | dict(zip(columns, values))
+        if row["ID"] == expected:
+            rows[expected], line_of[expected] = row, number
+        elif not _RANGE_OR_EMPTY_NODE.fullmatch(row["ID"]):
+            hint = ": is a blank line missing?" if row["ID"] == "1" else ""
+            raise _Broken(number, f"word {expected} is expected, not {row['ID']!r}{hint}")
+    for word, row in rows.items():
+        if (head := row["HEAD"]) not in rows and head not in ["0", "_"]:
+            shown = head if head.isdecimal() else repr(head)
+            raise _Broken(line_of[word], f"the head {shown} is none of the {len(rows)} words")
+    try:
+        order = TopologicalSorter({word: [row["HEAD"]] for word, row in rows.items()})
+        return {word: rows[word] for word in order.static_order() if word in rows}
+    except CycleError as error:
+        raise _Broken(line_of[error.args[1][0]], "the heads lead round in a circle") from None
 
 
-def _first(metadata: dict[str, Any], *keys: str) -> str:
+def _first(metadata: dict[str, str], *keys: str) -> str:
     return next((metadata[key] for key in keys if metadata.get(key)), "")
 
 
@@ -79,17 +86,29 @@ def _age(source: Source, line: int, written: str) -> float:
     return math.nan if age is None else age
 
 
-def _tokens(source: Source, nodes: list[Any]) -> list[Token]:
-    unspoken = [i for i, node in enumerate(nodes, 1) if node["deprel"] in _DISFLUENT]
-    source.dropped.update(_DISFLUENT[nodes[i - 1]["deprel"]] for i in unspoken)
-    for head in unspoken:  # The list grows: whatever hangs from a retracing goes with it.
-        unspoken += [n["id"] for n in nodes if n["head"] == head and n["id"] not in unspoken]
-    kept = [node for node in nodes if node["id"] not in unspoken]
-    place = {node["id"]: (i, 0) for i, node in enumerate(kept)}
+def _tokens(source: Source, rows: dict[str, Row]) -> list[Token]:
+    unspoken = set()
+    for word, row in rows.items():
+        relation = row["DEPREL"].split(":")
+        if relation[0] == "reparandum":
+            source.dropped["retracings and false starts"] += 1
+        elif relation[:2] == ["discourse", "filler"]:
+            source.dropped["fillers, fragments and noises"] += 1
+        elif row["HEAD"] not in unspoken:  # Whatever hangs from a retracing goes with it.
+            continue
+        unspoken.add(word)
+    kept = [rows[word] for word in sorted(rows.keys() - unspoken, key=int)]
+    place = {row["ID"]: (i, 0) for i, row in enumerate(kept)}
     return [
         Token(
-            "." if node["upos"] == "PUNCT" else node["form"],
-            [] if node["head"] is None else [place.get(node["head"])],
+            _form(row), [] if row["HEAD"] == "_" else [place.get(row["HEAD"])], "ı" in row["LEMMA"]
         )
-        for node in kept
+        for row in kept
     ]
+
+
+def _form(row: Row) -> str | None:
+    form, kind = row["FORM"], row["UPOS"]
+    if kind == "PUNCT" or (form in "'’" and kind != "PART"):  # The PART is English possession.
+        return "."
+    return None if form == "_" and kind != "SYM" else form

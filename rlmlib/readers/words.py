@@ -17,11 +17,13 @@ class Token:
     """A written word. `None` is unintelligible.
 
     `heads` has an entry for each node that the file's syntax gives the token (two for "we'll" in
-    CHAT): the head as (token, node), or None.
+    CHAT): the head as (token, node), or None. `dotless` says that I is the capital of ı, as in
+    Turkish.
     """
 
     text: str | None
     heads: list[tuple[int, int] | None] = field(default_factory=list)
+    dotless: bool = False
 
 
 @dataclass
@@ -45,15 +47,18 @@ class Policy:
         n_words = 0
         for token in tokens:
             pieces: tuple[str, ...] = ()
-            if token.text is None or _trimmed(token.text) in ["xxx", "yyy"]:
+            text = token.text
+            if text and token.dotless and self.lowercase:
+                text = text.replace("I", "ı")
+            if text is None or trimmed(text) in ["xxx", "yyy"]:
                 dropped["unintelligible words, each marked as a break"] += 1
                 sentence.append(None)
-            elif not (pieces := _pieces(token.text, self.lowercase, self.split_clitics)):
+            elif not (pieces := _pieces(text, self.lowercase, self.split_clitics)):
                 dropped["punctuation marks"] += 1
             sentence += pieces
             places.append(range(n_words, n_words + len(pieces)))
             n_words += len(pieces)
-        return sentence, [(a, b) for a, b in _links(tokens, places) if a != b]
+        return sentence, [(a, b) for a, b in dict.fromkeys(_links(tokens, places)) if a != b]
 
 
 def _links(tokens: list[Token], places: list[range]) -> Iterable[tuple[int, int]]:
@@ -71,22 +76,23 @@ def _links(tokens: list[Token], places: list[range]) -> Iterable[tuple[int, int]
 
 
 @lru_cache(maxsize=2**16)
-def _trimmed(text: str) -> str:
-    """Without the punctuation at either end. The signs in #1, 50%, _x and -5 belong to the word."""
+def trimmed(text: str, signs: str = "#@%&_-'") -> str:
+    """Without the punctuation at either end. The `signs` in #1, 50%, -5 and l' belong to it."""
     text = text.translate(_PLAIN).strip()
-    marks = "".join(c for c in text if unicodedata.category(c)[0] == "P" and c not in "#@%&_-")
+    marks = "".join(c for c in text if unicodedata.category(c)[0] == "P" and c not in signs)
     if re.fullmatch(_CLITIC, text.rstrip(marks), re.IGNORECASE):
         return text.rstrip(marks)
     text = text.strip(marks)
-    return text if text.strip("-_`") else ""
+    return text if text == "'" or text.strip("-_`'") else ""
 
 
 @lru_cache(maxsize=2**16)
 def _pieces(text: str, lowercase: bool, split_clitics: bool) -> tuple[str, ...]:
-    word = _trimmed(text)
+    word = trimmed(text)
     clitics: list[str] = []
     if lowercase:
-        word = word.lower()
+        # Python lowers İ to an i with a second dot, and some accents compose only in lower case.
+        word = unicodedata.normalize("NFC", word.replace("İ", "i").lower())
     while split_clitics and (found := re.search(rf"(?<=\w){_CLITIC}$", word, re.IGNORECASE)):
         word, clitics = word[: found.start()], [found[0], *clitics]
     return (word, *clitics) if word else ()
@@ -94,7 +100,7 @@ def _pieces(text: str, lowercase: bool, split_clitics: bool) -> tuple[str, ...]:
 
 def chat_age(text: str) -> float | None:
     """Months from years;months.days, of which the later parts may be missing; else None."""
-    found = re.fullmatch(r"(\d+);(?:(\d+)?(?:\.(\d+)?)?)", text.replace(" ", ""))
+    found = re.fullmatch(r"(\d{1,9});(?:(\d{1,9})?(?:\.(\d{1,9})?)?)", text.replace(" ", ""))
     if not found:
         return None
     years, months, days = (int(part or 0) for part in found.groups())

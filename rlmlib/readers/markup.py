@@ -1,0 +1,93 @@
+"""The words of CHAT's main tier.
+
+pylangacq resolves groups, retracings and replacements, but takes many other marks for spelling.
+Those come off first, so that a marked `xxx`, `0` or filler is still known for what it is.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from functools import lru_cache
+
+import pylangacq
+
+_REST = r"[^\s<>\[\]]*"  # of a word
+_FIRST = r"(?<![^\s<].)"  # The last character began a word. A test before it would be slower.
+# Time stamps, also once an editor has changed or lost their delimiters; and comments in brackets.
+NOTES = re.compile(
+    r"[\x15•](?:%[^\x15•\n]*|[^\x15•\s]*)[\x15•]|·?\b\d+_\d+\b·?"
+    r"|\[(?!/[/?-]*\]|e\]|:[^:])[^\[\]\n]*\]"
+)
+_PUNCTUATION = re.compile(r'\+[/.!?"=^]*[.?!]|\.+(?!\w)|(?<!\[/)\?|[!;,"„‡“”«»…—–¿¡，。、！？،؛؟]')
+_MARKS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"↫[^↫\s]*↫|[⌈⌉⌊⌋]\d?|\(\d*:?\d*\.+\d*\)", ""),  # stutters, overlaps and pauses
+        ("[ἩΫ](?:(?<=[A-Za-z].)|(?=[A-Za-z]))", ""),  # a laugh or a yawn, unless the word is Greek
+        (r"‘([^‘’\n]*)’(?!\w)", r"\1"),
+        (r'\+(?<!\S\+)(?:[<^,+]|"(?!/?\.))', " "),  # links to the previous utterance
+    ]
+]
+_SUFFIX = re.compile(rf"(?:@|\$(?!\d)|&(?<=[^\s<]&)[=~+-]){_REST}")
+_SILENT = re.compile(rf"0{_FIRST}0*(?![\d.]){_REST}")
+_LEFT_OUT = {
+    "retracings and false starts": re.compile(r"\[/[/?-]*\]"),
+    "passages marked [e] for exclusion": re.compile(r"\[e\]"),
+    "fillers, fragments and noises": re.compile(rf"&{_FIRST}"),
+    "unspoken words": re.compile(rf"0{_FIRST}0*[^\W\d]"),
+}
+_UNINTELLIGIBLE = re.compile(r"xxx?|yyy?|www", re.IGNORECASE)
+_JOINER = "\u2060"
+
+
+def words(utterances: list[str], dropped: Counter[str]) -> list[list[str | None] | None]:
+    """Each utterance's words, with `None` at a break; or `None` if its brackets do not pair."""
+    text = NOTES.sub(" ", "\n".join(utterances))
+    for pattern, replacement in _MARKS:
+        text = pattern.sub(replacement, text)
+    text = text.translate({ord(c): None for c in set(text) if _is_mark(c)})
+    text, marks = _PUNCTUATION.subn(" ", re.sub(r":(?<!\[:)", "", text))
+    dropped["punctuation marks"] += marks
+    for reason, pattern in _LEFT_OUT.items():
+        dropped[reason] += len(pattern.findall(text))
+    text = _SILENT.sub("0", _SUFFIX.sub("", text.replace("[:", "[: ")))
+    # pylangacq deletes xxx, which would make its neighbours look adjacent. An invisible character
+    # prevents that, and cannot be mistaken for a word.
+    lines = re.sub("(xx|yy|ww)", rf"\1{_JOINER}", text).split("\n")
+    return [
+        None if found is None or not _is_balanced(line) else [w for w in found if w != ""]
+        for line, found in zip(lines, _parse(lines))
+    ]
+
+
+def _is_mark(character: str) -> bool:
+    """Signs of pitch, pace, voice, shortening and underlining, which may stand inside a word."""
+    if character in "()^ˈˌ⁇⁎⁑§‹›〔〕•":
+        return True
+    kinds = ["Cc"] if character.isascii() else ["Cc", "Sm", "So"]
+    return character != "\n" and unicodedata.category(character) in kinds
+
+
+def _is_balanced(text: str) -> bool:
+    text, removed = re.sub(r"\[[^\[\]]*\]", "", text), "<" in text
+    while removed:
+        text, count = re.subn("<[^<>]*>", "", text)
+        removed = count > 0
+    return not re.search(r"[][<>]", text)
+
+
+def _parse(utterances: list[str]) -> list[list[str | None] | None]:
+    texts = [f"@UTF8\n@Begin\n*CHI:\t{text}\n@End\n" for text in utterances]
+    files = pylangacq.CHAT.from_strs(texts, strict=False, parallel=False).utterances(by_file=True)
+    return [
+        [_word(token.word) for token in found[0].tokens or []] if len(found) == 1 else None
+        for found in files
+    ]
+
+
+@lru_cache(maxsize=2**16)
+def _word(text: str) -> str | None:
+    text = text.replace(_JOINER, "").strip("%*=~+/\\`{}.")
+    if _UNINTELLIGIBLE.fullmatch(text.strip("-_'")):
+        return None
+    return text if any(map(str.isalnum, text)) else ""
