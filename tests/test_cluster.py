@@ -81,6 +81,23 @@ def test_a_cluster_gives_the_local_rows_even_if_a_worker_is_killed(cluster, tmp_
     pd.testing.assert_frame_equal(remote, local)
 
 
+def test_tables_that_are_slow_to_send_arrive_and_are_cached(cluster, tmp_path):
+    class Slow(int):
+        def __reduce__(self):
+            time.sleep(0.8)
+            return int, (int(self),)
+
+    def measure(rng):
+        return pd.DataFrame({"y": rng.random(2), "z": pd.Series([Slow(7), 8], dtype=object)})
+
+    client, workers, _ = cluster
+    workers(1)
+    for _ in ["computed", "cached"]:
+        remote = rlm.sweep(measure, {}, 2, scheduler=client, timeout=0.5, cache=tmp_path / "cache")
+        assert remote.z.tolist() == [7, 8, 7, 8] and remote.y.equals(rlm.sweep(measure, {}, 2).y)
+        assert len(list(tmp_path.glob("cache/*/*"))) == 1
+
+
 def test_a_cluster_with_no_workers_or_none_left_is_an_error(cluster, tmp_path):
     client, workers, _ = cluster
     with pytest.raises(ConnectionError, match="no workers"):

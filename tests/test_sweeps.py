@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.io
 
 import rlmlib as rlm
 
@@ -19,9 +20,16 @@ def measure(N, eps, rng):
     return {"H": rlm.surface_entropy(text), "lengths": text.lengths}
 
 
-def stamped(x, rng):
-    """The clock shows whether a row was computed again."""
-    return {"y": rng.random(), "when": time.time_ns()}
+@pytest.fixture
+def calls(monkeypatch):
+    """The rows that sweeps compute. They are counted outside `measure`, which the cache reads."""
+    rows, run = [], rlm.sweeps._run
+    monkeypatch.setattr(rlm.sweeps, "_run", lambda *given: rows.append(given[-1]) or run(*given))
+    return rows
+
+
+def noise(x, rng):
+    return {"y": rng.random(), "nan": np.nan, "strided": np.ones((4, 4))[::2].T, "set": {"a", "b"}}
 
 
 def test_rows_depend_on_neither_workers_nor_other_points():
@@ -68,31 +76,36 @@ def test_a_bad_grid_is_refused(grid):
         rlm.sweep(measure, grid, 1)
 
 
-def test_the_cache_reuses_whole_rows_and_recomputes_damaged_ones(tmp_path):
-    run = partial(rlm.sweep, stamped, {"x": [1, 2]}, 3, cache=tmp_path)
-    first = run()
-    pd.testing.assert_frame_equal(run(), first)
+@pytest.mark.filterwarnings("error")
+def test_the_cache_reuses_whole_rows_and_recomputes_damaged_ones(tmp_path, calls):
+    def run(computed, **options):
+        calls.clear()
+        table = rlm.sweep(noise, {"x": [1, 2]}, 3, cache=tmp_path, **options)
+        assert len(calls) == computed
+        return table
+
+    first = run(6)
+    pd.testing.assert_frame_equal(run(1), first)
     (file,) = tmp_path.glob("*/*")
     whole = file.read_bytes()
     flipped = whole[:-9] + bytes([whole[-9] ^ 1]) + whole[-8:]
-    for damaged, lost in [
-        (whole[:-5], 1),
-        (flipped, 1),
-        (b"", 6),
-        (bytes(99), 6),
-        (b"\xff" * 99, 6),
+    for damaged, computed, files in [
+        (whole[:-5], 2, 2),
+        (flipped, 2, 2),
+        (b"", 6, 1),
+        (bytes(99), 6, 1),
+        (b"\xff" * 99, 6, 1),
     ]:
         for other in tmp_path.glob("*/*"):
             other.unlink()
         file.write_bytes(damaged)
-        again = run()
-        assert again.y.equals(first.y) and (again.when != first.when).sum() == lost
-        pd.testing.assert_frame_equal(run(), again)
-    assert not set(run(seed=1).when) & set(first.when)
+        pd.testing.assert_frame_equal(run(computed), first)
+        pd.testing.assert_frame_equal(run(files), first)
+    assert not set(run(6, seed=1).y) & set(first.y)
 
 
 NOTEBOOK = """
-import functools, time, numpy as np, helper_module
+import functools, numpy as np, helper_module
 T = 10
 weights = np.arange(3000.0)
 settings = {"depth": [1]}
@@ -109,7 +122,7 @@ def measure(rng):
     import inner_module
     parts = [helper() for _ in "a"] + [weights[1500], settings["depth"][0]]
     parts += [model.value(), remembered(), shifted()]
-    return {"y": sum(parts) + helper_module.value() + inner_module.VALUE, "when": time.time_ns()}
+    return {"y": sum(parts) + helper_module.value() + inner_module.VALUE}
 """
 
 
@@ -123,8 +136,9 @@ def measure(rng):
         ("T = 10", "T = 10; import inner_module as m; m.VALUE = 2"),
     ],
 )
+@pytest.mark.filterwarnings("error")  # Each is seen in the code, before any row is recomputed.
 def test_the_cache_sees_every_change_that_a_notebook_can_make(
-    old, new, write, tmp_path, monkeypatch
+    old, new, write, tmp_path, monkeypatch, calls
 ):
     write("helper_module.py", "BASE = 1\ndef value(): return BASE")
     write("inner_module.py", "VALUE = 1")
@@ -134,26 +148,88 @@ def test_the_cache_sees_every_change_that_a_notebook_can_make(
 
     def run(source):
         exec(source, namespace := {"__name__": "__main__"})
-        return rlm.sweep(namespace["measure"], {}, 1, cache=tmp_path / "cache").iloc[0]
+        return rlm.sweep(namespace["measure"], {}, 3, cache=tmp_path / "cache").iloc[0]
 
     first = run(NOTEBOOK)
-    assert run("\n\nunrelated = 1" + NOTEBOOK).when == first.when
+    assert run("\n\nunrelated = 1" + NOTEBOOK).y == first.y and len(calls) == 3 + 1
     assert run(NOTEBOOK.replace(old, new)).y != first.y
 
 
-def test_the_cache_sees_a_changed_library(tmp_path, monkeypatch):
+def test_the_cache_sees_a_changed_library(tmp_path, monkeypatch, calls):
     def probe(rng):
-        return {"y": rlm.bias.power_law(2)[1], "when": time.time_ns()}
+        return {"y": rlm.bias.power_law(2)[1]}
 
-    run = partial(rlm.sweep, probe, {}, 1, cache=tmp_path)
-    first = run()
+    run = partial(rlm.sweep, probe, {}, 3, cache=tmp_path)
+    run()
     with monkeypatch.context() as patch:
         patch.setattr(
             sys.modules["rlmlib.sweeps.fingerprint"], "_environment", lambda: b"another version"
         )
-        assert run().when[0] != first.when[0]
+        run()
+        assert len(calls) == 3 + 3
     monkeypatch.setattr(rlm.bias, "power_law", lambda T: [0, 5])
     assert run().y[0] == 5
+
+
+WRAPPED = """
+import functools
+def logged(function):
+    return functools.wraps(function)(lambda *a, **k: function(*a, **k))
+def f(x, rng, eps): return {"y": x * eps}
+class Experiment:
+    def __init__(self, eps): self.eps = eps
+    @logged
+    def measure(self, x, rng): return f(x, rng, self.eps)
+"""
+
+
+@pytest.mark.parametrize(
+    "make",
+    ["Experiment(eps).measure", "functools.update_wrapper(functools.partial(f, eps=eps), f)"],
+)
+def test_the_cache_sees_the_data_of_a_wrapped_function(make, tmp_path):
+    exec(WRAPPED, namespace := {"__name__": "__main__"})
+    for eps in [0.1, 0.5]:
+        table = rlm.sweep(eval(make, namespace, {"eps": eps}), {"x": [1, 0]}, 1, cache=tmp_path)
+        assert table.y.tolist() == [eps, 0]
+
+
+def test_a_file_read_under_any_name_is_caught_by_recomputing(tmp_path, calls):
+    def scaled(x, rng):
+        return {"y": x * scipy.io.loadmat(tmp_path / "a.mat")["a"].item()}
+
+    def run(*xs):
+        return rlm.sweep(scaled, {"x": xs}, 2, cache=tmp_path / "cache").y.tolist()[::2]
+
+    scipy.io.savemat(tmp_path / "a.mat", {"a": 1})
+    assert run(0, 1, 2) == [0, 1, 2]
+    scipy.io.savemat(tmp_path / "a.mat", {"a": 10})
+    assert run(3) == [30]  # Now the cache holds rows from before the change and from after it.
+    with pytest.warns(UserWarning, match="Discarding the cached rows: scaled .* x=2"):
+        assert run(0, 1, 2, 3) == [0, 10, 20, 30]
+    calls.clear()
+    assert run(0, 1, 2, 3) == [0, 10, 20, 30] and len(calls) == 1
+
+
+def test_rows_of_a_stale_compiled_helper_do_not_outlive_it(tmp_path):
+    define = "import numba\n@numba.njit\ndef helper(): return K\n"
+    namespace = {"__name__": "__main__", "K": 1}
+    exec(define + "def measure(rng): return {'y': helper()}", namespace)
+    run = partial(rlm.sweep, namespace["measure"], {}, 3, cache=tmp_path)
+    assert set(run().y) == {1}
+    namespace["K"] = 2
+    assert set(run().y) == {1}  # Numba froze K.
+    exec(define, namespace)
+    with pytest.warns(UserWarning, match="Discarding"):
+        assert set(run().y) == {2}
+
+
+def test_moving_a_class_down_the_page_keeps_the_seeds_of_its_objects():
+    def draw(blank_lines):
+        exec("\n" * blank_lines + "class Law: pass", namespace := {"__name__": "__main__"})
+        return rlm.sweep(noise, {"x": [namespace["Law"]()]}, 1).y[0]
+
+    assert draw(0) == draw(3)
 
 
 def test_a_measure_that_reads_files_is_not_cached(write, tmp_path):
@@ -170,7 +246,8 @@ SCRIPT = """
 import sys, time, rlmlib as rlm
 def slow(x, rng):
     time.sleep(0.03)
-    return {"y": rng.random(), "when": time.time(), "set": "a" in {"a", "b", "c"}}
+    print("computed")
+    return {"y": rng.random(), "set": "a" in {"a", "b", "c"}}
 rlm.sweep(slow, {"x": range(80)}, 1, cache=sys.argv[1], n_jobs=2).to_csv(sys.argv[2])
 """
 
@@ -186,9 +263,11 @@ def test_two_runs_at_once_resume_an_interrupted_one(blow, write, tmp_path):
         time.sleep(0.01)
     victim.send_signal(getattr(signal, blow))
     assert victim.wait(60) != 0
-    stopped = time.time()
-    runs = [subprocess.Popen([*command, tmp_path / f"{i}.csv"]) for i in [1, 2]]
-    assert [run.wait(120) for run in runs] == [0, 0]
+    runs = [
+        subprocess.Popen([*command, tmp_path / f"{i}.csv"], stdout=subprocess.PIPE) for i in [1, 2]
+    ]
+    computed = [run.communicate(timeout=120)[0].count(b"computed") for run in runs]
+    assert [run.returncode for run in runs] == [0, 0]
     first, second = (pd.read_csv(tmp_path / f"{i}.csv") for i in [1, 2])
     assert first.y.equals(second.y) and first.y.nunique() == 80
-    assert 5 <= (first.when < stopped).sum() < 80
+    assert 1 < max(computed) <= 76

@@ -62,12 +62,25 @@ def sweep(
         spends its time in Python rather than in compiled code.
     cache
         A folder that keeps finished rows. A row is reused only if `measure`, and every global,
-        helper and library that it reaches, is unchanged. The entries are pickles: use only a
-        folder that you trust.
+        helper and library that it reaches, is unchanged, and if one row of the same earlier run
+        comes out the same again. The entries are pickles: use only a folder that you trust.
     scheduler
         The address of a Dask scheduler, or a Dask client, to run on instead.
     timeout
         Seconds to wait for that scheduler, and for a worker when it has none.
+
+    Examples
+    --------
+    >>> def measure(N, rng):
+    ...     grammar = rlm.Ensemble(N, T=20, eps_d=1, eps_s=1).draw(rng)
+    ...     return {"H_s": rlm.surface_entropy(rlm.sample(grammar, 50, rng=rng))}
+    >>> table = rlm.sweep(measure, {"N": [2, 4]}, n_grammars=2, seed=1, progress=False)
+    >>> table.round(2)
+       N  grammar   H_s
+    0  2        0  2.87
+    1  2        1  2.87
+    2  4        0  2.92
+    3  4        1  2.92
     """
     if not callable(measure):
         raise ValueError(f"measure must be a function, not {measure!r}")
@@ -84,18 +97,44 @@ def sweep(
     ]
     store = _open_cache(cache, measure, list(points.values()))
     results = [store.load(point, key) if store else None for _, point, _, key in tasks]
-    missing = [task for task, result in zip(tasks, results) if result is None]
-    run = partial(_run, measure, LIBRARY)
-    if scheduler is None or not missing:
-        finished = _run_here(run, missing, n_jobs, processes)
-    else:
-        finished = run_on_cluster(run, missing, scheduler, timeout)
-    with closing(finished):
-        label = getattr(measure, "__name__", "sweep")
-        for row, result in progress_bar(finished, len(missing), label, progress):
-            results[row] = result
-            if store:
-                store.save(tasks[row][1], tasks[row][3], result)
+    run, label = partial(_run, measure, LIBRARY), getattr(measure, "__name__", "sweep")
+
+    def compute(rows: list[int]) -> list[int]:
+        """Fill in these rows, and return those that contradict the cache."""
+        chosen, changed = [tasks[row] for row in rows], []
+        if scheduler is None or not chosen:
+            finished = _run_here(run, chosen, n_jobs, processes)
+        else:
+            finished = run_on_cluster(run, chosen, scheduler, timeout)
+        with closing(finished):
+            for row, result in progress_bar(finished, len(chosen), label, progress):
+                _, point, _, key = tasks[row]
+                if store and results[row] is not None:
+                    if store.agrees(point, key, result):
+                        continue
+                    changed.append(row)
+                    store.discard()
+                results[row] = result
+                if store:
+                    store.save(point, key, result)
+        return changed
+
+    cached = [task for task in tasks if results[task[0]] is not None]
+    missing = [row for row, result in enumerate(results) if result is None]
+    # No reading of its code proves `measure` unchanged, so each earlier run has a row recomputed:
+    # its last, since a grid often starts where a parameter has no effect.
+    probes = {store.origin(point, key): row for row, point, _, key in cached if store}
+    if changed := compute([*probes.values(), *missing]):
+        warnings.warn(
+            f"Discarding the cached rows: {label} now gives another result at "
+            f"{_describe(tasks[changed[0]][1]) or 'the only point'}. Something that it uses has "
+            "changed, or it depends on more than its arguments.",
+            stacklevel=2,
+        )
+        stale = [row for row, *_ in cached if row not in changed]
+        for row in stale:
+            results[row] = None
+        compute(stale)
     table = pd.DataFrame(
         {**point, "grammar": number, **record}
         for (_, point, number, _), result in zip(tasks, results)

@@ -15,6 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import joblib
+
 from .fingerprint import fingerprint
 
 Records = list[dict[str, Any]]  # What one call of `measure` adds to the table.
@@ -32,16 +34,34 @@ class RowCache:
         except OSError as error:
             raise ValueError(f"cache must be a folder that can be written: {error}") from error
         self._file = folder / f"{uuid.uuid4().hex}.rows"
-        self._rows: dict[bytes, bytes] = {}
-        for file in sorted(folder.glob("*.rows")):
+        self._rows: dict[bytes, tuple[Path, bytes]] = {}
+        self._earlier = sorted(folder.glob("*.rows"))
+        for file in self._earlier:
             with suppress(OSError):
-                self._read(file.read_bytes())
+                self._read(file)
 
     def load(self, point: Any, seed: int) -> Records | None:
         try:
-            return pickle.loads(self._rows[self._key(point, seed)])
+            return pickle.loads(self._rows[self._key(point, seed)][1])
         except (KeyError, ImportError, AttributeError):
             return None
+
+    def origin(self, point: Any, seed: int) -> Path:
+        """The file, and so the run, that a row comes from."""
+        return self._rows[self._key(point, seed)][0]
+
+    def agrees(self, point: Any, seed: int, row: Records) -> bool:
+        # Pickling can change how an array is laid out, so both sides go through it.
+        with suppress(pickle.PicklingError, TypeError, AttributeError):
+            kept, fresh = self.load(point, seed), pickle.loads(pickle.dumps(row))
+            return joblib.hash(kept) == joblib.hash(fresh)
+        return False
+
+    def discard(self) -> None:
+        """Delete what earlier runs of this `measure` left."""
+        for file in self._earlier:
+            with suppress(OSError):
+                file.unlink()
 
     def save(self, point: Any, seed: int, row: Records) -> None:
         try:
@@ -55,11 +75,11 @@ class RowCache:
     def _key(self, point: Any, seed: int) -> bytes:
         return hashlib.sha256(f"{self._points[id(point)]} {seed}".encode()).digest()
 
-    def _read(self, content: bytes) -> None:
-        end = 0
+    def _read(self, file: Path) -> None:
+        content, end = file.read_bytes(), 0
         while (start := end + _HEADER.size) < len(content):
             size, checksum = _HEADER.unpack_from(content, end)
             record, end = content[start : start + size], start + size
             if size <= _KEY_BYTES or zlib.crc32(record) != checksum:
                 return
-            self._rows[record[:_KEY_BYTES]] = record[_KEY_BYTES:]
+            self._rows[record[:_KEY_BYTES]] = file, record[_KEY_BYTES:]

@@ -1,6 +1,7 @@
 """Run a sweep's tasks on a Dask cluster, without waiting for ever on one that cannot work."""
 
 import queue
+import threading
 import time
 from collections.abc import Callable, Generator
 from concurrent.futures import CancelledError
@@ -29,31 +30,41 @@ def run_on_cluster(
             raise ValueError(f"scheduler must be an address or a Dask client, not {scheduler!r}")
         futures = client.map(run, tasks, key="sweep", pure=False)
         cleanup.callback(lambda: [future.release() for future in futures])
-        yield from _results(client, futures, timeout)
+        done: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        arrived: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        cleanup.callback(done.put, None)
+        for future in futures:
+            future.add_done_callback(done.put)
+        threading.Thread(target=_fetch, args=(done, arrived), daemon=True).start()
+        for _ in futures:
+            yield _next_result(client, arrived, timeout)
 
 
-def _results(client: Any, futures: list[Any], timeout: float) -> Generator[Any, None, None]:
-    done: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    for future in futures:
-        future.add_done_callback(done.put)
-    remaining, last_sign_of_life = len(futures), time.monotonic()
-    while remaining:
-        future = None
+def _fetch(done: queue.SimpleQueue[Any], arrived: queue.SimpleQueue[Any]) -> None:
+    """In a thread and with no time limit, since Dask's limit would also cut a slow transfer."""
+    try:
+        while (future := done.get()) is not None:
+            arrived.put(future.result())
+    except BaseException as error:
+        arrived.put(error)
+
+
+def _next_result(client: Any, arrived: queue.SimpleQueue[Any], timeout: float) -> Any:
+    last_sign_of_life = time.monotonic()
+    while time.monotonic() - last_sign_of_life <= timeout:
         try:
-            future = done.get(timeout=0.5)
-            result = future.result(timeout=0.5)
-        except CancelledError as error:
-            raise ConnectionError("The Dask scheduler went away, or cancelled the sweep") from error
-        except (queue.Empty, TimeoutError):
-            if future is not None:  # Its worker died before we fetched the result.
-                done.put(future)
+            result = arrived.get(timeout=0.5)
+        except queue.Empty:
             if client.status == "running" and client.nthreads():
                 last_sign_of_life = time.monotonic()
-            elif time.monotonic() - last_sign_of_life > timeout:
-                raise ConnectionError(
-                    f"The Dask scheduler has had no workers for {timeout:g} s. Start some, "
-                    "or raise timeout if they are waiting in a queue."
-                ) from None
-        else:
-            remaining, last_sign_of_life = remaining - 1, time.monotonic()
-            yield result
+            continue
+        if isinstance(result, CancelledError | OSError):
+            gone = "The Dask scheduler went away, or cancelled the sweep"
+            raise ConnectionError(gone) from result
+        if isinstance(result, BaseException):
+            raise result
+        return result
+    raise ConnectionError(
+        f"The Dask scheduler has had no workers for {timeout:g} s. Start some, "
+        "or raise timeout if they are waiting in a queue."
+    )

@@ -10,9 +10,9 @@ import site
 import sys
 import sysconfig
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 _PACKAGE = Path(__file__).parents[1]
@@ -24,12 +24,14 @@ _INSTALLED = (
     *site.getsitepackages(),
     site.getusersitepackages(),
 )
-# Through these a function can reach what its code does not name.
+# Through these a function can reach what its code does not name. Recomputing one row would miss a
+# change in a file that only another point reads.
 _OPAQUE = {"open", "load", "loadtxt", "genfromtxt", "fromfile", "memmap", "read", "glob", "iterdir"}
 _OPAQUE |= {"listdir", "environ", "getenv", "globals", "eval", "exec", "import_module", "modules"}
 _OPAQUE |= {"__import__", "subprocess"}
 _NOT_STATE = {"__builtins__", "__cached__", "__loader__", "__spec__", "__warningregistry__"}
 _NOT_STATE |= {"__dict__", "__weakref__", "__slotnames__", "_abc_impl", "__dataclass_fields__"}
+_NOT_STATE |= {"__firstlineno__", "__static_attributes__"}
 
 
 class Unprovable(Exception):
@@ -37,10 +39,13 @@ class Unprovable(Exception):
 
 
 def fingerprint(value: Any, with_versions: bool = True) -> str:
-    """Equal for two values only if they behave alike, as far as their code and data can show."""
+    """Equal for two values only if they behave alike, as far as their code and data can show.
+
+    Without versions it gives a grid value its seed, and so must never change.
+    """
     buffer = io.BytesIO()
     try:
-        _Describer(buffer).dump(value)
+        _Describer(buffer, for_seed=not with_versions).dump(value)
     except Unprovable:
         raise
     except Exception as error:
@@ -87,8 +92,9 @@ def _state(namespace: Any) -> list[tuple[str, Any]]:
 class _Describer(pickle.Pickler):
     """Pickles data as usual, but functions, classes and modules by content rather than by name."""
 
-    def __init__(self, file: io.BytesIO) -> None:
+    def __init__(self, file: io.BytesIO, for_seed: bool) -> None:
         super().__init__(file)
+        self.for_seed = for_seed
         self.fast = True  # No memo: it would record which equal objects happen to be shared.
         self.seen: dict[int, tuple[int, Any]] = {}
 
@@ -127,6 +133,8 @@ class _Describer(pickle.Pickler):
             )
         if isinstance(value, property):
             return [value.fget, value.fset]
+        if isinstance(value, MethodType | partial) and not self.for_seed:
+            return None  # They hold data, whatever they wrap.
         if callable(value) and isinstance(getattr(value, "__wrapped__", None), FunctionType):
             return [type(value), value.__wrapped__]  # lru_cache, staticmethod and Numba's jit.
         if isinstance(value, classmethod):
