@@ -3,18 +3,25 @@
 import json
 import os
 import platform
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import version
 from itertools import product
 from pathlib import Path
 from typing import Any
 
+import joblib
+import numpy as np
 import pandas as pd
+
+from . import _outputs
 
 TABLE_FORMAT = 1
 _VERSIONED = ["rlmlib", "numpy", "scipy", "numba", "pandas"]
 # These say where a run happens, not what it computes, and would put private paths in a table.
 _LOCATIONS = {"out", "cache", "scheduler", "corpora"}
+_PARAMETER = int | float | str | list | tuple | dict | set | range | np.ndarray | np.generic | None
+_LARGEST_ARRAY = 10_000  # A longer one is data, and is recorded by its shape and a digest.
 _FORMULA = r"^(?=[=+\-@\t\r'])"  # What a spreadsheet would evaluate, and our escape itself.
 
 
@@ -31,10 +38,10 @@ def data_path(name: str = "") -> Path:
 def write_table(table: pd.DataFrame, path: str | Path, parameters: Mapping[str, Any]) -> None:
     """Write a plain CSV file, and beside it a JSON file with the parameters and the versions.
 
-    Text that a spreadsheet would take for a formula gets a leading apostrophe.
+    Text that a spreadsheet would take for a formula gets a leading apostrophe. If writing fails,
+    as on a full disk, the files that were there stay as they were.
     """
     path = Path(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
     table = table.reset_index(drop=not any(table.index.names)).infer_objects()
     text = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]
     for name in text:
@@ -42,27 +49,62 @@ def write_table(table: pd.DataFrame, path: str | Path, parameters: Mapping[str, 
             raise ValueError(f"table column {name!r} holds arrays: use table.explode({name!r})")
         table[name] = table[name].astype("string").str.replace(_FORMULA, "'", regex=True)
     header = table.columns.astype(str).str.replace(_FORMULA, "'", regex=True)
-    table.to_csv(path, index=False, header=list(header), float_format="%.8g", lineterminator="\n")
     versions = {"python": platform.python_version()} | {name: version(name) for name in _VERSIONED}
-    record = {
-        "format": TABLE_FORMAT,
-        "parameters": dict(parameters),
-        "versions": versions,
-        "text_columns": list(header[table.columns.isin(text)]),
-    }
-    lines = (
-        f" {json.dumps(key)}: {json.dumps(value, default=str)}" for key, value in record.items()
-    )
-    path.with_suffix(".json").write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+    with _outputs.writing(path.with_suffix(".json")) as sidecar, _outputs.writing(path) as csv:
+        table.to_csv(
+            csv, index=False, header=list(header), float_format="%.8g", lineterminator="\n"
+        )
+        record = {
+            "format": TABLE_FORMAT,
+            "parameters": _plain(parameters),
+            "versions": versions,
+            "text_columns": list(header[table.columns.isin(text)]),
+            "lines": csv.read_bytes().count(b"\n"),
+            "trial": _outputs.run_kind() == "trial",
+        }
+        lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in record.items())
+        sidecar.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+def _plain(value: Any) -> Any:
+    """A parameter in the types of JSON."""
+    if isinstance(value, np.ndarray | np.generic):
+        if value.size > _LARGEST_ARRAY:
+            return f"array of shape {value.shape}, digest {joblib.hash(value)}"
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(_plain(key)): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set):
+        return list(map(_plain, sorted(value, key=repr) if isinstance(value, set) else value))
+    return value if isinstance(value, int | float | str | None) else str(value)
+
+
+def _record(path: str | Path) -> dict[str, Any]:
+    sidecar = Path(path).with_suffix(".json")
+    try:
+        return json.loads(sidecar.read_bytes()) if sidecar.exists() else {}
+    except ValueError as error:
+        raise ValueError(f"Cannot read {path} with its .json file: {error}") from error
 
 
 def read_table(path: str | Path) -> pd.DataFrame:
-    """Read a table written by `write_table`. Its parameters and versions are in `.attrs`."""
-    sidecar = Path(path).with_suffix(".json")
+    """Read a table written by `write_table`. Its parameters and versions are in `.attrs`.
+
+    A file with fewer lines than were written is refused.
+    """
+    record = _record(path)
     try:
-        record = json.loads(sidecar.read_bytes()) if sidecar.exists() else {}
         if record.get("format", 1) > TABLE_FORMAT:
             raise ValueError(f"it has table format {record['format']}: upgrade rlmlib")
+        if record and Path(path).suffix == ".csv":
+            content = Path(path).read_bytes()
+            if (lines := content.count(b"\n")) < record.get("lines", 0):
+                raise ValueError(
+                    f"it is cut short, with {lines} whole lines of {record['lines']}. "
+                    'If you shortened it yourself, delete "lines" from the .json file.'
+                )
+            if not content.endswith(b"\n"):
+                warnings.warn(f"{path} may be cut short: it ends within a line", stacklevel=2)
         types = dict.fromkeys(record.get("text_columns", []), str)
         table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""])
     except ValueError as error:
@@ -78,7 +120,8 @@ class Results:
     """One notebook's output folder.
 
     Make it straight after the parameters cell, as `Results(name, globals())`: it takes `out` and
-    `cache` from there, and records the other plain values with every table.
+    `cache` from there, and records the other numbers, texts, arrays and collections with every
+    table.
     """
 
     def __init__(self, notebook: str, namespace: Mapping[str, Any]) -> None:
@@ -89,13 +132,15 @@ class Results:
         self._parameters = [
             name
             for name, value in namespace.items()
-            if isinstance(value, int | float | str | list | None)
+            if isinstance(value, _PARAMETER)
+            and value is not namespace
             and not name.startswith("_")
-            and name not in {"In", *_LOCATIONS}
+            and name not in {"In", "Out", *_LOCATIONS}
         ]
         self._findings: dict[str, dict[str, tuple[Any, ...]]] = {}
 
     def table(self, name: str, table: pd.DataFrame) -> None:
+        """Write `tables/<name>.csv` with `write_table`, and with the notebook's parameters."""
         parameters = {key: self._namespace.get(key) for key in self._parameters}
         write_table(table, self.folder / "tables" / f"{name}.csv", parameters)
 
@@ -104,15 +149,16 @@ class Results:
         import matplotlib.pyplot as plt  # Slow to import, and workers do not need it.
 
         folder = self.folder / "figures"
-        folder.mkdir(parents=True, exist_ok=True)
         figure = plt.gcf()
         for axis in (axis for ax in figure.axes for axis in [ax.xaxis, ax.yaxis]):
             low, high = sorted(axis.get_view_interval())
             if axis.get_scale() == "log" and high > 100 * low:
                 axis.minorticks_off()  # They would take half of the time to draw.
-        figure.savefig(folder / f"{name}.png", dpi=130)
+        with _outputs.writing(folder / f"{name}.png") as draft:
+            figure.savefig(draft, dpi=130)
         figure.set_layout_engine("none")  # The layout is settled, and costs as much as drawing.
-        figure.savefig(folder / f"{name}.pdf")
+        with _outputs.replacing(folder / f"{name}.pdf") as draft:
+            figure.savefig(draft)
 
     def finding(self, name: str, value: Any, error: Any = 0.0) -> None:
         """Print a measured value with its standard error, and keep it for the conclusion.
@@ -147,15 +193,31 @@ class Results:
         self.finding(name, pd.Series(found, index))
 
     def load(self, name: str) -> pd.DataFrame:
-        """A table made earlier in the same `rlm run`, or else the committed one.
+        """The table of this `rlm run`, or else the output folder's, or else the committed one.
 
-        `attrs["source"]` says which.
+        `attrs["source"]` says which. For the output folder's it adds the parameters that differ
+        from the committed table's. What another `rlm run` left with `--quick` or `-p` is never
+        taken, and `--refresh` takes nothing that it did not make or find committed.
         """
-        fresh = self.folder / "tables" / f"{name}.csv"
-        started = float(os.environ.get("RLMLIB_RUN_STARTED", "inf"))
-        ours = fresh.exists() and fresh.stat().st_mtime >= started
-        table = read_table(fresh if ours else data_path(f"{name}.csv"))
-        table.attrs["source"] = "this run" if ours else "committed"
+        fresh, committed = self.folder / "tables" / f"{name}.csv", data_path(f"{name}.csv")
+        kind = _outputs.run_kind()
+        if kind and (path := _outputs.own(fresh.parent) / fresh.name).exists():
+            source = "this run"
+        elif kind != "refresh" and fresh.exists() and _record(fresh).get("trial") is False:
+            path, source = fresh, "output folder"
+        elif committed.exists():
+            path, source = committed, "committed"
+        else:
+            raise FileNotFoundError(
+                f"There is no table {name!r} in {committed.parent.resolve()}, nor one from a full "
+                f"run in {fresh.parent.resolve()}"
+            )
+        table = read_table(path)
+        used, usual = table.attrs.get("parameters", {}), _record(committed).get("parameters", {})
+        other = [f"{k} = {v}" for k, v in used.items() if repr(v) != repr(usual.get(k, v))]
+        if other and path == fresh:
+            source += f", with {', '.join(other)}"
+        table.attrs["source"] = source
         return table
 
 

@@ -1,4 +1,6 @@
+import errno
 import io
+import json
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -8,7 +10,7 @@ import pytest
 from helpers import corpus_of
 
 import rlmlib as rlm
-from rlmlib import plot
+from rlmlib import _outputs, plot
 
 WORDS = ["$5", "$\\bad{$", "_x", "=1+1", "-a", "@b", "'s", "NA", "007", "<b>"]
 
@@ -51,12 +53,66 @@ def test_results_record_parameters_but_no_places(tmp_path):
     ]
 
 
-def test_only_tables_of_the_same_run_replace_the_committed_ones(tmp_path, monkeypatch):
-    results = rlm.Results("x", {"out": str(tmp_path)})
-    results.table("fig2", pd.DataFrame({"a": [1]}))
+def test_tuples_arrays_and_dicts_are_recorded(tmp_path):
+    given = {"window": (2, 5), "eps": np.array([0.5, 1]), "n": np.int64(3), "Out": {1: "a"}}
+    given |= {"sizes": {10: (1, 2), (1, 2): np.arange(2)}, "data": np.zeros((200, 200))}
+    rlm.Results("x", {"out": str(tmp_path), **given}).table("t", pd.DataFrame({"a": [1]}))
+    recorded = rlm.read_table(tmp_path / "tables/t.csv").attrs["parameters"]
+    assert recorded.pop("data").startswith("array of shape (200, 200)")
+    sizes = {"10": [1, 2], "[1, 2]": [0, 1]}
+    assert recorded == {"window": [2, 5], "eps": [0.5, 1], "n": 3, "sizes": sizes}
+
+
+def test_a_table_made_in_jupyter_is_loaded_with_what_sets_it_apart(tmp_path):
+    results = rlm.Results("x", {"out": str(tmp_path), "seed": -1})
     assert results.load("fig2").attrs["source"] == "committed"
-    monkeypatch.setenv("RLMLIB_RUN_STARTED", "0")
-    assert results.load("fig2").a.tolist() == [1]
+    with pytest.raises(FileNotFoundError, match="no table 'mine'"):
+        results.load("mine")
+    for name, source in [("mine", "output folder"), ("fig2", "output folder, with seed = -1")]:
+        results.table(name, pd.DataFrame({"a": [1]}))
+        table = rlm.Results("y", {"out": str(tmp_path)}).load(name)
+        assert table.a.tolist() == [1] and table.attrs["source"] == source
+    with _outputs.run("refresh"):
+        assert results.load("fig2").attrs["source"] == "committed"
+
+
+def test_a_quick_table_is_seen_only_by_its_own_run(tmp_path):
+    results = rlm.Results("x", {"out": str(tmp_path)})
+    with _outputs.run("trial"):
+        results.table("fig2", pd.DataFrame({"a": [1]}))
+        assert results.load("fig2").attrs["source"] == "this run"
+    assert results.load("fig2").attrs["source"] == "committed"
+    with _outputs.run("full"):
+        assert results.load("fig2").attrs["source"] == "committed"
+    (tmp_path / "tables/fig2.json").write_text('{"format": 1}')  # It does not say how it was made.
+    assert results.load("fig2").attrs["source"] == "committed"
+
+
+@pytest.mark.parametrize("owner, writer", [(pd.DataFrame, "to_csv"), (Path, "write_text")])
+def test_a_full_disk_leaves_the_good_table(owner, writer, tmp_path, monkeypatch):
+    def fill(first, second, **options):
+        (first if owner is Path else second).write_bytes(b"a\n")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    rlm.write_table(pd.DataFrame({"a": [1, 2]}), tmp_path / "t.csv", {})
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    monkeypatch.setattr(owner, writer, fill)
+    with pytest.raises(OSError, match="No space"):
+        rlm.write_table(pd.DataFrame({"a": [3]}), tmp_path / "t.csv", {"seed": 2})
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_table_cut_anywhere_is_refused(tmp_path):
+    rlm.write_table(pd.DataFrame({"a": [1.25, 2.75], "b": ["x\ny", "z"]}), tmp_path / "t.csv", {})
+    path, sidecar = tmp_path / "t.csv", tmp_path / "t.json"
+    whole = path.read_bytes()
+    for end in range(len(whole)):
+        path.write_bytes(whole[:end])
+        with pytest.raises(ValueError, match="t.csv.*cut short"):
+            rlm.read_table(path)
+    sidecar.write_text(json.dumps({"format": 1}))
+    with pytest.warns(UserWarning, match="cut short"):
+        rlm.read_table(path)
 
 
 def test_words_stay_text_in_figures_and_html():

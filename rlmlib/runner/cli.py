@@ -9,9 +9,12 @@ import time
 from pathlib import Path
 from typing import Any
 
+from jupyter_client.kernelspec import NoSuchKernel
 from papermill.exceptions import PapermillExecutionError
 
+from .. import _outputs
 from . import notebooks, parameters
+from .kernel import execute
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -80,7 +83,9 @@ def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
             ) from error
         known |= defaults.keys()
         plan[path] = quick if options.quick else {}
-        for name, text in ({"out": str(options.out)} | given).items():
+        if isinstance(defaults.get("out", ...), str | None):
+            plan[path]["out"] = str(options.out)
+        for name, text in given.items():
             if name in defaults:
                 plan[path][name] = parameters.typed(name, text, defaults[name])
     for name in given.keys() - known:
@@ -91,29 +96,15 @@ def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
 
 
 def _run(options: argparse.Namespace) -> int:
+    options.out = options.out.expanduser()
     plan = _plan(options)
     options.out.mkdir(parents=True, exist_ok=True)
-    for name in ["papermill", "asyncio"]:  # We report failures and Ctrl-C ourselves.
+    for name in ["papermill", "asyncio", "traitlets"]:  # We report failures and Ctrl-C ourselves.
         logging.getLogger(name).setLevel(logging.CRITICAL)
-    os.environ.update(TQDM_DISABLE="1", RLMLIB_RUN_STARTED=str(time.time()))
-    failed = []
-    for path, values in plan.items():
-        target, started = options.out / f"{path.stem}.ipynb", time.time()
-        print(f"{path.stem} ... ", end="", flush=True)
-        try:
-            notebooks.execute(path, target, values)
-        except (PapermillExecutionError, RuntimeError) as error:  # A dead kernel is the latter.
-            cause = f"{getattr(error, 'ename', 'Kernel')}: {getattr(error, 'evalue', error)}"
-            print("failed", flush=True)
-            print(f"rlm: {cause}\nrlm: what ran is in {target}", file=sys.stderr)
-            failed.append(path.stem)
-            continue
-        # papermill swallows Ctrl-C, and leaves the remaining cells unrun.
-        if any(c.metadata.papermill.status != "completed" for c in notebooks.read(target).cells):
-            raise KeyboardInterrupt
-        print(f"{time.time() - started:.0f} s")
-        if options.refresh:
-            notebooks.refresh(path, target, started)
+    os.environ["TQDM_DISABLE"] = "1"
+    kind = "trial" if options.quick or options.p else "refresh" if options.refresh else "full"
+    with _outputs.run(kind):
+        failed = [path.stem for path in plan if not _succeeds(path, plan[path], options)]
     if options.html:
         from .pages import write_pages  # Slow to import.
 
@@ -121,3 +112,19 @@ def _run(options: argparse.Namespace) -> int:
     if failed:
         print(f"rlm: failed: {', '.join(failed)}", file=sys.stderr)
     return 1 if failed else 0
+
+
+def _succeeds(path: Path, values: dict[str, Any], options: argparse.Namespace) -> bool:
+    target, started = options.out / f"{path.stem}.ipynb", time.time()
+    print(f"{path.stem} ... ", end="", flush=True)
+    try:
+        executed = execute(path, target, values)
+    except (PapermillExecutionError, RuntimeError, NoSuchKernel) as error:  # Or a dead kernel.
+        cause = f"{getattr(error, 'ename', 'Kernel')}: {getattr(error, 'evalue', error)}"
+        print("failed", flush=True)
+        print(f"rlm: {cause}\nrlm: what ran is in {target}", file=sys.stderr)
+        return False
+    print(f"{time.time() - started:.0f} s")
+    if options.refresh:
+        notebooks.refresh(path, executed, options.out, started)
+    return True

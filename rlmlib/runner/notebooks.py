@@ -1,20 +1,16 @@
-"""Find notebooks, execute them, and put a finished run's outputs under version control."""
+"""Find and copy notebooks, and put a finished run's outputs under version control."""
 
 import difflib
 import os
-import shutil
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import jupytext
 import nbformat
-import papermill
-from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_client.manager import AsyncKernelManager
-from jupyter_core.utils import run_sync
 from nbformat import NotebookNode
+
+from .. import _outputs
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the notebooks inside the package, and a checkout has them beside it.
@@ -55,43 +51,19 @@ def find(names: list[str]) -> list[Path]:
 
 def read(path: Path) -> NotebookNode:
     try:
-        return jupytext.reads(path.read_text(encoding="utf-8-sig"), fmt=path.suffix)
+        form = ".ipynb" if path.suffix in ["", ".json"] else path.suffix
+        text = path.read_text(encoding="utf-8-sig")
+        return NotebookNode(jupytext.reads(text, fmt=form, as_version=4))
     except Exception as error:
         raise ValueError(f"{path} cannot be read as a notebook: {error}") from error
 
 
-def execute(path: Path, target: Path, parameters: dict[str, Any]) -> None:
-    """Run one notebook in this Python. `target` keeps what ran, even if a cell fails."""
-    notebook = read(path)
-    notebook.metadata.pop("jupytext", None)  # The output has no script to pair with.
-    notebook.metadata.kernelspec = {
-        "name": "python3",
-        "display_name": "Python 3",
-        "language": "python",
-    }
-    os.environ["RLMLIB_DATA"] = str(path.parent.parent / "data")
-    with tempfile.TemporaryDirectory() as sockets:
-        # With no kernel folders, a user's own "python3" cannot select another environment.
-        manager = AsyncKernelManager(kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
-        if os.name == "posix":
-            manager.transport, manager.ip = "ipc", f"{sockets}/kernel"
-        try:
-            papermill.execute_notebook(
-                notebook,
-                target,
-                parameters,
-                progress_bar=False,
-                request_save_on_cell_execute=False,
-                km=manager,
-            )
-        finally:
-            if manager.has_kernel:
-                run_sync(manager.shutdown_kernel)(now=True)
-
-
 def tidy(executed: NotebookNode, source: NotebookNode) -> NotebookNode:
     """The source with the outputs of a run, and nothing that changes from one run to the next."""
-    ran = [c for c in executed.cells if "injected-parameters" not in c.metadata.get("tags", [])]
+    source.cells, ran = (
+        [c for c in notebook.cells if "injected-parameters" not in c.metadata.get("tags", [])]
+        for notebook in [source, executed]
+    )
     count = 0
     for position, (cell, result) in enumerate(zip(source.cells, ran, strict=True)):
         cell.id = f"cell-{position}"
@@ -114,14 +86,16 @@ def tidy(executed: NotebookNode, source: NotebookNode) -> NotebookNode:
     return source
 
 
-def refresh(path: Path, executed: Path, started: float) -> None:
+def refresh(path: Path, executed: NotebookNode, out: Path, started: float) -> None:
     """Replace the committed .ipynb, and the tables and figures of `data`, with a run's."""
-    nbformat.write(tidy(read(executed), read(path)), path.with_suffix(".ipynb"))
     data = path.parent.parent / "data"
-    figures = [executed.parent / "figures" / figure.name for figure in data.glob("*.png")]
-    for file in [*executed.parent.glob("tables/*"), *figures]:
-        if file.exists() and file.stat().st_mtime >= started:
-            shutil.copyfile(file, data / file.name)
+    figures = [_outputs.own(out / "figures") / figure.name for figure in data.glob("*.png")]
+    files = [*_outputs.own(out / "tables").glob("*"), *figures]
+    # Older ones are an earlier notebook's, which may have failed.
+    targets = {f: data / f.name for f in files if f.is_file() and f.stat().st_mtime >= started}
+    with tempfile.TemporaryDirectory() as folder:
+        nbformat.write(tidy(executed, read(path)), twin := Path(folder, "twin.ipynb"))
+        _outputs.copy_all(targets | {twin: path.with_suffix(".ipynb")})
 
 
 def copy(destination: Path) -> tuple[list[Path], list[Path]]:
@@ -140,9 +114,6 @@ def copy(destination: Path) -> tuple[list[Path], list[Path]]:
         if os.path.lexists(target)
         or target.with_suffix(twins.get(target.suffix, target.suffix)).exists()
     ]
-    written = []
-    for file, target in files.items():
-        if target not in kept:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            written.append(Path(shutil.copyfile(file, target)))
-    return written, kept
+    new = {file: target for file, target in files.items() if target not in kept}
+    _outputs.copy_all(new)
+    return list(new.values()), kept

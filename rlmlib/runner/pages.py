@@ -4,11 +4,14 @@ import html
 import re
 from pathlib import Path
 from urllib.parse import quote
+from xml.etree import ElementTree
 
 import nbformat
 from bs4 import BeautifulSoup
 from latex2mathml.converter import convert
 from nbconvert import HTMLExporter
+
+from .._outputs import replacing
 
 _MATH = re.compile(r"\$\$(.+?)\$\$|(?<!\\)\$(\S(?:[^$]*?\S)??)\$(?!\d)", re.DOTALL)
 _STYLE = """<style>body {max-width: 64em; margin: auto !important; font-family: sans-serif}
@@ -20,7 +23,6 @@ nav {padding: 1em} nav a {margin-right: 2em; color: #0072B2} li {margin: .4em 0}
 def write_pages(out: Path) -> Path:
     """One page for each notebook in `out`. Returns the contents page."""
     folder = out / "html"
-    folder.mkdir(exist_ok=True)
     paths = sorted(out.glob("*.ipynb"))
     stems, contents = [path.stem for path in paths], []
     exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True)
@@ -39,14 +41,19 @@ def write_pages(out: Path) -> Path:
         links += [_link(stem, f"{stem} →") for stem in stems[i + 1 : i + 2]]
         page.select("title")[0].string = title
         page.select("body")[0].insert(0, _parsed(f"{_STYLE}<nav>{''.join(links)}</nav>"))
-        (folder / f"{path.stem}.html").write_text(str(page), encoding="utf-8")
+        _write(folder / f"{path.stem}.html", str(page))
         contents.append(f"<li>{_link(path.stem, path.stem)}: {html.escape(title)}</li>")
-    (folder / "index.html").write_text(
+    _write(
+        folder / "index.html",
         f'<!doctype html><meta charset="utf-8"><title>The Random Language Model</title>{_STYLE}'
         f"<h1>The Random Language Model</h1><ul>{''.join(contents)}</ul>",
-        encoding="utf-8",
     )
     return folder / "index.html"
+
+
+def _write(path: Path, markup: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(markup, encoding="utf-8")
 
 
 def _parsed(markup: str) -> BeautifulSoup:
@@ -75,7 +82,7 @@ def _typeset(page: BeautifulSoup) -> None:
                 parts = _MATH.split(piece)  # Prose, display, inline, prose, ...
                 markup = html.escape(parts[0])
                 for display, inline, prose in zip(parts[1::3], parts[2::3], parts[3::3]):
-                    markup += _equation(display) if display else convert(inline)
+                    markup += _equation(display) if display else _formula(inline, "inline")
                     markup += html.escape(prose)
                 piece.replace_with(_parsed(markup))
     for name in page.find_all("mi", string="log"):
@@ -85,5 +92,15 @@ def _typeset(page: BeautifulSoup) -> None:
 def _equation(tex: str) -> str:
     tag = re.search(r"\\tag\{(.*?)\}", tex)
     number = f"({html.escape(tag[1])})" if tag else ""
-    body = convert(tex.replace(tag[0], "") if tag else tex, display="block")
+    body = _formula(tex.replace(tag[0], "") if tag else tex, "block")
     return f'<span class="equation">{body}{number}</span>'
+
+
+def _formula(tex: str, display: str) -> str:
+    try:
+        mathml = convert(tex, display=display)
+        ElementTree.fromstring(mathml)  # The converter lets a < in \text through as markup.
+    except Exception:  # Its errors have no common base.
+        fence = "$$" if display == "block" else "$"
+        return f"<code>{fence}{html.escape(tex)}{fence}</code>"
+    return mathml

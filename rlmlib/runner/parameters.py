@@ -3,35 +3,75 @@
 import ast
 import math
 import re
+from contextlib import suppress
+from types import EllipsisType
 from typing import Any
 
+from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
+
+_NOT_LITERAL = ValueError, SyntaxError, TypeError
+_FLAT = [{bool}, {int}, {float}, {int, float}, {str}]  # Items of the lists that we can check.
+
+
+def is_python(notebook: NotebookNode) -> bool:
+    return notebook.metadata.get("kernelspec", {}).get("language", "python").lower() == "python"
 
 
 def declared(notebook: NotebookNode) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The defaults, and the values for `--quick`: a line's comment may end in `quick: VALUE`."""
-    defaults, quick = {}, {}
+    """The defaults, and the values for `--quick`: a line's comment may end in `quick: VALUE`.
+
+    A default whose type we cannot know, such as an expression, is `...`.
+    """
+    defaults: dict[str, Any] = {}
+    quick = {}
     for cell in notebook.cells:
-        if "parameters" not in cell.metadata.get("tags", []):
+        if cell.cell_type != "code" or "parameters" not in cell.metadata.get("tags", []):
             continue
-        for statement in ast.parse(cell.source).body:
-            match statement:
-                case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, value):
-                    try:
-                        defaults[name] = ast.literal_eval(value or "None")
-                    except ValueError:
-                        defaults[name] = ...  # An expression, whose type we cannot know.
-                    line = cell.source.splitlines()[(statement.end_lineno or 1) - 1]
+        if not is_python(notebook):
+            defaults |= dict.fromkeys(re.findall(r"(?m)^([\w.]+) *(?:=|<-)", cell.source), ...)
+            continue
+        code = TransformerManager().transform_cell(cell.source)  # Magics become Python.
+        for statement in ast.parse(code).body:
+            if not isinstance(statement, ast.Assign | ast.AnnAssign):
+                continue
+            line = code.split("\n")[(statement.end_lineno or 1) - 1]
+            for name in ast.walk(statement):
+                if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
+                    defaults[name.id] = _default(statement, name)
                     if found := re.search(r"#.*\bquick: (.+)$", line):
-                        quick[name] = ast.literal_eval(found[1])
+                        with suppress(*_NOT_LITERAL):  # Then the comment is prose.
+                            quick[name.id] = ast.literal_eval(found[1])
     return defaults, quick
+
+
+def _default(statement: ast.Assign | ast.AnnAssign, name: ast.Name) -> Any:
+    with suppress(*_NOT_LITERAL):
+        value = ast.literal_eval(statement.value or "None")
+        if isinstance(statement, ast.Assign):
+            return value if name in statement.targets else ...
+        numeric = re.search(r"\b(int|float|bool)\b", ast.unparse(statement.annotation))
+        return ... if value is None and numeric else value
+    return ...
+
+
+def assignments(values: dict[str, Any]) -> str:
+    """Code that sets these values. papermill's own would turn tuples, sets and keys into text."""
+    lines = ["# Parameters"]
+    for name, value in values.items():
+        tree = ast.parse(repr(value))
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Name) and node.id in ["inf", "nan"]:
+                node.id = f"float({node.id!r})"
+        lines.append(f"{name} = {ast.unparse(tree)}")
+    return "\n".join(lines)
 
 
 def typed(name: str, text: str, default: Any) -> Any:
     """Read `text` as a value of the default's type. A default of None stands for optional text."""
     try:
         return _convert(text, default)
-    except (ValueError, SyntaxError, OverflowError):
+    except (*_NOT_LITERAL, OverflowError):
         raise ValueError(
             f"{name} must be {_kind(default)}, like {default!r}, not {text!r}"
         ) from None
@@ -40,8 +80,14 @@ def typed(name: str, text: str, default: Any) -> Any:
 def _convert(text: str, default: Any) -> Any:
     word = text.strip().lower()
     match default:
-        case None:
-            return None if word in ["none", "null", ""] else text
+        case None if word in ["none", "null", ""]:
+            return None
+        case None if word[0] not in "[({":  # A folder may be called 2024.
+            return text
+        case None | EllipsisType():
+            with suppress(*_NOT_LITERAL):
+                return ast.literal_eval(text)
+            return text
         case str():
             return text
         case bool():
@@ -54,12 +100,15 @@ def _convert(text: str, default: Any) -> Any:
             if math.isnan(float(word)):
                 raise ValueError(text)
             return float(word)
-        case [first, *_]:
+        case [first, *_] if {type(item) for item in default} in _FLAT:
             if word[:1] + word[-1:] not in ["[]", "()"]:
                 raise ValueError(text)
             example = 0.0 if any(isinstance(item, float) for item in default) else first
-            items = text.strip()[1:-1].rstrip(", ").split(",")
-            return [_convert(item.strip(" '\""), example) for item in items]
+            inside = text.strip()[1:-1]
+            items = [item.strip(" '\"") for item in inside.rstrip(", ").split(",")]
+            with suppress(*_NOT_LITERAL):  # Otherwise they are bare words, such as inf or MOT.
+                items = [str(item) for item in ast.literal_eval(f"[{inside}]")]
+            return type(default)(_convert(item, example) for item in items)
     return ast.literal_eval(text)
 
 

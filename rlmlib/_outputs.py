@@ -1,0 +1,56 @@
+"""Write a file whole or not at all, and keep apart what the present `rlm run` has written."""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write to. It takes the place of `path` only if the block succeeds."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".", dir=path.parent) as folder:
+        yield (draft := Path(folder, path.name))
+        draft.replace(path)
+
+
+def copy_all(targets: Mapping[Path, Path]) -> None:
+    """Copy each file to its target. No target changes until every copy is complete."""
+    with ExitStack() as drafts:
+        for file, target in targets.items():
+            shutil.copyfile(file, drafts.enter_context(replacing(target)))
+
+
+@contextmanager
+def run(kind: str) -> Iterator[None]:
+    """Tell the kernels started in this block that they belong to one `rlm run`."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(RLMLIB_RUN=folder, RLMLIB_RUN_KIND=kind)
+        try:
+            yield
+        finally:
+            del os.environ["RLMLIB_RUN"], os.environ["RLMLIB_RUN_KIND"]
+
+
+def run_kind() -> str | None:
+    """One of "full", "trial" (with --quick or -p) and "refresh"; None outside `rlm run`."""
+    return os.environ.get("RLMLIB_RUN_KIND")
+
+
+def own(folder: Path) -> Path:
+    """Where this run keeps its copy of what it wrote to `folder`, which other runs may share."""
+    return Path(os.environ["RLMLIB_RUN"], hashlib.sha256(bytes(folder.resolve())).hexdigest())
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Path]:
+    """As `replacing`, for a result: the run keeps a copy."""
+    with replacing(path) as draft:
+        yield draft
+        if run_kind():
+            copy_all({draft: own(path.parent) / path.name})

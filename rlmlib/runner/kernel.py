@@ -1,0 +1,92 @@
+"""Execute one notebook, and leave no process behind."""
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
+from nbformat import NotebookNode
+from papermill.engines import papermill_engines
+from papermill.execute import raise_for_execution_errors
+
+from .._outputs import replacing
+from . import notebooks, parameters
+
+_PYTHON = {"name": "python3", "display_name": "Python 3", "language": "python"}
+
+
+def execute(path: Path, target: Path, values: dict[str, Any]) -> NotebookNode:
+    """Run one notebook, in this Python. `target` keeps what ran, whatever stops it."""
+    notebook = _prepared(notebooks.read(path), values)
+    notebook.metadata.papermill.update(input_path=str(path), output_path=str(target))
+    os.environ["RLMLIB_DATA"] = str(path.parent.parent / "data")
+    try:
+        with _kernel(notebook) as options:
+            papermill_engines.execute_notebook_with_engine(
+                None, notebook, progress_bar=False, **options
+            )
+        raise_for_execution_errors(notebook, None)
+    finally:
+        # Not left to papermill, which takes a path for a template or an address.
+        with replacing(target) as draft:
+            nbformat.write(notebook, draft)
+    # papermill swallows Ctrl-C, and leaves the remaining cells unrun. So does `sys.exit(0)`, but
+    # its cell counts as failed.
+    states = {cell.metadata.papermill.status for cell in notebook.cells}
+    if states - {"completed"} and "failed" not in states:
+        raise KeyboardInterrupt
+    return notebook
+
+
+def _prepared(notebook: NotebookNode, values: dict[str, Any]) -> NotebookNode:
+    notebook.metadata.pop("jupytext", None)  # The output has no script to pair with.
+    if python := parameters.is_python(notebook):
+        notebook.metadata.kernelspec = _PYTHON
+    as_json = json.loads(json.dumps(values, default=repr, skipkeys=True))
+    notebook = papermill.execute_notebook(notebook, None, as_json, prepare_only=True)
+    for cell in notebook.cells:
+        if python and values and "injected-parameters" in cell.metadata.tags:
+            cell.source = parameters.assignments(values)
+    return notebook
+
+
+@contextmanager
+def _kernel(notebook: NotebookNode) -> Iterator[dict[str, Any]]:
+    """The options with which papermill starts a kernel that ends when this block does."""
+    name = notebook.metadata.kernelspec.name
+    manager = AsyncKernelManager(kernel_name=name)
+    with tempfile.TemporaryDirectory() as sockets, ExitStack() as guards:
+        if parameters.is_python(notebook):
+            # With no kernel folders, a user's own "python3" cannot select another environment.
+            manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+            if os.name == "posix":
+                manager.transport, manager.ip = "ipc", f"{sockets}/kernel"
+
+        def guard(**_: Any) -> None:
+            if group := getattr(manager.provisioner, "pgid", None):
+                guards.enter_context(_guard(group))
+
+        try:
+            yield {"kernel_name": name, "km": manager, "on_notebook_start": guard}
+        finally:
+            if manager.has_kernel:
+                run_sync(manager.shutdown_kernel)(now=True)
+
+
+def _guard(group: int) -> subprocess.Popen[bytes]:
+    """Ends a process group when its input closes, as it does even if we are killed outright."""
+    return subprocess.Popen(
+        ["/bin/sh", "-c", f"read line; kill -s TERM -- -{group}"],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
