@@ -12,9 +12,25 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from . import scaling
+from . import _fonts, scaling
+
+__all__ = [
+    "LABELS",
+    "MARKERS",
+    "colours",
+    "curves",
+    "graph",
+    "heatmap",
+    "literal",
+    "panels",
+    "theory",
+    "tree",
+    "use_style",
+]
 
 MARKERS = "osD^vP<X>*"
+"""The markers of successive curves."""
+
 LABELS = {
     "N": "$N$",
     "T": "$T$",
@@ -27,6 +43,7 @@ LABELS = {
     "x_d": r"$\tilde\epsilon_d \log N$",
     "x_s": r"$\tilde\epsilon_s \log T$",
 }
+"""The paper's symbol for a column, as an axis or legend shows it. Add your own."""
 
 
 def use_style() -> None:
@@ -61,7 +78,11 @@ def use_style() -> None:
 
 
 def literal(text: Any) -> str:
-    """Any word as a label: `$5` starts no formula, and `_x` is not hidden from a legend."""
+    """Any word as a label: `$5` starts no formula, and `_x` is not hidden from a legend.
+
+    If the current font lacks its script, an installed font that has it becomes a fallback.
+    """
+    _fonts.cover(str(text))
     text = str(text).replace("$", r"\$")
     return "\N{ZERO WIDTH SPACE}" + text if text.startswith("_") else text
 
@@ -239,6 +260,7 @@ def _value(value: Any) -> str:
 
 
 def _name(ax: Axes, x: float, y: float, text: Any, colour: str) -> None:
+    _fonts.cover(str(text))
     box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     ax.text(
         x, y, str(text), color=colour, ha="center", va="center", size=9, bbox=box, parse_math=False
