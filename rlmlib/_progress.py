@@ -4,12 +4,14 @@ import os
 from collections.abc import Iterable
 from typing import TypeVar
 
-from tqdm.auto import tqdm
+# Text, even in Jupyter: a widget leaves an error in its cell once the page is reloaded.
+from tqdm import tqdm
 
 Item = TypeVar("Item")
 
 
 def progress_bar(items: Iterable[Item], total: int, label: str, show: bool) -> Iterable[Item]:
-    # In a notebook tqdm ignores its own TQDM_DISABLE, by which `rlm run` keeps bars out of outputs.
+    # Passing `disable` overrides tqdm's TQDM_DISABLE, by which `rlm run` keeps bars out of outputs.
     hidden = not show or bool(os.environ.get("TQDM_DISABLE"))
-    return tqdm(items, total=total, desc=label, leave=False, disable=hidden)
+    # Only slow work gets a bar, and it stays: in Jupyter an erased one leaves a red strip.
+    return tqdm(items, total=total, desc=label, delay=1, disable=hidden)
