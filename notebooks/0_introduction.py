@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -157,5 +157,6 @@ listen(cold)
 # ## Things to try
 #
 # - Raise `eps_cold` tenfold at a time. Where can you no longer hear a pattern?
-# - Draw a cold derivation with `plot.tree(rlm.sample(cold, 20, max_length=12).tree(0))`.
+# - Draw the likeliest derivation of a cold sentence, with
+#   `plot.tree(rlm.best_parse(cold, listen(cold).sentences()[0]))`. Which symbols recur?
 # - Cool `eps_d` alone in `random_grammar`. Can you tell the result from babble?

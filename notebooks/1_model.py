@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -313,29 +313,28 @@ results.vary(
 distances = np.array([1, 2, 3, 5, 8, 13, 21, 34])
 
 
-def word_statistics(eps_d, rng):
+def long_text(eps_d, rng):
     grammar = rlm.Ensemble(sizes[0], T, eps_d, eps_s).draw(rng)
-    text = rlm.sample(grammar, 10 * n_sentences, max_length=max_length, rng=rng)
+    return rlm.sample(grammar, 10 * n_sentences, max_length=max_length, rng=rng)
+
+
+def ranks(eps_d, rng):
+    seen = rlm.rank_frequency(long_text(eps_d, rng))
+    return pd.DataFrame({"rank": range(1, T + 1), "frequency": np.pad(seen, (0, T - len(seen)))})
+
+
+def correlations(eps_d, rng):
+    text = long_text(eps_d, rng)
     mixed = rlm.shuffle(text, rng=rng)
-    frequencies = rlm.rank_frequency(text)
-    return {
-        "frequency": np.pad(frequencies, (0, T - len(frequencies))),
-        "rank": np.arange(1, T + 1),
-        "information": [
-            rlm.mutual_information(text, d) - rlm.mutual_information(mixed, d) for d in distances
-        ],
-        "distance": distances,
-    }
+    excess = [rlm.mutual_information(text, d) - rlm.mutual_information(mixed, d) for d in distances]
+    return pd.DataFrame({"distance": distances, "information": excess})
 
-
-runs = sweep(word_statistics, {"eps_d": [0.001, 0.01, 0.1, 1]})
 
 # %%
-for ax, x, y in zip(plot.panels(2), ["rank", "distance"], ["frequency", "information"]):
-    plot.curves(
-        runs[["eps_d", x, y]].explode([x, y]).astype(float), x, y, "eps_d", ax=ax, yscale="log"
-    )
-ax.set(ylabel="mutual information (nats)", ylim=(1e-4, 1))
+(left, right), grid = plot.panels(2), {"eps_d": [0.001, 0.01, 0.1, 1]}
+plot.curves(sweep(ranks, grid), "rank", "frequency", "eps_d", ax=left, yscale="log")
+plot.curves(sweep(correlations, grid), "distance", "information", "eps_d", ax=right, yscale="log")
+right.set(ylabel="mutual information (nats)", ylim=(1e-4, 1))
 results.figure("ranks_and_correlations")
 
 # %% [markdown]
@@ -533,5 +532,6 @@ results.figure("true_entropy")
 # ## Things to try
 #
 # - Set `n_sentences = 2000`. Which markers move towards their lines?
-# - Fit the power of $\log N$ that collapses `H_d(2)` or `Q_2_exact`. Is it still 1?
+# - Fit the power of $\log N$ that collapses `H_d(2)`, with
+#   `scaling.fit_collapse(deep, "eps_d", "H_d(2)", np.log)`, and then `Q_2_exact`. Is it still 1?
 # - Set `eps_s = 10`. Which panels of the $\gamma_1$ figure still show a transition?

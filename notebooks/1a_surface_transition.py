@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -220,7 +220,7 @@ results.vary(
 
 # %%
 a, b, c = plot.panels(3)
-plot.curves(table, "eps_s", "H_d", "N", ax=a, ylabel=r"$H_d / \log N$", ylim=(0, 0.5), legend=False)
+plot.curves(table, "eps_s", "H_d", "N", ax=a, ylabel=r"$H_d / \log N$", ylim=(0, 1), legend=False)
 plot.curves(table, "eps_s", "Q_2", "N", ax=b, ylabel="$Q_2 / N^3$", ylim=(0, 1), legend=False)
 plot.curves(table, "eps_s", "H_d|s", "N", line="H_d|s_exact", ax=c, ylabel=r"$H_{d|s} / \log N$")
 results.figure("hidden_symbols")
@@ -250,7 +250,8 @@ results.finding("H_d|s / log N when coldest", coldest.mean(), coldest.sem())
 #
 # ## Things to try
 #
-# - Set `n_sentences = 2000`, and watch the floor of $P_2$ drop tenfold.
-# - Set `eps_d = 10`. Does the transition in $H_s$ need a cold deep grammar at all?
-# - Add `rlm.surface_entropy(text, k=2)` to `measure`. Why is it far below $\log T$ even for
-#   noise?
+# - Set `n_sentences = 2000`, and watch the floor of the markers in Fig. 3b drop tenfold.
+# - Set `eps_d = 10`. In the last figure $H_d$ rises and $Q_2$ nearly vanishes. Does the transition
+#   of Fig. 3 need a cold deep grammar at all?
+# - In `measure`, change the first entry to `rlm.surface_entropy(text, k=2) / np.log(T)`, which
+#   counts pairs of words. Why do the markers of Fig. 3a now stay far below 1, even for noise?

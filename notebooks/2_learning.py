@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -338,14 +338,13 @@ def study(learner, teacher, rng):
         C, shuffled = rlm.clustering(speech), rlm.clustering(rlm.shuffle(speech, rng=rng))
         marks = {"loss": loss, "excess": loss - best, "clustering": C, "shuffled": shuffled}
         rows.append({"step": step, **marks, **examine(student, rng)})
-    return pd.DataFrame(rows).to_dict("list")
+    return pd.DataFrame(rows)
 
 
 def follow(measure, grid):
     """A sweep over learners and teachers, with one row an exam."""
     grid = {"learner": ["gradient", "EM", "tags"], "teacher": range(n_grammars), **grid}
-    runs = sweep(measure, grid, n_grammars=1, processes=True).drop(columns="grammar")
-    return runs.explode(list(runs.columns.drop(grid)), ignore_index=True).infer_objects()
+    return sweep(measure, grid, n_grammars=1, processes=True).drop(columns="grammar")
 
 
 # %%
@@ -384,7 +383,7 @@ results.figure("learning_curves")
 def restart(learner, teacher, start, rng):
     heard = world(teacher, n_sentences // 10)[1]
     students = at_exams(lessons(learner, heard, rng, start))
-    return pd.DataFrame({"step": n, **examine(s, rng)} for n, s in students).to_dict("list")
+    return pd.DataFrame({"step": n, **examine(s, rng)} for n, s in students)
 
 
 restarts = follow(restart, {"start": other_starts})

@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -270,21 +270,15 @@ def frequencies(field, rng):
     grammar = rlm.Ensemble(N, T, eps_d, 1.0, bias=candidates[field]).draw(rng)
     frequency = np.sort(exact.word_distribution(grammar, max_length))[::-1]
     tail = linregress(np.log(ranks[T // 10 :]), np.log(frequency[T // 10 :]))
-    return {"rank": ranks, "frequency": frequency, "exponent": -tail.slope}
+    return pd.DataFrame({"rank": ranks, "frequency": frequency, "exponent": -tail.slope})
 
 
 # %%
 ranked = sweep(frequencies, {"field": list(candidates)})
-ax = plot.curves(
-    ranked.explode(["rank", "frequency"]).infer_objects(),
-    "rank",
-    "frequency",
-    "field",
-    yscale="log",
-)
+ax = plot.curves(ranked, "rank", "frequency", "field", yscale="log")
 plot.theory(ranks, 1 / ranks / np.sum(1 / ranks), ax=ax)
 results.figure("zipf")
-for name, exponents in ranked.groupby("field").exponent:
+for name, exponents in ranked.query("rank == 1").groupby("field").exponent:
     results.finding(
         f"Zipf exponent of the tail with field {name}", exponents.mean(), exponents.sem()
     )
@@ -300,7 +294,8 @@ for name, exponents in ranked.groupby("field").exponent:
 # ## Things to try
 #
 # - Set `strengths = [0, 0.01, 0.03, 0.1]`. Does Fig. 4b now collapse?
-# - Add `"power law": lambda T, h, eps_s: bias.power_law(T, h)` to `fields`. Is there still a
-#   transition when the words start out Zipfian?
-# - Give each tag its own order of favourites, with a `bias` of shape `(N, T)`. Does Eq. 34 do
-#   better?
+# - Add `"power law": lambda T, h, eps_s: bias.power_law(T, h)` to `fields`, run the sweep again,
+#   and draw `show(table[table["shape"] == "power law"], "eps_s")`. Is there still a transition
+#   when the words start out Zipfian?
+# - Give each tag its own order of favourites: in `measure`, add the line
+#   `field = rng.permuted(np.tile(field, (N, 1)), axis=1)`. Does Eq. 34 do better?

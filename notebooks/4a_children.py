@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -590,7 +590,9 @@ measured.finding("adults' degree exponents less the quoted ones", gaps.mean(), g
 #
 # ## Things to try
 #
-# - Add `"up to 38": (0, 24, 38)` to `windows`. Which of Peter's rises last?
-# - Pass `"a"` or `"the"` to `steps` in place of `"both"`. Does Eve change in either?
-# - With the transcripts, read the mothers instead: `rlm.read_corpus(..., speaker="MOT")`. Does
-#   their clustering change as the child grows?
+# - Add `"up to 38": (0, 24, 38)` to `windows`, and show `steps(spoken, "clustering").loc["Peter"]`.
+#   Which of his rises last?
+# - Show `steps(articles, "a", by=["child"])`, and the same for `"the"`. Does Eve change in either?
+# - With the transcripts, take `rlm.read_corpus(root / "childes/Peter", speaker="MOT").by_source()`,
+#   and print `rlm.clustering` of each text. Its name is Peter's age in years, months and days. Does
+#   his mother's clustering change as he grows?

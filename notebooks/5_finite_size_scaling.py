@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -271,6 +271,7 @@ results.finding("share of the fourth moment from one cold grammar", cold.share.m
 #
 # ## Things to try
 #
-# - Give `compare` the window 1–30. What happens to the quality?
-# - Keep the start symbol in `symbols`. What does the hot side look like now?
-# - Set `n_grammars = 1000` and `sizes = [4, 6, 10]`, and look for the minimum of $U$.
+# - In `fits`, change the window from `[0.5, 8]` to `[1, 30]`. What happens to the quality?
+# - Keep the start symbol: delete `[1:]` in `symbols`. What do the lines do on the hot side?
+# - In the sweep of `symbols`, use `"N": [4]` and add `n_grammars=1000`. Where is $U$ lowest? Read
+#   it from `deep`.

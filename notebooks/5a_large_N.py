@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -229,32 +229,26 @@ def rules_used(N, T, x, rng, surface=False):
     eps = x / np.log(T if surface else N)
     grammar = rlm.Ensemble(N, T, *([np.inf, eps] if surface else [eps, np.inf])).draw_lazy(rng)
     texts = [rlm.sample(grammar, n, rng=rng) for n in amounts]
-    return {
-        "sentences": amounts,
-        "rules": [rlm.distinct_rules(t, surface=surface) for t in texts],
-        "Y": rlm.row_coincidence(texts[-1], surface=surface),
-    }
+    rules = [rlm.distinct_rules(t, surface=surface) for t in texts]
+    Y = rlm.row_coincidence(texts[-1], surface=surface)
+    return pd.DataFrame({"sentences": amounts, "rules": rules, "Y": Y})
 
 
 # %%
 def show_rules(runs, ax, title):
-    table = runs.explode(["sentences", "rules"]).infer_objects()
     plot.curves(
-        table, "sentences", "rules", "x", ax=ax, yscale="log", ylabel="distinct rules", title=title
+        runs, "sentences", "rules", "x", ax=ax, yscale="log", ylabel="distinct rules", title=title
     )
     ax.plot(amounts, 16 * amounts, "k--", linewidth=1)
 
 
 # %%
 used = sweep(rules_used, {"N": [80, 10**6], "T": [1], "x": [1 / 256, 1 / 32, 1 / 8, 1 / 2]})
-results.table(
-    "large_N_rules",
-    scaling.average(used.explode(["sentences", "rules"]).infer_objects(), ["N", "x", "sentences"]),
-)
+results.table("large_N_rules", scaling.average(used, ["N", "x", "sentences"]))
 for ax, (N, runs) in zip(plot.panels(2, sharey=True), used.groupby("N")):
     show_rules(runs, ax, f"N = {N:,}")
 results.figure("large_N_rules")
-scaling.average(used, ["N", "x"]).merge(
+scaling.average(used[used.sentences == amounts[-1]], ["N", "x"]).merge(
     deep, on=["N", "x"], suffixes=[" from text", " from rows"], how="left"
 ).filter(regex="^(N|x|Y)")
 
@@ -488,8 +482,7 @@ results.finding("power of N in the minimum of U", *power_of_N(resolved.minimum, 
 #
 # ## Things to try
 #
-# - Set `n_rows = 1000`. As the statistical interval of the threshold shrinks, what is left of the
-#   systematic one?
-# - Set `n_sentences = 100000`. At $N = 10^6$, when do the coldest grammars start to run out of
-#   rules?
+# - Set `n_rows = 10`. The statistical interval of the threshold grows. Does the systematic one?
+# - In the first sweep of `rules_used`, replace `10**6` by `1000`. After how many sentences do the
+#   coldest grammars start to run out of rules?
 # - On a cluster, set `binder_grammars = 100000`. Is there a minimum at $N = 80$?

@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -126,25 +126,27 @@ def study(deep, teacher, rng):
         if step in exams:
             loss, H_s = -likelihood / len(heard.words), exact.surface_entropy(student, max_length)
             rows.append([step, loss, H_s, *modes(word_pairs(student))])
-    return dict(zip(columns, np.transpose(rows))) | {"target": modes(word_pairs(grammar))}
+    goal = dict(zip(targets, modes(word_pairs(grammar))))
+    return pd.DataFrame(rows, columns=columns).assign(**goal)
 
 
 # %%
 columns = ["step", "loss", "H_s", "mode 1", "mode 2", "mode 3"]
+targets = ["target 1", "target 2", "target 3"]
 grid = {"deep": ["given", "learned"], "teacher": range(n_grammars)}
 runs = sweep(study, grid, n_grammars=1, processes=True)
-results.table("modes", runs.drop(columns=["grammar", "target"]).explode(columns))
+results.table("modes", runs[["deep", "teacher", *columns]])
 
 # %%
-shown = runs[runs.teacher < 3]
+shown = runs[runs.teacher < 3].groupby(["deep", "teacher"])
 axes = plot.panels(len(shown) // 2, 2, sharex=True, sharey=True)
-for ax, (_, run) in zip(axes, shown.iterrows()):
-    for name, target, colour in zip(columns[3:], run.target, plot.colours(3)):
+for ax, ((deep, number), run) in zip(axes, shown):
+    for name, target, colour in zip(columns[3:], run[targets].iloc[0], plot.colours(3)):
         ax.plot(run.step, run[name], color=colour, label=name)
         ax.plot(1.2 * steps, target, "<", color=colour)
     ax.plot(run.step, run.H_s / np.log(T), "C1", label=r"$H_s / \log T$")
-    ax.plot(run.step, run.loss / run.loss[0], "C1:", label="loss, over its first value")
-    ax.set(xscale="log", xlabel="step", title=f"teacher {run.teacher}, deep rules {run.deep}")
+    ax.plot(run.step, run.loss / run.loss.iloc[0], "C1:", label="loss, over its first value")
+    ax.set(xscale="log", xlabel="step", title=f"teacher {number}, deep rules {deep}")
 axes[0].legend()
 results.figure("modes")
 
@@ -162,12 +164,12 @@ results.figure("modes")
 # %%
 def when(run, name, share):
     """The step at which a quantity has gone this share of its way."""
-    progress = (run[name] - run[name][0]) / (run[name][-1] - run[name][0])
-    return run.step[np.argmax(progress >= share)]
+    gone = run[name] - run[name].iloc[0]
+    return run.step.iloc[np.argmax(gone / gone.iloc[-1] >= share)]
 
 
 def timing(run, margin=0.2, floor=0.1):
-    found = [name for name in columns[3:] if run[name][-1] > floor]
+    found = [name for name in columns[3:] if run[name].iloc[-1] > floor]
     apart = [when(run, a, 1 - margin) < when(run, b, margin) for a, b in pairwise(found)]
     return {
         "H_s half down": when(run, "H_s", 0.5),
@@ -184,7 +186,7 @@ def timing(run, margin=0.2, floor=0.1):
 t = np.unique(np.geomspace(1, 1000, 80).round())
 for case, onsets in {"in turn": [10, 40, 160], "together": [36, 40, 44]}.items():
     rises = {name: 0.5 / (1 + (onset / t) ** 4) for name, onset in zip(columns[3:], onsets)}
-    made_up = pd.Series({"step": t, "H_s": 1 / t, **rises})
+    made_up = pd.DataFrame({"step": t, "H_s": 1 / t, **rises})
     found = [int(timing(made_up, margin)["in steps"]) for margin in margins]
     print(f"{case}: of 2 pairs, {found} come in steps at margins {margins}")
 
@@ -194,8 +196,9 @@ for case, onsets in {"in turn": [10, 40, 160], "together": [36, 40, 44]}.items()
 
 # %%
 def timings(**choice):
-    return runs[["deep", "teacher"]].join(
-        pd.DataFrame(timing(r, **choice) for _, r in runs.iterrows())
+    return pd.DataFrame(
+        {"deep": deep, "teacher": teacher, **timing(run, **choice)}
+        for (deep, teacher), run in runs.groupby(["deep", "teacher"])
     )
 
 

@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -441,4 +441,5 @@ as_markdown(
 # ## Things to try
 #
 # - Set `n_errors = 4`. Which verdicts change?
-# - Run `rlm run -p seed 99`, and compare this table with the committed one.
+# - Run `rlm run 1a 7 -p seed 99`, and compare `out/tables/claims.csv` with `data/claims.csv`.
+#   Without `1a 7`, the whole book is drawn anew.

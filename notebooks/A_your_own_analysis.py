@@ -5,7 +5,7 @@
 #     formats: ipynb,py:percent
 #     notebook_metadata_filter: -jupytext.text_representation
 #   kernelspec:
-#     display_name: Python 3
+#     display_name: Python 3 (ipykernel)
 #     language: python
 #     name: python3
 # ---
@@ -33,6 +33,7 @@ from rlmlib import learning, plot
 # %% tags=["parameters"]
 path = None  # your file or folder
 speaker = None  # such as "MOT"; in CHAT the default is the target child
+equal_size: int | None = None  # words to compare; by default 200, or half the longest file if less
 grammar_path = None  # your grammar, in NLTK's PCFG text
 N = 4  # hidden symbols of the fitted grammar
 max_length = 12  # longer sentences are left out of the fit
@@ -54,6 +55,7 @@ plot.use_style()
 # ## Read your text
 #
 # The display says what was left out. If your files give no ages, add `ages={"file name": 24.5}`.
+# In Jupyter, a relative path starts from this notebook's folder.
 
 # %%
 corpus = rlm.read_corpus(path or rlm.data_path("examples/child"), speaker=speaker)
@@ -63,20 +65,30 @@ corpus
 # ## Measure it
 #
 # Clustering grows with the amount of text and with uneven word frequencies. So we also cut every
-# file to the size of the smallest, and shuffle it. The errors are the scatter between repeats.
+# file to one size, and shuffle it. A shorter file has no equal-size values. A few dozen words make
+# hardly a triangle, so real comparisons need hundreds. The errors are the scatter between repeats.
 
 # %%
 files = corpus.by_source()
-size = min(len(text.words) for text in files.values())
+longest = max(len(text.words) for text in files.values())
+size = min(200, (longest + 1) // 2) if equal_size is None else equal_size
+if not 0 < size <= longest:
+    raise ValueError(f"equal_size must be from 1 to {longest}, the words in the longest file")
+too_short = [name for name, text in files.items() if len(text.words) < size]
+print(f"Equal size: {size} words, from {len(files) - len(too_short)} of {len(files)} files.")
+print("Left out as shorter:", ", ".join(too_short) or "none")
 
 
+# %%
 def describe(text):
+    whole = {"age": text.age, "words": len(text.words)}
+    whole |= {"H_s": rlm.surface_entropy(text), "clustering": rlm.clustering(text)}
+    if len(text.words) < size:
+        return whole
     rng = np.random.default_rng(seed)
     parts = [rlm.subsample(text, size, rng=rng) for _ in range(20)]
     repeats = pd.DataFrame({"equal size": map(rlm.clustering, parts)})
     repeats["shuffled"] = [rlm.clustering(rlm.shuffle(part, rng=rng)) for part in parts]
-    whole = {"age": text.age, "words": len(text.words)}
-    whole |= {"H_s": rlm.surface_entropy(text), "clustering": rlm.clustering(text)}
     return whole | dict(repeats.mean()) | dict(repeats.std().add_suffix("_error"))
 
 
@@ -88,8 +100,8 @@ table
 # %%
 a, b = plot.panels(2, figsize=(10, 3.6))
 x = "age" if table.age.notna().all() else "words"
-plot.curves(table, x, "equal size", control="shuffled", ax=a, xscale="linear")
-a.set_ylabel("$C$ at equal size (open: shuffled)")
+plot.curves(table[table.words >= size], x, "equal size", control="shuffled", ax=a, xscale="linear")
+a.set_ylabel(f"$C$ at {size} words (open: shuffled)")
 plot.graph(rlm.to_networkx(rlm.subsample(corpus, min(len(corpus.words), 80), rng=seed)), ax=b)
 results.figure("your_text")
 
@@ -167,5 +179,7 @@ results.figure("your_sweep")
 # ## Things to try
 #
 # - Set `speaker = "*"` to read everyone in the transcripts.
-# - If your files have syntax, pass `links="dependency"` to `rlm.clustering`.
+# - If your files have syntax, pass `links="dependency"` to `rlm.clustering`. The examples have
+#   none, but `rlm.data_path("examples/utterances.conllu")` does.
+# - With your own files, raise `equal_size`. What do you gain, and which ages do you lose?
 # - Fit `N = 1`, which knows only word frequencies. Is its held-out loss any worse?

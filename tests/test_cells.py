@@ -1,14 +1,17 @@
 """Each notebook on a single grammar, with every cell run twice."""
 
 import io
+import re
 from contextlib import redirect_stdout
 
 import joblib
 import matplotlib.pyplot as plt
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 from book import NOTEBOOKS, cells
+from nbclient import NotebookClient
 
 import rlmlib as rlm
 
@@ -66,3 +69,54 @@ def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_p
     for file in tmp_path.glob("tables/findings_*.csv"):
         found = rlm.read_table(file).dropna()
         assert found.finding[~found.finding.str.contains(NOT_OVER_GRAMMARS)].tolist() == []
+
+
+def measure_own_text(tmp_path, **given):
+    namespace = {"__name__": "__main__"}
+    for source in cells("A_your_own_analysis", out=str(tmp_path / "out"), **given):
+        exec(source, namespace)
+        if "table" in namespace:
+            return namespace["table"].set_index("file")
+
+
+@pytest.fixture
+def recordings(tmp_path):
+    (folder := tmp_path / "child").mkdir()
+    rng = np.random.default_rng(0)
+    for name, n_sentences in {"short": 1, "middle": 100, "long": 300}.items():
+        lines = map(" ".join, rng.choice(list("abcdefghijklmnopqrst"), (n_sentences, 3)))
+        (folder / f"{name}.txt").write_text("\n".join(lines))
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    "equal_size, size, left_out",
+    [(None, 200, ["short.txt"]), (400, 400, ["middle.txt", "short.txt"])],
+)
+def test_a_short_recording_is_named_and_spoils_no_other(
+    equal_size, size, left_out, recordings, tmp_path, capsys
+):
+    table = measure_own_text(tmp_path, path=recordings, equal_size=equal_size)
+    cut = table[["equal size", "equal size_error", "shuffled", "shuffled_error"]]
+    assert cut.loc[left_out].isna().all(axis=None) and (cut.drop(left_out) > 0).all(axis=None)
+    printed = capsys.readouterr().out
+    assert f"{size} words" in printed and re.findall(r"\w+\.txt", printed) == left_out
+
+
+def test_a_size_that_no_recording_has_is_refused(recordings, tmp_path):
+    with pytest.raises(ValueError, match="equal_size must be from 1 to 900"):
+        measure_own_text(tmp_path, path=recordings, equal_size=901)
+
+
+def test_a_missing_path_is_shown_in_full(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(FileNotFoundError, match=re.escape(str(tmp_path / "nowhere"))):
+        measure_own_text(tmp_path, path="nowhere")
+
+
+def test_a_progress_bar_is_never_a_widget(monkeypatch):
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    # A widget's state is lost with the page, and tqdm.auto makes one only inside a kernel.
+    source = "from rlmlib._progress import progress_bar; list(progress_bar([1], 1, 'x', True))"
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    assert "widget" not in str(NotebookClient(notebook).execute().cells[0].outputs)

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 import yaml
 from book import NOTEBOOKS, ROOT
+from ipykernel.kernelspec import get_kernel_dict
 
 import rlmlib as rlm
 
@@ -36,6 +37,28 @@ def test_the_pair_agrees(path):
         return [(c.cell_type, c.source, c.metadata.get("tags", [])) for c in notebook.cells]
 
     assert cells(jupytext.read(path)) == cells(nbformat.read(path.with_suffix(".ipynb"), 4))
+
+
+@each_notebook
+def test_saving_in_jupyterlab_leaves_the_script_as_it_is(path):
+    notebook = jupytext.read(path)
+    notebook.metadata.kernelspec.display_name = get_kernel_dict()["display_name"]
+    assert jupytext.writes(notebook, "py:percent") == path.read_text(encoding="utf-8")
+    paired = nbformat.read(path.with_suffix(".ipynb"), 4)
+    assert paired.metadata.kernelspec == notebook.metadata.kernelspec
+
+
+@each_notebook
+def test_jupyterlab_opens_the_pair_whichever_is_newer(path):
+    # Jupytext refuses a newer .ipynb unless it gives back the script, blank lines included.
+    paired = jupytext.read(path.with_suffix(".ipynb"))
+    assert jupytext.writes(paired, "py:percent") == path.read_text(encoding="utf-8")
+
+
+@each_notebook
+def test_no_link_leaves_the_folder(path):
+    text = path.with_suffix(".ipynb").read_text(encoding="utf-8")
+    assert not re.findall(r"""(?:\]\(|href=\W{1,2})\.\./[\w./]*""", text)
 
 
 @each_notebook
