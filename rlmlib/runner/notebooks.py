@@ -67,7 +67,9 @@ def tidy(executed: NotebookNode, source: NotebookNode) -> NotebookNode:
     count = 0
     for position, (cell, result) in enumerate(zip(source.cells, ran, strict=True)):
         cell.id = f"cell-{position}"
-        cell.metadata = {"tags": cell.metadata.tags} if cell.metadata.get("tags") else {}
+        # Without the blank lines, JupyterLab refuses an .ipynb that is newer than its script.
+        kept = ["tags", "lines_to_next_cell"]
+        cell.metadata = {k: v for k, v in cell.metadata.items() if k in kept and v != []}
         if cell.cell_type != "code":
             continue
         cell.execution_count = count = count + 1
