@@ -31,7 +31,6 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
-      - conllu>=6.0
       - latex2mathml>=3.77
       - powerlaw>=2.0
       - pylangacq>=0.23

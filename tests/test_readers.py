@@ -184,6 +184,7 @@ def test_the_policy_can_be_switched_off(write):
         ('up . 0_950 •950_1200• \x15%snd:"a b"_1_2\x15', "up"),
         ("0. °0is° °&-um° 00he up+...", "up"),
         ('+" a,b;c ‘d’ “e” +"/.', "a b c d e"),
+        ("so<a b>[/]c[:d]e", "so d e"),
         ("l' eau d'ici ice+cream", "l' eau d'ici ice+cream"),
         ("cup [:: mug] hm [e] 〔a b〕 [/] c [% 5|6 *MOT: no] .", "cup a c"),
     ],
@@ -225,6 +226,7 @@ def test_a_bad_analysis_costs_no_words(lines, write):
     [
         "*CHI:\ta <b c .",
         "*CHI:\ta [b c .",
+        "*CHI:\t] .",
         "CHI: lost its star .",
         "*CHI:\ta . *MOT:\tb .",
         "*CHI:\ta . n|a .",

@@ -48,16 +48,16 @@ def words(utterances: list[str], dropped: Counter[str]) -> list[list[str | None]
     text = text.translate({ord(c): None for c in set(text) if _is_mark(c)})
     text, marks = _PUNCTUATION.subn(" ", re.sub(r":(?<!\[:)", "", text))
     dropped["punctuation marks"] += marks
+    text = text.replace("[:", "[: ").replace("<", " <").replace(">", "> ")
     for reason, pattern in _LEFT_OUT.items():
         dropped[reason] += len(pattern.findall(text))
-    text = _SILENT.sub("0", _SUFFIX.sub("", text.replace("[:", "[: ")))
+    text = _SILENT.sub("0", _SUFFIX.sub("", text))
     # pylangacq deletes xxx, which would make its neighbours look adjacent. An invisible character
     # prevents that, and cannot be mistaken for a word.
     lines = re.sub("(xx|yy|ww)", rf"\1{_JOINER}", text).split("\n")
-    return [
-        None if found is None or not _is_balanced(line) else [w for w in found if w != ""]
-        for line, found in zip(lines, _parse(lines))
-    ]
+    sound = [line for line in dict.fromkeys(lines) if _is_balanced(line)]  # A lone ] crashes it.
+    parsed = dict(zip(sound, _parse(sound)))
+    return [parsed.get(line) for line in lines]
 
 
 def _is_mark(character: str) -> bool:
@@ -80,7 +80,9 @@ def _parse(utterances: list[str]) -> list[list[str | None] | None]:
     texts = [f"@UTF8\n@Begin\n*CHI:\t{text}\n@End\n" for text in utterances]
     files = pylangacq.CHAT.from_strs(texts, strict=False, parallel=False).utterances(by_file=True)
     return [
-        [_word(token.word) for token in found[0].tokens or []] if len(found) == 1 else None
+        [word for token in found[0].tokens or [] if (word := _word(token.word)) != ""]
+        if len(found) == 1
+        else None
         for found in files
     ]
 
@@ -90,4 +92,4 @@ def _word(text: str) -> str | None:
     text = text.replace(_JOINER, "").strip("%*=~+/\\`{}.")
     if _UNINTELLIGIBLE.fullmatch(text.strip("-_'")):
         return None
-    return text if any(map(str.isalnum, text)) else ""
+    return text if any(map(str.isalnum, text)) and text != "0" and text[0] != "&" else ""
