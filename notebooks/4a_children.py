@@ -71,9 +71,9 @@ if folder:
     used = {"n_resamples": n_resamples, "seed": seed}
     print("Measuring the transcripts.")
 else:
-    committed = results.load("children").attrs["parameters"]
-    used = {name: committed[name] for name in ["n_resamples", "seed"]}
-    print(f"No transcripts: using the committed tables, which were made with {used}.")
+    committed = results.load("children").attrs
+    used = {name: committed["parameters"][name] for name in ["n_resamples", "seed"]}
+    print(f"No transcripts: using stored tables ({committed['source']}), made with {used}.")
     print("Here seed affects only the test on model text, and n_resamples affects nothing.")
 # Tables and findings about people record the settings that they were really measured with.
 measured = rlm.Results("4a_children", {"out": out, "equal_size": equal_size, **used})
