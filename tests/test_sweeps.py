@@ -271,3 +271,12 @@ def test_two_runs_at_once_resume_an_interrupted_one(blow, write, tmp_path):
     first, second = (pd.read_csv(tmp_path / f"{i}.csv") for i in [1, 2])
     assert first.y.equals(second.y) and first.y.nunique() == 80
     assert 1 < max(computed) <= 76
+
+
+def test_with_digits_the_last_bit_of_a_grid_value_does_not_change_the_seed():
+    def draws(x, **options):
+        return rlm.sweep(lambda x, rng: {"u": rng.random()}, {"x": [x]}, 1, **options).u[0]
+
+    x, neighbour = 10**-1.25, np.nextafter(10**-1.25, 1)
+    assert draws(x) != draws(neighbour)
+    assert draws(x, digits=12) == draws(neighbour, digits=12) != draws(1.001 * x, digits=12)

@@ -42,6 +42,7 @@ def sweep(
     scheduler: Any = None,
     timeout: float = 20,
     progress: bool = True,
+    digits: int | None = None,
 ) -> pd.DataFrame:
     """Call `measure(**point, rng=...)` `n_grammars` times at each point: one table row a call.
 
@@ -68,6 +69,9 @@ def sweep(
         The address of a Dask scheduler, or a Dask client, to run on instead.
     timeout
         Seconds to wait for that scheduler, and for a worker when it has none.
+    digits
+        Seeds follow the grid's numbers only to this many significant digits. Without it a seed
+        follows every bit, and the last bit of `np.geomspace` differs between processors.
 
     Examples
     --------
@@ -88,7 +92,7 @@ def sweep(
     if n_jobs != -1:
         n_jobs = _checks.count("n_jobs", n_jobs)
     timeout = _checks.number("timeout", timeout, low=0)
-    points = _points(grid)
+    points = _points(grid, digits if digits is None else _checks.count("digits", digits))
     tasks: list[Task] = [
         (row, point, number, _row_seed(seed, identity, number))
         for row, ((identity, point), number) in enumerate(
@@ -144,7 +148,7 @@ def sweep(
     return table
 
 
-def _points(grid: Any) -> dict[str, Point]:
+def _points(grid: Any, digits: int | None) -> dict[str, Point]:
     """The points, each under a text that depends only on its values."""
     if isinstance(grid, Mapping):
         axes = {}
@@ -161,22 +165,24 @@ def _points(grid: Any) -> dict[str, Point]:
     for point in grid:
         if taken := _RESERVED & point.keys():
             raise ValueError(f"grid may not use the name {taken.pop()!r}")
-        identity = repr(sorted((name, _identity(value)) for name, value in point.items()))
+        identity = repr(sorted((name, _identity(v, digits)) for name, v in point.items()))
         if identity in points:
             raise ValueError(f"grid has the point {_describe(point)} twice")
         points[identity] = dict(point)
     return points
 
 
-def _identity(value: Any) -> str:
+def _identity(value: Any, digits: int | None = None) -> str:
     """The same text for 10, 10.0 and np.int64(10), and in every process."""
     if isinstance(value, Real | np.bool_):
         number: Any = value
+        if digits and isinstance(value, float):
+            number = float(f"{value:.{digits}g}")
         return str(int(number)) if float(number).is_integer() else float(number).hex()
     if isinstance(value, str) or value is None:
         return repr(value and str(value))
     if isinstance(value, list | tuple | np.ndarray):
-        return repr([_identity(item) for item in value])
+        return repr([_identity(item, digits) for item in value])
     if callable(value) and "<lambda>" not in getattr(value, "__qualname__", "<lambda>"):
         return value.__qualname__ + repr([_identity(c.cell_contents) for c in _closure(value)])
     try:
