@@ -4,16 +4,19 @@ import math
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 
 from .. import _checks
+from .._progress import progress_bar
 from ..corpus import Corpus
-from . import chat, text, treebank
-from .source import ReadWarning, Source, codec
+from . import archive, chat, text, treebank
+from .source import ReadWarning, Source, check_size, codec
 from .words import Policy, Utterance, chat_age
 
+File = Path | archive.Member
 Reader = Callable[[Source, set[str] | None], Iterator[Utterance]]
 _READERS: dict[str, Reader] = {
     ".cha": chat.read,
@@ -32,9 +35,11 @@ def read_corpus(
     lowercase: bool = True,
     split_clitics: bool = True,
     encoding: str | None = None,
+    progress: bool = True,
 ) -> Corpus:
     """Read a CHAT (.cha), CoNLL-U (.conllu) or text (.txt) file, or all of those below a folder.
 
+    A .zip archive reads like the folder inside it, and is not unpacked.
     Retracings, fillers, unspoken words and punctuation are left out, and `xxx` becomes a break.
     `corpus.dropped` counts them. A broken utterance is skipped, with a `ReadWarning`.
 
@@ -44,11 +49,14 @@ def read_corpus(
         A code such as "MOT", several codes, or "*" for all. CHAT defaults to the target child.
     ages
         For sentences whose file gives no age: months, or "2;03.10"; or those by file name.
+        It fills the gaps in both `corpus.ages` and `corpus.child_ages`.
     lowercase, split_clitics
         By default "We'll" is the two words "we" and "'ll" in every format, as treebanks have it.
     encoding
         Needed only for a file that is not UTF-8, Windows-1252, or marked as UTF-16 or UTF-32.
         Without it, a file that is taken as Windows-1252 gives a `ReadWarning`.
+    progress
+        Show a bar if reading takes more than a second.
 
     Examples
     --------
@@ -59,39 +67,43 @@ def read_corpus(
     encoding = codec(encoding) if encoding else None
     path = Path(path).expanduser()
     dropped: Counter[str] = Counter()
-    files = _files(path, dropped)
-    supplied = _supplied_ages(ages, files)
     codes = [speaker] if isinstance(speaker, str) else speaker
     speakers = None if codes is None else {code.upper() for code in codes}
     policy = Policy(lowercase, split_clitics)
     sentences: list[list[str | None]] = []
     links, details, n_words, has_syntax = [], [], 0, False
-    for name, file in files.items():
-        try:
-            source = Source(file, encoding)
-            found = _read_file(source, speakers, policy)
-        except (ValueError, OSError) as error:
-            if len(files) == 1:
-                raise
-            warnings.warn(f"{error}. The file is skipped.", ReadWarning, stacklevel=2)
-            dropped["files with nothing that could be read"] += 1
-            continue
-        source.warn()
-        dropped += source.dropped
-        for utterance, sentence, pairs in found:
-            has_syntax |= any(token.heads for token in utterance.tokens)
-            links += [(n_words + a, n_words + b) for a, b in pairs]
-            n_words += len(sentence) - sentence.count(None)
-            sentences.append(sentence)
-            age = supplied.get(name, math.nan) if math.isnan(utterance.age) else utterance.age
-            details.append((age, utterance.speaker, name))
+    with ExitStack() as opened:
+        files = _files(path, dropped, opened)
+        supplied = _supplied_ages(ages, files)
+        for name, file in progress_bar(files.items(), len(files), "files", progress):
+            try:
+                source = Source(file, encoding)
+                found = _read_file(source, speakers, policy)
+            except (ValueError, OSError) as error:
+                if len(files) == 1:
+                    raise
+                warnings.warn(f"{error}. The file is skipped.", ReadWarning, stacklevel=2)
+                dropped["files with nothing that could be read"] += 1
+                continue
+            source.warn()
+            dropped += source.dropped
+            given = supplied.get(name, math.nan)
+            for utterance, sentence, pairs in found:
+                has_syntax |= any(token.heads for token in utterance.tokens)
+                links += [(n_words + a, n_words + b) for a, b in pairs]
+                n_words += len(sentence) - sentence.count(None)
+                sentences.append(sentence)
+                age = given if math.isnan(utterance.age) else utterance.age
+                child_age = given if math.isnan(utterance.child_age) else utterance.child_age
+                details.append((age, child_age, utterance.speaker, name))
     if not sentences:
         raise ValueError(f"No sentence was found in {path}")
-    months, voices, origins = zip(*details)
+    months, child_months, voices, origins = zip(*details)
     return Corpus.from_sentences(
         sentences,
         dependencies=np.array(links) if has_syntax else None,
         ages=months,
+        child_ages=child_months,
         speakers=voices,
         sources=origins,
         dropped=dict(dropped),
@@ -121,29 +133,38 @@ def _suffix(file: Path) -> str:
     return inner if inner in _READERS else Path(name).suffix
 
 
-def _files(path: Path, dropped: Counter[str]) -> dict[str, Path]:
+def _files(path: Path, dropped: Counter[str], opened: ExitStack) -> dict[str, File]:
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path.resolve()}")
-    if not path.is_dir():
-        if _suffix(path) not in _READERS:
-            raise ValueError(f"{path}: the suffix must be one of {', '.join(_READERS)}")
+    found: Mapping[str, File]
+    if path.is_dir():
+        below = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
+        found = {name.as_posix(): path / name for name in below if not archive.is_hidden(name)}
+    elif path.suffix.lower() == ".zip":
+        found = archive.members(opened.enter_context(archive.open_archive(path)), path)
+    elif _suffix(path) in _READERS:
         return {path.name: path}
-    files = {}
-    for file in sorted(path.rglob("*")):
-        relative = file.relative_to(path)
-        if not file.is_file() or any(part.startswith((".", "~$")) for part in relative.parts):
-            continue
-        if _suffix(file) in _READERS and not file.name.lower().startswith(_BOILERPLATE):
-            files[relative.as_posix()] = file
-        else:
+    else:
+        raise ValueError(f"{path}: the suffix must be one of {', '.join(_READERS)}, .zip")
+    files, unpacked = {}, 0
+    for name, file in found.items():
+        if _suffix(Path(name)) not in _READERS or Path(name).name.lower().startswith(_BOILERPLATE):
             dropped["files that are not transcripts"] += 1
+            continue
+        files[name] = file
+        if isinstance(file, archive.Member):
+            check_size(file.path, file.info.file_size)
+            unpacked += file.info.file_size
+    if unpacked > archive.MAX_TOTAL_BYTES:
+        limit = f"the limit of {archive.MAX_TOTAL_BYTES // 10**6:,} MB"
+        raise ValueError(f"{path} holds more text than {limit}: unpack it, and read it in parts")
     if not files:
         raise ValueError(f"{path} holds no file that ends in {', '.join(_READERS)}")
     return files
 
 
 def _supplied_ages(
-    ages: float | str | Mapping[str, float | str] | None, files: dict[str, Path]
+    ages: float | str | Mapping[str, float | str] | None, files: dict[str, File]
 ) -> dict[str, float]:
     def months(age: float | str) -> float:
         parsed = chat_age(age) if isinstance(age, str) else age
@@ -154,8 +175,9 @@ def _supplied_ages(
     if not isinstance(ages, Mapping):
         return {} if ages is None else dict.fromkeys(files, months(ages))
     supplied = {}
+    paths = {name: f if isinstance(f, Path) else f.path for name, f in files.items()}
     for key, age in ages.items():
-        found = [name for name, f in files.items() if str(key) in [name, f.name, f.stem, str(f)]]
+        found = [name for name, f in paths.items() if str(key) in [name, f.name, f.stem, str(f)]]
         if len(found) != 1:
             raise ValueError(f"ages names {str(key)!r}, which matches {len(found)} files, not one")
         supplied[found[0]] = months(age)

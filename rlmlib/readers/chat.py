@@ -54,6 +54,9 @@ def _utterances(
             source.report(line, f"the age {written!r} is not years;months.days: give it in ages=")
         else:
             months[speaker] = age
+    children = _children(roles)
+    shared = {chat_age(ages[child][1]) if child in ages else None for child in children}
+    child_age = shared.pop() if len(shared) == 1 else None
     dotless = any(re.match(r"@Languages: ?(tur|aze)\b", text) for _, text in recording.headers)
     for turn, words in zip(chosen, markup.words([turn.main for turn in chosen], source.dropped)):
         if words is None or _OTHER_TIER.search(turn.main):
@@ -66,7 +69,11 @@ def _utterances(
                 "%mor or %gra does not match the words, which are kept without dependency links"
             )
             source.report(turn.line, message, "analyses that do not match their utterance")
-        yield Utterance(tokens, turn.speaker, months.get(turn.speaker, math.nan))
+        age = months.get(turn.speaker, math.nan)
+        if turn.speaker in children:
+            yield Utterance(tokens, turn.speaker, age, age)
+        else:
+            yield Utterance(tokens, turn.speaker, age, math.nan if child_age is None else child_age)
 
 
 def _records(source: Source) -> Iterator[tuple[int, str]]:
@@ -123,15 +130,18 @@ def _participants(
     return roles, ages
 
 
+def _children(roles: dict[str, str]) -> set[str]:
+    return {speaker for speaker, role in roles.items() if role == "TARGET_CHILD"} or {"CHI"}
+
+
 def _chosen(
     source: Source, recording: _Recording, roles: dict[str, str], speakers: set[str] | None
 ) -> list[_Turn]:
     present = dict.fromkeys(turn.speaker for turn in recording.turns)
     listed = ", ".join(present)
     if not speakers:
-        speakers = {speaker for speaker, role in roles.items() if role == "TARGET_CHILD"}
-        speakers = speakers or {"CHI"} & set(present)
-        if len(speakers) != 1:
+        speakers = _children(roles)
+        if len(speakers) != 1 or not ("TARGET_CHILD" in roles.values() or "CHI" in present):
             source.report(recording.line, f"no single target child: choose speaker= from {listed}")
             return []
     chosen = [turn for turn in recording.turns if "*" in speakers or turn.speaker in speakers]

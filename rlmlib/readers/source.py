@@ -9,6 +9,8 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
+from .archive import Member
+
 MAX_BYTES = 256 * 10**6
 
 
@@ -32,19 +34,24 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub("\ufeff|\x1b\\[[0-9;]*m", "", text))
 
 
+def check_size(path: Path, size: int) -> None:
+    if size > MAX_BYTES:
+        raise ValueError(f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB: split it")
+
+
 class Source:
     """The lines of one file, whatever its encoding and line ends, with accents composed."""
 
-    def __init__(self, path: Path, encoding: str | None = None) -> None:
-        self.path = path
+    def __init__(self, file: Path | Member, encoding: str | None = None) -> None:
+        if isinstance(file, Member):
+            self.path = file.path
+        else:
+            self.path = file
+            check_size(file, file.resolve().stat().st_size)
         self.dropped: Counter[str] = Counter()
         self.problems: dict[str, list[int]] = {}
-        if path.resolve().stat().st_size > MAX_BYTES:
-            raise ValueError(
-                f"{path} is larger than the limit of {MAX_BYTES // 10**6} MB: split it"
-            )
         tried = [codec(encoding)] if encoding else ["utf-8", "cp1252"]
-        decoded = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=tried)
+        decoded = UnicodeDammit(file.read_bytes() or b"\n", user_encodings=tried)
         text = composed(decoded.unicode_markup or "")
         self.lines = re.split("\r*\n|[\r\x85\u2028\u2029]", text)
         if "\0" in text:

@@ -42,7 +42,8 @@ def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
             source.dropped["utterances of other speakers"] += 1
             continue
         age = _age(source, block[0][0], _first(metadata, "speaker_age", "age"))
-        yield Utterance(_tokens(source, rows), speaker, age)
+        is_child = speaker.upper() in ["", "CHI", "TARGET_CHILD"]
+        yield Utterance(_tokens(source, rows), speaker, age, age if is_child else math.nan)
 
 
 def _rows(lines: list[tuple[int, str]], columns: list[str]) -> dict[str, Row]:

@@ -31,6 +31,7 @@ class Utterance:
     tokens: list[Token]
     speaker: str = ""
     age: float = float("nan")
+    child_age: float = float("nan")
 
 
 @dataclass(frozen=True)
