@@ -378,3 +378,16 @@ def test_no_utterance_of_the_real_corpora_is_silently_lost(corpora):
             len(corpus) + corpus.dropped.get("utterances with no intelligible word", 0) == written
         )
         assert len(corpus.dependencies) and (file.suffix != ".cha" or 17 < corpus.age < 38)
+
+
+@pytest.mark.parametrize(
+    "said", ["Zoë , don't", "ice+cream o_k a-b", "xxx yyy a", "a xx", "-a b-", "' _ a", "&-um 0 a"]
+)
+def test_an_utterance_reads_the_same_with_and_without_a_group(write, said):
+    """Only the group sends it through pylangacq."""
+    plain, grouped = (
+        rlm.read_corpus(write("a.cha", chat(f"*CHI:\t{text} . \x151_2\x15")))
+        for text in [said, f"<{said}> [!]"]
+    )
+    assert plain.sentences(breaks=True) == grouped.sentences(breaks=True)
+    assert plain.dropped == grouped.dropped

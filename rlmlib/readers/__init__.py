@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from .._progress import progress_bar
 from ..corpus import Corpus
 from . import archive, chat, text, treebank
 from .source import ReadWarning, Source, check_size, codec
-from .words import Policy, Utterance, chat_age
+from .words import Policy, Sentence, Utterance, chat_age
 
 File = Path | archive.Member
 Reader = Callable[[Source, set[str] | None], Iterator[Utterance]]
@@ -70,8 +70,9 @@ def read_corpus(
     codes = [speaker] if isinstance(speaker, str) else speaker
     speakers = None if codes is None else {code.upper() for code in codes}
     policy = Policy(lowercase, split_clitics)
-    sentences: list[list[str | None]] = []
-    links, details, n_words, has_syntax = [], [], 0, False
+    sentences: list[Sentence] = []
+    links: list[int] = []
+    details, n_words, has_syntax = [], 0, False
     with ExitStack() as opened:
         files = _files(path, dropped, opened)
         supplied = _supplied_ages(ages, files)
@@ -89,19 +90,19 @@ def read_corpus(
             dropped += source.dropped
             given = supplied.get(name, math.nan)
             for utterance, sentence, pairs in found:
-                has_syntax |= any(token.heads for token in utterance.tokens)
-                links += [(n_words + a, n_words + b) for a, b in pairs]
-                n_words += len(sentence) - sentence.count(None)
+                has_syntax |= any(utterance.heads)
+                links += pairs
                 sentences.append(sentence)
                 age = given if math.isnan(utterance.age) else utterance.age
                 child_age = given if math.isnan(utterance.child_age) else utterance.child_age
-                details.append((age, child_age, utterance.speaker, name))
+                details.append((age, child_age, utterance.speaker, name, n_words, len(pairs)))
+                n_words += len(sentence) - sentence.count(None)
     if not sentences:
         raise ValueError(f"No sentence was found in {path}")
-    months, child_months, voices, origins = zip(*details)
+    months, child_months, voices, origins, starts, counts = zip(*details)
     return Corpus.from_sentences(
         sentences,
-        dependencies=np.array(links) if has_syntax else None,
+        dependencies=np.array(links, int) + np.repeat(starts, counts) if has_syntax else None,
         ages=months,
         child_ages=child_months,
         speakers=voices,
@@ -112,11 +113,11 @@ def read_corpus(
 
 def _read_file(
     source: Source, speakers: set[str] | None, policy: Policy
-) -> list[tuple[Utterance, list[str | None], list[tuple[int, int]]]]:
+) -> list[tuple[Utterance, Sentence, Sequence[int]]]:
     """Each utterance with its words and its links. A file that has none is an error."""
     found = []
     for utterance in _READERS[_suffix(source.path)](source, speakers):
-        sentence, links = policy.apply(utterance.tokens, source.dropped)
+        sentence, links = policy.apply(utterance, source.dropped)
         if any(sentence):
             found.append((utterance, sentence, links))
         else:

@@ -4,12 +4,13 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from . import markup
 from .source import Source
-from .words import Token, Utterance, chat_age
+from .words import Heads, Utterance, chat_age
 
-_TIER = re.compile(r"\s*([*%])([\w+-]+) ?:\s*(.*)")
+_TIER = re.compile(r"\s*([*%])([\w+-]+) ?:")
 _HEADER = re.compile(r"@|\s+@[A-Z]")
 # What a lost line end or tier name leaves in an utterance, outside its comments.
 _OTHER_TIER = re.compile(r"(?:[*%](?<!&.)\w+: |\w\|\w)(?![^\[]*\])")
@@ -19,18 +20,21 @@ _NO_WORD = re.compile(r"0.*|[^|]*|(?:cm|beg|end|[be]q2?|punct)\|.*|.*\|(?:xxx?|y
 _LINK = re.compile(r"(?<!\S)(\d{1,9})\|(\d{1,9})\|")
 
 
-@dataclass
+@dataclass(slots=True)
 class _Turn:
+    """Its tiers are the lines as written, since most turns are not those of the chosen speaker."""
+
     line: int
     speaker: str
-    main: str
-    tiers: dict[str, str] = field(default_factory=dict)
+    main: list[str]
+    mor: list[str] | None = None
+    gra: list[str] | None = None
 
 
 @dataclass
 class _Recording:
     line: int
-    headers: list[tuple[int, str]] = field(default_factory=list)
+    headers: list[tuple[int, list[str]]] = field(default_factory=list)
     turns: list[_Turn] = field(default_factory=list)
 
 
@@ -44,7 +48,8 @@ def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
 def _utterances(
     source: Source, recording: _Recording, speakers: set[str] | None
 ) -> Iterator[Utterance]:
-    roles, ages = _participants(recording.headers)
+    headers = [(number, " ".join(" ".join(lines).split())) for number, lines in recording.headers]
+    roles, ages = _participants(headers)
     chosen = _chosen(source, recording, roles, speakers)
     source.dropped["utterances of other speakers"] += len(recording.turns) - len(chosen)
     months = {}
@@ -57,55 +62,66 @@ def _utterances(
     children = _children(roles)
     shared = {chat_age(ages[child][1]) if child in ages else None for child in children}
     child_age = shared.pop() if len(shared) == 1 else None
-    dotless = any(re.match(r"@Languages: ?(tur|aze)\b", text) for _, text in recording.headers)
-    for turn, words in zip(chosen, markup.words([turn.main for turn in chosen], source.dropped)):
-        if words is None or _OTHER_TIER.search(turn.main):
+    dotless = any(re.match(r"@Languages: ?(tur|aze)\b", text) for _, text in headers)
+    texts = [_content(turn.main) for turn in chosen]
+    for turn, text, words in zip(chosen, texts, markup.words(texts, source.dropped)):
+        if words is None or (("|" in text or ": " in text) and _OTHER_TIER.search(text)):
             fault = "a bracket has no partner" if words is None else "another tier runs into this"
             source.report(turn.line, f"{fault}: utterance skipped", "broken utterances")
             continue
-        tokens = [Token(word, [], dotless) for word in words]
-        if "gra" in turn.tiers and not _attach_syntax(tokens, **turn.tiers):
+        heads = _syntax(words, _content(turn.mor or []), _content(turn.gra)) if turn.gra else ()
+        if heads is None:
             message = (
                 "%mor or %gra does not match the words, which are kept without dependency links"
             )
             source.report(turn.line, message, "analyses that do not match their utterance")
         age = months.get(turn.speaker, math.nan)
-        if turn.speaker in children:
-            yield Utterance(tokens, turn.speaker, age, age)
-        else:
-            yield Utterance(tokens, turn.speaker, age, math.nan if child_age is None else child_age)
+        yield Utterance(
+            words,
+            heads or (),
+            range(len(words)) if dotless else (),
+            turn.speaker,
+            age,
+            age if turn.speaker in children else math.nan if child_age is None else child_age,
+        )
 
 
-def _records(source: Source) -> Iterator[tuple[int, str]]:
-    """Headers and tiers, each with its first line's number and its continuation lines joined."""
-    records: list[tuple[int, list[str]]] = []
-    for number, line in enumerate(source.lines, 1):
-        if _TIER.match(line) or _HEADER.match(line):
-            records.append((number, line.split()))
-        elif line[:1].isspace() and records:
-            records[-1][1].extend(line.split())
-        elif line.strip():
-            source.report(number, "this line is no header, tier or continuation", "stray lines")
-            records.append((number, ["?"]))
-    return ((number, " ".join(parts)) for number, parts in records)
+def _content(lines: list[str]) -> str:
+    """A tier without its label, on one line."""
+    return " ".join(" ".join(lines).partition(":")[2].split())
+
+
+@lru_cache(maxsize=2**10)
+def _label(start: str) -> tuple[str, str] | None:
+    tier = _TIER.match(start)
+    return (tier[1], tier[2].upper()) if tier else None
 
 
 def _recordings(source: Source) -> list[_Recording]:
     """Several, if transcripts were joined into one file or the participants are declared anew."""
-    recordings, current = [recording := _Recording(1)], None
-    for number, text in _records(source):
-        if text.startswith("@"):
-            name = text.upper()
+    recordings, turn = [recording := _Recording(1)], None
+    record: list[str] = []  # The lines of one header or tier.
+    for number, line in enumerate(source.lines, 1):
+        if label := _label(line[: line.find(":") + 1]):
+            record = [line]
+            kind, name = label
+            if kind == "*":
+                recording.turns.append(turn := _Turn(number, name, record))
+            elif turn and name == "MOR":
+                turn.mor = turn.mor or record
+            elif turn and name == "GRA":
+                turn.gra = turn.gra or record
+        elif _HEADER.match(line):
+            name = line.lstrip().upper()
             if recording.turns and name.startswith(("@BEGIN", "@PARTICIPANTS", "@ID:")):
                 kept = [] if name.startswith("@BEGIN") else recording.headers.copy()
                 recordings.append(recording := _Recording(number, kept))
-            recording.headers.append((number, text))
-        elif not (tier := _TIER.match(text)):
-            current = None  # The tiers that follow a stray line belong to no known utterance.
-        elif tier[1] == "*":
-            recording.turns.append(current := _Turn(number, tier[2].upper(), tier[3]))
-        elif current and tier[2].lower() in ["mor", "gra"]:
-            current.tiers.setdefault(tier[2].lower(), tier[3])
+            recording.headers.append((number, record := [line]))
+        elif line[:1].isspace() and record:
+            record.append(line)
+        elif line.strip():
+            source.report(number, "this line is no header, tier or continuation", "stray lines")
+            record, turn = [line], None  # The tiers that follow belong to no known utterance.
     return recordings
 
 
@@ -151,33 +167,47 @@ def _chosen(
     return chosen
 
 
-def _attach_syntax(tokens: list[Token], gra: str, mor: str = "") -> bool:
-    """Give the tokens their heads, unless the analysis does not fit them.
+def _syntax(words: list[str | None], mor: str, gra: str) -> Heads | None:
+    """The heads of the words, or None if the analysis does not fit them.
 
     %mor has an item for each word, and more besides. %gra numbers their parts, clitics included.
     """
-    audible = [i for i, token in enumerate(tokens) if token.text is not None]
+    items = markup.NOTES.sub(" ", mor).split()
+    return _heads(tuple(map(bool, words)), tuple(map(_parts, items)), gra)
+
+
+@lru_cache(maxsize=2**16)
+def _parts(item: str) -> tuple[bool, ...]:
+    """Whether each part of an item of %mor was spoken."""
+    return tuple(not _NO_WORD.fullmatch(part) for part in _CLITIC.split(item))
+
+
+@lru_cache(maxsize=2**14)  # Speech has few shapes of sentence.
+def _heads(heard: tuple[bool, ...], items: tuple[tuple[bool, ...], ...], gra: str) -> Heads | None:
+    audible = [i for i, is_word in enumerate(heard) if is_word]
     owners: list[tuple[int, int] | None] = []
     n_words = 0
-    for item in markup.NOTES.sub(" ", mor).split():
+    for item in items:
         n_parts = 0
-        for part in _CLITIC.split(item):
-            if _NO_WORD.fullmatch(part):
+        for spoken in item:
+            if not spoken:
                 owners.append(None)
             elif n_words == len(audible):
-                return False
+                return None
             else:
                 owners.append((audible[n_words], n_parts))
                 n_parts += 1
         n_words += n_parts > 0
-    links = [(int(node), int(head)) for node, head in _LINK.findall(gra)]
+    links = _LINK.findall(gra)
     if len(links) == len(owners) - 1 and owners[-1] is None:
         links.append((len(owners), 0))  # Some corpora give the final stop no link.
-    if (n_words, len(links)) != (len(audible), len(owners)) or any(
-        node != number or head > len(owners) for number, (node, head) in enumerate(links, 1)
-    ):
-        return False
-    for owner, (_, head) in zip(owners, links):
-        if owner:
-            tokens[owner[0]].heads.append(owners[head - 1] if head else None)
-    return True
+    if (n_words, len(links)) != (len(audible), len(owners)):
+        return None
+    heads: list[tuple[tuple[int, int] | None, ...]] = [()] * len(heard)
+    by_number = [None, *owners]
+    for number, (node, head) in enumerate(links, 1):
+        if int(node) != number or (above := int(head)) > len(owners):
+            return None
+        if owner := by_number[number]:
+            heads[owner[0]] += (by_number[above],)
+    return tuple(heads)

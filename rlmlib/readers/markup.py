@@ -15,8 +15,9 @@ _REST = r"[^\s<>\[\]]*"  # of a word
 _FIRST = r"(?<![^\s<].)"  # The last character began a word. A test before it would be slower.
 # Time stamps, also once an editor has changed or lost their delimiters; and comments in brackets.
 NOTES = re.compile(
-    r"[\x15•](?:%[^\x15•\n]*|[^\x15•\s]*)[\x15•]|·?\b\d+_\d+\b·?"
-    r"|\[(?!/[/?-]*\]|e\]|:[^:])[^\[\]\n]*\]"
+    r"[\x15•·\d\[](?:"  # A search is several times faster if it begins with one set.
+    r"(?<=[\x15•])(?:%[^\x15•\n]*|[^\x15•\s]*)[\x15•]|(?:(?<=·)\d|(?<=\b\d))\d*_\d+\b·?"
+    r"|(?<=\[)(?!/[/?-]*\]|e\]|:[^:])[^\[\]\n]*\])"
 )
 _PUNCTUATION = re.compile(r'\+[/.!?"=^]*[.?!]|\.+(?!\w)|(?<!\[/)\?|[!;,"„‡“”«»…—–¿¡，。、！？،؛؟]')
 _MARKS = [
@@ -38,10 +39,25 @@ _LEFT_OUT = {
 }
 _UNINTELLIGIBLE = re.compile(r"xxx?|yyy?|www", re.IGNORECASE)
 _JOINER = "\u2060"
+# Most utterances are only Latin letters, commas, a final stop and perhaps a time stamp.
+_SPELLING = rf"(?:[A-Za-zÀ-ÖØ-öø-ɏ'_ ,{_JOINER}]++|\b[+-]\b)"
+_BARE = re.compile(rf"({_SPELLING}*+)[.?!](?: \x15[0-9_]+\x15)?")
+_UNGROUPED = re.compile(rf"(?:{_SPELLING}|(?<!\S)(?:0(?!\S)|&[=+-]?))*+")  # Not worth parsing.
 
 
 def words(utterances: list[str], dropped: Counter[str]) -> list[list[str | None] | None]:
     """Each utterance's words, with `None` at a break; or `None` if its brackets do not pair."""
+    bare = list(map(_BARE.fullmatch, utterances))
+    dropped["punctuation marks"] += sum([1 + found[1].count(",") for found in bare if found])
+    marked = iter(_marked([text for text, found in zip(utterances, bare) if not found], dropped))
+    return [_split(found[1].replace(",", " ")) if found else next(marked) for found in bare]
+
+
+def _split(text: str) -> list[str | None]:
+    return [word for word in map(_word, text.split()) if word != ""]
+
+
+def _marked(utterances: list[str], dropped: Counter[str]) -> list[list[str | None] | None]:
     text = NOTES.sub(" ", "\n".join(utterances))
     for pattern, replacement in _MARKS:
         text = pattern.sub(replacement, text)
@@ -55,9 +71,10 @@ def words(utterances: list[str], dropped: Counter[str]) -> list[list[str | None]
     # pylangacq deletes xxx, which would make its neighbours look adjacent. An invisible character
     # prevents that, and cannot be mistaken for a word.
     lines = re.sub("(xx|yy|ww)", rf"\1{_JOINER}", text).split("\n")
-    sound = [line for line in dict.fromkeys(lines) if _is_balanced(line)]  # A lone ] crashes it.
-    parsed = dict(zip(sound, _parse(sound)))
-    return [parsed.get(line) for line in lines]
+    grouped = [line for line in dict.fromkeys(lines) if not _UNGROUPED.fullmatch(line)]
+    sound = list(filter(_is_balanced, grouped))  # A lone ] crashes it.
+    parsed = dict.fromkeys(grouped) | dict(zip(sound, _parse(sound)))
+    return [parsed[line] if line in parsed else _split(line) for line in lines]
 
 
 def _is_mark(character: str) -> bool:

@@ -31,7 +31,7 @@ def codec(encoding: str) -> str:
 
 def composed(text: str) -> str:
     """With accents composed, and without byte-order marks or a terminal's colour codes."""
-    return unicodedata.normalize("NFC", re.sub("\ufeff|\x1b\\[[0-9;]*m", "", text))
+    return unicodedata.normalize("NFC", re.sub("\x1b\\[[0-9;]*m", "", text).replace("\ufeff", ""))
 
 
 def check_size(path: Path, size: int) -> None:
@@ -53,7 +53,10 @@ class Source:
         tried = [codec(encoding)] if encoding else ["utf-8", "cp1252"]
         decoded = UnicodeDammit(file.read_bytes() or b"\n", user_encodings=tried)
         text = composed(decoded.unicode_markup or "")
-        self.lines = re.split("\r*\n|[\r\x85\u2028\u2029]", text)
+        text = re.sub("\r\r*\n", "\n", text)
+        for line_end in "\r\x85\u2028\u2029":
+            text = text.replace(line_end, "\n")
+        self.lines = text.split("\n")
         if "\0" in text:
             number = next(i for i, line in enumerate(self.lines, 1) if "\0" in line)
             raise self.error(number, "a NUL byte: if this is text in UTF-16, pass encoding=")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .source import Source
-from .words import Token, Utterance, trimmed
+from .words import Utterance, trimmed
 
 # Marks that part two words even with no space beside them. The comma in 1,000 does not.
 _SEPARATOR = re.compile(r'\s+|([—–…;!?"“”„«»()，。、；！？،؛؟]|\.{2,}|-{2,}|,(?!\d)|(?<!\d),)')
@@ -24,4 +24,4 @@ def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
         if line.strip():
             # Here an apostrophe at a word's edge cannot be told from a quotation mark.
             parts = filter(None, _SEPARATOR.split(line))
-            yield Utterance([Token(trimmed(part, signs="#@%&_-")) for part in parts])
+            yield Utterance([trimmed(part, signs="#@%&_-") for part in parts])

@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import groupby
 
 from .source import Source
-from .words import Token, Utterance, chat_age
+from .words import Heads, Utterance, chat_age
 
 Row = dict[str, str]
 _COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
@@ -43,7 +43,7 @@ def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
             continue
         age = _age(source, block[0][0], _first(metadata, "speaker_age", "age"))
         is_child = speaker.upper() in ["", "CHI", "TARGET_CHILD"]
-        yield Utterance(_tokens(source, rows), speaker, age, age if is_child else math.nan)
+        yield Utterance(*_tokens(source, rows), speaker, age, age if is_child else math.nan)
 
 
 def _rows(lines: list[tuple[int, str]], columns: list[str]) -> dict[str, Row]:
@@ -87,7 +87,7 @@ def _age(source: Source, line: int, written: str) -> float:
     return math.nan if age is None else age
 
 
-def _tokens(source: Source, rows: dict[str, Row]) -> list[Token]:
+def _tokens(source: Source, rows: dict[str, Row]) -> tuple[list[str | None], Heads, set[int]]:
     unspoken = set()
     for word, row in rows.items():
         relation = row["DEPREL"].split(":")
@@ -100,12 +100,9 @@ def _tokens(source: Source, rows: dict[str, Row]) -> list[Token]:
         unspoken.add(word)
     kept = [rows[word] for word in sorted(rows.keys() - unspoken, key=int)]
     place = {row["ID"]: (i, 0) for i, row in enumerate(kept)}
-    return [
-        Token(
-            _form(row), [] if row["HEAD"] == "_" else [place.get(row["HEAD"])], "ı" in row["LEMMA"]
-        )
-        for row in kept
-    ]
+    heads = tuple(() if row["HEAD"] == "_" else (place.get(row["HEAD"]),) for row in kept)
+    dotless = {i for i, row in enumerate(kept) if "ı" in row["LEMMA"]}
+    return [_form(row) for row in kept], heads, dotless
 
 
 def _form(row: Row) -> str | None:

@@ -3,77 +3,76 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Container, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
+from itertools import accumulate, chain
 
 _CLITIC = r"(?:n't|'(?:s|m|d|ll|re|ve))"
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\x1a"))
 _PLAIN = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-"}) | _INVISIBLE
 
 
-@dataclass
-class Token:
-    """A written word. `None` is unintelligible.
+Sentence = tuple[str | None, ...]
+# For each token, an entry for each node that the file's syntax gives it (two for "we'll" in CHAT):
+# the head as (token, node), or None.
+Heads = tuple[tuple[tuple[int, int] | None, ...], ...]
 
-    `heads` has an entry for each node that the file's syntax gives the token (two for "we'll" in
-    CHAT): the head as (token, node), or None. `dotless` says that I is the capital of ı, as in
-    Turkish.
+
+@dataclass(slots=True)
+class Utterance:
+    """A token is a written word, or `None` if unintelligible.
+
+    `dotless` numbers the tokens in which I is the capital of ı, as in Turkish.
     """
 
-    text: str | None
-    heads: list[tuple[int, int] | None] = field(default_factory=list)
-    dotless: bool = False
-
-
-@dataclass
-class Utterance:
-    tokens: list[Token]
+    tokens: Sequence[str | None]
+    heads: Heads = ()
+    dotless: Container[int] = ()
     speaker: str = ""
     age: float = float("nan")
     child_age: float = float("nan")
 
 
-@dataclass(frozen=True)
 class Policy:
-    lowercase: bool
-    split_clitics: bool
+    def __init__(self, lowercase: bool, split_clitics: bool) -> None:
+        self.lowercase = lowercase
+        self.pieces = cache(partial(_pieces, lowercase=lowercase, split_clitics=split_clitics))
 
-    def apply(
-        self, tokens: list[Token], dropped: Counter[str]
-    ) -> tuple[list[str | None], list[tuple[int, int]]]:
-        """The words with `None` at each break, and links (dependent, head) between word numbers."""
-        sentence: list[str | None] = []
-        places: list[range] = []
-        n_words = 0
-        for token in tokens:
-            pieces: tuple[str, ...] = ()
-            text = token.text
-            if text and token.dotless and self.lowercase:
-                text = text.replace("I", "ı")
-            if text is None or trimmed(text) in ["xxx", "yyy"]:
-                dropped["unintelligible words, each marked as a break"] += 1
-                sentence.append(None)
-            elif not (pieces := _pieces(text, self.lowercase, self.split_clitics)):
-                dropped["punctuation marks"] += 1
-            sentence += pieces
-            places.append(range(n_words, n_words + len(pieces)))
-            n_words += len(pieces)
-        return sentence, [(a, b) for a, b in dict.fromkeys(_links(tokens, places)) if a != b]
+    def apply(self, utterance: Utterance, dropped: Counter[str]) -> tuple[Sentence, Sequence[int]]:
+        """The words with `None` at each break, and word numbers: dependent, head, dependent, ..."""
+        tokens = utterance.tokens
+        if utterance.dotless and self.lowercase:
+            tokens = [
+                text.replace("I", "ı") if text and i in utterance.dotless else text
+                for i, text in enumerate(tokens)
+            ]
+        pieces = list(map(self.pieces, tokens))
+        sentence = tuple(chain.from_iterable(pieces))
+        if None in sentence or () in pieces:
+            for i, piece in enumerate(pieces):
+                if not piece:
+                    dropped["punctuation marks"] += 1
+                elif piece[0] is None:
+                    dropped["unintelligible words, each marked as a break"] += 1
+                    pieces[i] = ()
+        return sentence, _links(utterance.heads, tuple(map(len, pieces))) if utterance.heads else ()
 
 
-def _links(tokens: list[Token], places: list[range]) -> Iterable[tuple[int, int]]:
+@lru_cache(maxsize=2**14)  # Speech has few shapes of sentence.
+def _links(heads: Heads, n_words: tuple[int, ...]) -> tuple[int, ...]:
     """A token's words take its nodes in turn. Spare nodes and words attach to its first word."""
-
-    def word(token: int, node: int) -> int:
-        return places[token][node if node < len(places[token]) else 0]
-
-    for i, token in enumerate(tokens):
-        if token.heads and places[i]:
-            for node, head in enumerate(token.heads):
-                if head and places[head[0]]:
-                    yield word(i, node), word(*head)
-            yield from ((spare, places[i][0]) for spare in places[i][len(token.heads) :])
+    starts = [0, *accumulate(n_words)]
+    links = []
+    for nodes, start, size in zip(heads, starts, n_words):
+        if nodes and size:
+            for node, head in enumerate(nodes):
+                if head and n_words[head[0]]:
+                    above = starts[head[0]] + (head[1] if head[1] < n_words[head[0]] else 0)
+                    links.append((start + (node if node < size else 0), above))
+            for spare in range(len(nodes), size):
+                links.append((start + spare, start))
+    return tuple([word for link in dict.fromkeys(links) if link[0] != link[1] for word in link])
 
 
 @lru_cache(maxsize=2**16)
@@ -87,9 +86,9 @@ def trimmed(text: str, signs: str = "#@%&_-'") -> str:
     return text if text == "'" or text.strip("-_`'") else ""
 
 
-@lru_cache(maxsize=2**16)
-def _pieces(text: str, lowercase: bool, split_clitics: bool) -> tuple[str, ...]:
-    word = trimmed(text)
+def _pieces(text: str | None, lowercase: bool, split_clitics: bool) -> Sentence:
+    if text is None or (word := trimmed(text)) in ["xxx", "yyy"]:
+        return (None,)
     clitics: list[str] = []
     if lowercase:
         # Python lowers İ to an i with a second dot, and some accents compose only in lower case.
