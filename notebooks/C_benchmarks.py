@@ -23,6 +23,7 @@
 
 # %%
 import math
+import os
 import platform
 import tempfile
 import time
@@ -35,11 +36,13 @@ from importlib.metadata import version
 from importlib.util import find_spec
 from itertools import pairwise, product
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import joblib
 import networkx as nx
 import numpy as np
 import pandas as pd
+import pylangacq
 from scipy.stats import entropy, ttest_ind
 from threadpoolctl import threadpool_limits
 
@@ -53,6 +56,7 @@ N_point = 80  # quick: 10
 N_parse = 40  # quick: 5
 n_grammars = 60  # in the sweep; quick: 2
 largest_N = 800  # quick: 40
+n_transcripts = 60  # quick: 2
 seed = 12
 out = "out"  # folder for tables and figures
 
@@ -315,6 +319,69 @@ if "nltk" in peers:
         lambda: next(parser.parse(words)),
         lambda: rlm.best_parse(small, words),
     )
+
+# %% [markdown]
+# ## Reading transcripts
+#
+# The reference is pylangacq's compiled parse of the same CHAT files. It stops before any word
+# reaches Python, while we go on to a corpus with its breaks and dependency links. The transcripts
+# are the first of `cohort/Manchester.zip` (Lieven, Pine, Rowland & Theakston,
+# doi:10.21415/T54G6D), if the folder `RLMLIB_CORPORA` has it. Otherwise we make some up.
+
+
+# %%
+def made_up_turn(speaker):
+    words = ["".join(letters) for letters in rng.choice(list("abdeikmo"), (rng.geometric(0.3), 3))]
+    heads = [0, *(rng.integers(1, i + 1) for i in range(1, len(words))), 1]
+    main = rng.choice(["", "&-um ", "<oh no> [/] "], p=[0.8, 0.1, 0.1]) + " ".join(words)
+    mor = " ".join(f"n|{word}" for word in words)
+    gra = " ".join(f"{i}|{head}|DEP" for i, head in enumerate(heads, 1))
+    return f"*{speaker}:\t{main} .\n%mor:\t{mor} .\n%gra:\t{gra}\n"
+
+
+def made_up_transcript():
+    turns = "".join(map(made_up_turn, ["CHI", "MOT"] * 500))
+    return f"@UTF8\n@Begin\n@Participants:\tCHI Target_Child, MOT Mother\n{turns}@End\n"
+
+
+# %%
+corpora = os.environ.get("RLMLIB_CORPORA")
+if corpora and (manchester := Path(corpora, "cohort/Manchester.zip")).exists():
+    with ZipFile(manchester) as archive:
+        names = sorted(name for name in archive.namelist() if name.endswith(".cha"))
+        origin, transcripts = "Manchester", [archive.read(name) for name in names[:n_transcripts]]
+else:
+    origin, transcripts = "made-up", [made_up_transcript() for _ in range(n_transcripts)]
+
+# %% [markdown]
+# The two differ on purpose over breaks, marks and suffixes, so we check only that they find nearly
+# the same number of words. Our reader remembers words and shapes of sentence. We empty those
+# caches at each turn, since a user reads a corpus once.
+
+
+# %%
+def read_afresh(file, speaker):
+    for module in [rlm.readers.chat, rlm.readers.markup, rlm.readers.words]:
+        for function in vars(module).values():
+            getattr(function, "cache_clear", lambda: None)()
+    return rlm.read_corpus(file, speaker=speaker, progress=False)
+
+
+# %%
+with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+    warnings.simplefilter("ignore", rlm.ReadWarning)
+    with ZipFile(file := Path(folder) / "transcripts.zip", "w", ZIP_DEFLATED) as archive:
+        for i, transcript in enumerate(transcripts):
+            archive.writestr(f"{i}.cha", transcript)
+    parse = partial(pylangacq.CHAT.from_zip, str(file), strict=False, parallel=False)
+    for speaker in ["CHI", "MOT"]:
+        read = partial(read_afresh, file, speaker)
+        theirs = [
+            word for word in parse().filter(participants=speaker).words() if word[:1].isalpha()
+        ]
+        whole = rlm.read_corpus(file, speaker=speaker, split_clitics=False, progress=False)
+        assert math.isclose(len(whole.words), len(theirs), rel_tol=0.02)
+        compare(f"read_corpus of {origin} {speaker}, over pylangacq", read, parse, at_most=3)
 
 # %% [markdown]
 # ## Two cores
