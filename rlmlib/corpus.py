@@ -1,5 +1,6 @@
 """Sentences as flat arrays, whether sampled or read from a file."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 
 from . import _checks, names
 
-_BY_SENTENCE = ["ages", "speakers", "sources"]
+_BY_SENTENCE = {"ages": np.nan, "child_ages": np.nan, "speakers": "", "sources": ""}  # If unknown.
 
 
 def _no_pairs() -> np.ndarray:
@@ -29,6 +30,8 @@ class Corpus:
         Rows (dependent, head) of positions in `words`, or None where the source has none.
     ages, speakers, sources
         For each sentence, where known: the speaker's age in months (or NaN), the speaker, the file.
+    child_ages
+        For each sentence, whoever spoke it: the target child's age that day, in months (or NaN).
     dropped
         How much a reader left out, by reason.
     """
@@ -42,6 +45,7 @@ class Corpus:
     speakers: np.ndarray | None = field(default=None, kw_only=True)
     sources: np.ndarray | None = field(default=None, kw_only=True)
     dropped: Mapping[str, int] = field(default_factory=dict, kw_only=True)
+    child_ages: np.ndarray | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         # Kernels index with these arrays unchecked.
@@ -61,11 +65,13 @@ class Corpus:
         if self.dependencies is not None:
             links = _indices("dependencies", np.ravel(self.dependencies), len(words))
             self.__dict__.update(dependencies=links.reshape(-1, 2))
+        if self.child_ages is None:
+            del self.__dict__["child_ages"]  # A sweep's seeds hash the first release's attributes.
         for name in _BY_SENTENCE:
             if (values := getattr(self, name)) is not None:
                 if np.shape(values) != (len(self),):
                     raise ValueError(f"{name} must have one entry for each sentence")
-                self.__dict__[name] = np.asarray(values, float if name == "ages" else object)
+                self.__dict__[name] = np.asarray(values, float if "ages" in name else object)
 
     @staticmethod
     def from_sentences(sentences: Iterable[Iterable[str | None]], **details: Any) -> "Corpus":
@@ -96,6 +102,40 @@ class Corpus:
             offsets.append(len(words))
         return Corpus(
             np.array(words), np.array(offsets), tuple(index), breaks=np.array(breaks), **details
+        )
+
+    @staticmethod
+    def concatenate(corpora: Iterable["Corpus"]) -> "Corpus":
+        """The sentences of several corpora in turn, with words matched by string, and no trees.
+
+        >>> parts = [rlm.Corpus.from_sentences([words]) for words in [["a", "b"], ["b", "c"]]]
+        >>> rlm.Corpus.concatenate(parts).words
+        array([0, 1, 1, 2])
+        """
+        parts = [corpora] if isinstance(corpora, Corpus) else list(corpora)
+        if not parts:
+            raise ValueError("corpora must be a list of at least one Corpus")
+        index: dict[str, int] = {}
+        words, breaks, links, n_sentences, n_words = [], [], [], 0, 0
+        for part in parts:
+            require_corpus(part)
+            used, inverse = np.unique(part.words, return_inverse=True)
+            numbers = [index.setdefault(part.vocabulary[i], len(index)) for i in used.tolist()]
+            words.append(np.array(numbers, np.int64)[inverse])
+            breaks.append(part.breaks + [n_sentences, 0])
+            links += [] if part.dependencies is None else [part.dependencies + n_words]
+            n_sentences, n_words = n_sentences + len(part), n_words + len(part.words)
+        details: dict[str, Any] = {"dependencies": np.concatenate(links)} if links else {}
+        for name, unknown in _BY_SENTENCE.items():
+            columns = [getattr(part, name) for part in parts]
+            if any(column is not None for column in columns):
+                details[name] = np.concatenate(
+                    [np.full(len(p), unknown) if c is None else c for p, c in zip(parts, columns)]
+                )
+        details["dropped"] = dict(sum((Counter(part.dropped) for part in parts), Counter()))
+        offsets = np.concatenate([[0], *(part.lengths for part in parts)]).cumsum()
+        return Corpus(
+            np.concatenate(words), offsets, tuple(index), breaks=np.concatenate(breaks), **details
         )
 
     def sentences(self, breaks: bool = False) -> list[list[Any]]:
@@ -152,13 +192,37 @@ class Corpus:
         """One corpus for each file that was read."""
         if self.sources is None:
             raise ValueError("by_source needs a corpus that was read from files")
-        files = list(dict.fromkeys(self.sources))
-        if len(files) < 2:
-            return {name: self.select(slice(None)) for name in files}
+        return self._split(self.sources)
+
+    def by_child(self) -> dict[str, "Corpus"]:
+        """One corpus for each child: that is, each folder just inside the one that was read.
+
+        Files that are in no such folder are one child, called ".".
+        """
+        if self.sources is None:
+            raise ValueError("by_child needs a corpus that was read from files")
+        child = {file: file.split("/")[0] if "/" in file else "." for file in set(self.sources)}
+        return self._split(np.array([child[file] for file in self.sources], dtype=object))
+
+    def by_age(self, months: float = 1) -> dict[float, "Corpus"]:
+        """One corpus for each span of `months` in `child_ages`, or else in `ages`, youngest first.
+
+        A key is the age at which its span starts. Sentences with no age are left out.
+        """
+        ages = self.ages if self.child_ages is None else self.child_ages
+        if ages is None or np.isnan(ages).all():
+            raise ValueError("by_age needs a corpus with ages: see ages= of read_corpus")
+        months, known = _checks.number("months", months, low=1e-3), ~np.isnan(ages)
+        return dict(sorted(self.select(known)._split(ages[known] // months * months).items()))
+
+    def _split(self, labels: np.ndarray) -> dict[Any, "Corpus"]:
+        distinct = list(dict.fromkeys(labels.tolist()))
+        if len(distinct) < 2:
+            return {label: self.select(slice(None)) for label in distinct}
         # By halves, since `select` goes through the whole corpus however little it picks.
-        early = set(files[: len(files) // 2])
-        first = np.array([name in early for name in self.sources])
-        return self.select(first).by_source() | self.select(~first).by_source()
+        early = set(distinct[: len(distinct) // 2])
+        first = np.array([label in early for label in labels.tolist()])
+        return self.select(first)._split(labels[first]) | self.select(~first)._split(labels[~first])
 
     def __repr__(self) -> str:
         age = "" if np.isnan(self.age) else f", at {self.age:.1f} months"

@@ -82,3 +82,34 @@ def test_a_malformed_forest_is_refused(nodes, shapes, message):
     assert rlm.Forest(*text, [0, 0, 1, 0], [0, 1, 0, 0], "ST").rules.tolist() == [[0, 1, 0]]
     with pytest.raises(ValueError, match=message):
         rlm.Forest(*text, nodes, shapes, "ST")
+
+
+def test_corpora_join_by_string_and_keep_their_details():
+    first = rlm.Corpus.from_sentences([["a", None, "b"]], child_ages=[20], dropped={"x": 1})
+    second = rlm.Corpus.from_sentences(
+        [["c"], ["b", "c", None]], dependencies=[[1, 2]], speakers=["MOT"] * 2, dropped={"x": 2}
+    )
+    both = rlm.Corpus.concatenate([first, second.select([]), second])
+    assert both.sentences(breaks=True) == [["a", None, "b"], ["c"], ["b", "c", None]]
+    assert (both.vocabulary, both.dependencies.tolist()) == (("a", "b", "c"), [[3, 4]])
+    assert (both.speakers.tolist(), both.dropped, both.ages) == (["", "MOT", "MOT"], {"x": 3}, None)
+    assert both.child_ages == pytest.approx([20, np.nan, np.nan], nan_ok=True)
+    with pytest.raises(ValueError, match="at least one"):
+        rlm.Corpus.concatenate([])
+
+
+def test_a_corpus_splits_by_child_and_by_the_age_of_the_child():
+    text = rlm.Corpus.from_sentences(
+        [["a"], ["b"], ["c"], ["d"]],
+        sources=["Ann/1.cha", "Bo/late/1.cha", "Ann/2.cha", "3.cha"],
+        ages=[300] * 4,
+        child_ages=[25.9, 21, 24, np.nan],
+    )
+
+    def words(parts):
+        return [(key, "".join(sum(part.sentences(), []))) for key, part in parts.items()]
+
+    assert words(text.by_child()) == [("Ann", "ac"), ("Bo", "b"), (".", "d")]
+    assert words(text.by_age(2)) == [(20, "b"), (24, "ac")]
+    with pytest.raises(ValueError, match="ages"):
+        text.select([3]).by_age()

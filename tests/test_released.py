@@ -47,6 +47,7 @@ def test_sweeps_give_the_same_seeds():
     corpus = rlm.Corpus.from_sentences(
         [["a", "b", None, "c"], ["b"]],
         ages=[20, 21],
+        child_ages=[20, 21],
         speakers=["CHI", "CHI"],
         sources=["x", "y"],
         dependencies=np.array([[0, 1]]),

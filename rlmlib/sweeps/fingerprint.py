@@ -10,10 +10,13 @@ import site
 import sys
 import sysconfig
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
+
+from ..corpus import Corpus
 
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = sorted(path for path in _PACKAGE.rglob("*.py") if path.parent.name != "notebooks")
@@ -105,6 +108,8 @@ class _Describer(pickle.Pickler):
             if id(value) in self.seen:
                 return tuple, (["seen", self.seen[id(value)][0]],)
             self.seen[id(value)] = len(self.seen), value
+        if self.for_seed and isinstance(value, Corpus) and value.child_ages is not None:
+            return replace(value, child_ages=None).__reduce_ex__(4)  # As first released.
         description = self._describe(value)
         return NotImplemented if description is None else (tuple, (description,))
 
