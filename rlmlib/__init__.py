@@ -9,6 +9,7 @@ from .ensemble import Ensemble
 from .forest import Forest, Tree
 from .grammar import Grammar
 from .lazy import LazyGrammar
+from .measures.agreement import order_agreement
 from .measures.controls import shuffle, subsample
 from .measures.graphs import clustering, degrees, to_networkx
 from .measures.observables import (
@@ -29,6 +30,7 @@ from .measures.observables import (
     word_given_tag_entropy,
     word_moments,
 )
+from .measures.placement import place
 from .parsing.inside import best_parse, expected_counts, log_probability
 from .parsing.saddle import saddle_point, tag_counts
 from .readers import read_corpus
@@ -65,6 +67,8 @@ __all__ = [
     "log_probability",
     "moments",
     "mutual_information",
+    "order_agreement",
+    "place",
     "plot",
     "rank_frequency",
     "read_corpus",

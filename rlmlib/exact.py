@@ -117,6 +117,12 @@ def deep_order(grammar: Grammar, max_length: int | None = 1000) -> float:
     return _order(_shares(branchings), rows)
 
 
+def rows_in_use(grammar: Grammar, max_length: int | None) -> list[tuple[np.ndarray, np.ndarray]]:
+    """For the deep rows and the surface ones: the mean uses of each, and its entropy."""
+    branchings, rows, leaves = _usage(grammar, max_length)
+    return [(branchings, entr(rows).sum(axis=1)), (leaves, entr(grammar.O).sum(axis=1))]
+
+
 def _order(parents: np.ndarray, rows: np.ndarray) -> float:
     deviations = rows.shape[1] * rows - 1
     return float(parents**2 @ np.einsum("ar,ar->a", deviations, deviations))

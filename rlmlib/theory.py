@@ -66,12 +66,19 @@ def matching_temperature(K: int, entropy: ArrayLike) -> np.ndarray:
     """
     K = _checks.count("K", K, low=2, high=10**6)
     shortfall = np.maximum(math.log(K) - np.asarray(entropy), 1e-300)
-    return np.exp(np.interp(-np.log(shortfall), -np.log(_mean_shortfall(K)), _LOG_EPS))
+    return np.exp(np.interp(-np.log(shortfall), -np.log(_row_entropies(K)[0]), _LOG_EPS))
+
+
+def entropy_scatter(K: int, entropy: float) -> float:
+    """The standard deviation of a row's entropy, at the temperature that has this mean."""
+    log_eps = np.log(matching_temperature(K, entropy))
+    return float(np.interp(log_eps, _LOG_EPS, _row_entropies(K)[1]))
 
 
 @lru_cache
-def _mean_shortfall(K: int) -> np.ndarray:
-    """log K minus the mean entropy at each of _LOG_EPS. Shared rows make it monotone."""
+def _row_entropies(K: int) -> tuple[np.ndarray, np.ndarray]:
+    """At each of _LOG_EPS: log K minus the mean, and the scatter. Shared rows make it monotone."""
     normals = np.random.default_rng(0).standard_normal((max(8, 200_000 // K), K))
     rows = (softmax(spread(eps) * normals, axis=1) for eps in np.exp(_LOG_EPS))
-    return math.log(K) - np.array([entr(row).sum(axis=1).mean() for row in rows])
+    entropies = np.array([entr(row).sum(axis=1) for row in rows])
+    return math.log(K) - entropies.mean(axis=1), entropies.std(axis=1, ddof=1)

@@ -15,7 +15,9 @@ PUBLIC = {
         Corpus Ensemble Forest Grammar LazyGrammar ReadWarning Results SweepError Tree
         best_parse bias binder clustering data_path deep_entropy deep_order degrees
         distinct_rules exact expected_counts learning literal log_probability moments
-        mutual_information plot rank_frequency read_corpus read_grammar read_table
+        mutual_information
+        order_agreement place
+        plot rank_frequency read_corpus read_grammar read_table
         row_coincidence rule_entropy saddle_point sample scaling shuffle subsample
         surface_entropy surface_order sweep symbol_moments tag_counts tag_given_word_entropy
         tails theory to_networkx word_coincidence word_given_tag_entropy word_moments

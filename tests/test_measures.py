@@ -115,3 +115,21 @@ def test_the_degree_exponent_is_recovered_and_rivals_are_told_apart():
     )
     assert np.isnan(rlm.tails.exponent([1, 2, 7]))
     assert rlm.tails.histogram([[1, 1, 2, 4], [1, 2]]).P.tolist() == [0.5, 0.375, 0.125]
+
+
+def test_order_agreement_counts_distinct_sentences_and_never_spans_a_break():
+    reference = corpus_of("a b", "a b", "b a", "b a c", "c d", "d c", "d ? c", "e")
+    # b a wins 2 to 1, a c wins, c d ties, and x is unknown.
+    assert rlm.order_agreement(corpus_of("b a c d x"), reference) == 3 / 4
+    assert rlm.order_agreement(corpus_of("a b", "a b", "a b", "b a", "a ? b"), reference) == 1 / 2
+    assert rlm.order_agreement(corpus_of("c a"), reference) == 0
+    assert np.isnan(rlm.order_agreement(corpus_of("a", "b ? a"), reference))
+
+
+def test_order_agreement_sees_a_cold_grammar_and_not_its_shuffled_text():
+    grammar = rlm.Ensemble(10, 50, 0.002, 0.01, p=0.55).draw(1)
+    text, reference = (rlm.sample(grammar, 4000, max_length=30, rng=seed) for seed in [1, 2])
+    text = text.select(text.lengths > 5)
+    mixed = rlm.shuffle(text, within_sentences=True, rng=3)
+    assert rlm.order_agreement(text, reference) > 0.55
+    assert rlm.order_agreement(mixed, reference) == pytest.approx(0.5, abs=0.025)

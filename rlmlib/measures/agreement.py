@@ -1,0 +1,53 @@
+"""Word order, judged against other speakers and without a parser."""
+
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from .. import names
+from ..corpus import Corpus, require_corpus
+
+# A reference is large, and is used again for each sample of a child.
+_TALLIES: WeakKeyDictionary[Corpus, tuple[np.ndarray, np.ndarray]] = WeakKeyDictionary()
+
+
+def order_agreement(corpus: Corpus, reference: Corpus) -> float:
+    """The share of adjacent pairs that stand in the order which `reference` prefers.
+
+    A pair *a b* scores 1 if the reference has *a b* more often than *b a*, 0 if less often, and
+    1/2 on a tie or if it has neither. Both texts count each distinct sentence once. Words shuffled
+    within sentences score 1/2, and a text with no pair gives NaN. Memorised pairs score as well
+    as rules do.
+
+    >>> adult = rlm.Corpus.from_sentences([["more", "milk"], ["no", "more"]])
+    >>> rlm.order_agreement(rlm.Corpus.from_sentences([["no", "more", "tea"]]), adult)
+    0.75
+    """
+    require_corpus(corpus)
+    require_corpus(reference)
+    size = len(reference.vocabulary) + 1  # 0 stands for any word that the reference lacks.
+    if reference not in _TALLIES:
+        first, second = _pairs(reference) + 1
+        keys, counts = np.unique(first * size + second, return_counts=True)
+        _TALLIES[reference] = np.append(keys, size**2), np.append(counts, 0)
+    keys, counts = _TALLIES[reference]
+
+    def heard(pairs: np.ndarray) -> np.ndarray:
+        places = np.searchsorted(keys, pairs)
+        return counts[places] * (keys[places] == pairs)
+
+    used, inverse = np.unique(_pairs(corpus).ravel(), return_inverse=True)
+    theirs = names.positions((corpus.vocabulary[i] for i in used), reference.vocabulary)
+    a, b = theirs[inverse].reshape(2, -1) + 1
+    scores = (1 + np.sign(heard(a * size + b) - heard(b * size + a))) / 2
+    return float(scores.mean()) if len(scores) else np.nan
+
+
+def _pairs(corpus: Corpus) -> np.ndarray:
+    """Two rows: each word of the distinct sentences, and the word that follows it."""
+    joined = np.diff(corpus.stretches(), append=-1) == 0
+    text, ends = (2 * corpus.words + joined).tobytes(), (8 * corpus.offsets).tolist()
+    one_of_each = {text[start:stop]: i for i, (start, stop) in enumerate(zip(ends, ends[1:]))}
+    kept = np.isin(np.arange(len(corpus)), list(one_of_each.values()))
+    starts = np.flatnonzero(joined & np.repeat(kept, corpus.lengths))
+    return np.stack([corpus.words[starts], corpus.words[starts + 1]])

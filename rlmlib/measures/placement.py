@@ -1,0 +1,108 @@
+"""Where a grammar or a text lies on the phase diagram."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from .. import _checks, exact, theory
+from .._checks import Seed
+from ..corpus import Corpus
+from ..grammar import Grammar, require_stored
+from .controls import subsample
+from .simulated import RANGES, simulate, summary
+
+_ENDS = ["", "_low", "_high"]
+
+
+def place(
+    subject: Grammar | Corpus,
+    *,
+    max_length: int | None = 1000,
+    N: int | None = None,
+    n_words: int = 1000,
+    n_texts: int = 10_000,
+    rng: Seed = None,
+) -> dict[str, float]:
+    """`x_d` = eps_d log N and `x_s` = eps_s log T, with 90% intervals `x_d_low` to `x_d_high`, ...
+
+    A grammar gets the temperatures whose rows have, on average, the entropy of the rows that it
+    uses in sentences of up to `max_length` words.
+
+    A text is compared with model texts, in its word frequencies and its adjacent pairs, and also
+    gets `T`, `N` and `fit`. The model texts are spread evenly in the logarithms of x_d (0.001 to
+    10), x_s (0.003 to 10), T (30 to 100,000) and N (5 to 1,000), so an interval that fills such a
+    range says that the text cannot tell. `fit` is the share of model texts that are further from
+    the others than this one is. Below 0.01 the model does not speak like this anywhere, and the
+    intervals mean little.
+
+    Parameters
+    ----------
+    N
+        For a text: the number of hidden symbols, if it is known.
+    n_words, rng
+        A longer text is cut to this many words, by `subsample`. At least 200 are needed.
+    n_texts
+        The number of model texts. They take about a second a thousand, and are kept for later
+        texts of the same size.
+
+    Examples
+    --------
+    >>> grammar = rlm.Ensemble(N=20, T=500, eps_d=0.1, eps_s=0.05).draw(rng=1)
+    >>> {name: round(value, 2) for name, value in rlm.place(grammar).items() if "x_d" in name}
+    {'x_d': 0.26, 'x_d_low': 0.23, 'x_d_high': 0.31}
+    """
+    if isinstance(subject, Corpus):
+        return _text(subject, N, n_words, n_texts, rng)
+    require_stored(subject, "place takes a corpus, or else it")
+    return _grammar(subject, max_length)
+
+
+def _grammar(grammar: Grammar, max_length: int | None) -> dict[str, float]:
+    N, T = grammar.N, grammar.T
+    found = {}
+    for name, size, K, (uses, entropies) in zip(
+        ["x_d", "x_s"], [N, T], [N * N, T], exact.rows_in_use(grammar, max_length)
+    ):
+        x = np.full(3, np.nan)  # One symbol or one word leaves nothing to choose.
+        if size > 1 and uses.any():
+            shares = uses / uses.sum()
+            mean = shares @ entropies
+            reach = 1.645 * theory.entropy_scatter(K, mean) * math.sqrt(shares @ shares)
+            x = theory.matching_temperature(K, [mean, mean - reach, mean + reach]) * math.log(size)
+        found |= {name + end: float(value) for end, value in zip(_ENDS, x)}
+    return found
+
+
+def _text(text: Corpus, N: int | None, n_words: int, n_texts: int, rng: Seed) -> dict[str, float]:
+    """Approximate Bayesian computation, with a linear correction among the nearest model texts."""
+    n_words = min(_checks.count("n_words", n_words, 200, 10**5), len(text.words))
+    if n_words < 200:
+        raise ValueError(f"place needs a text of at least 200 words, and this one has {n_words}")
+    sizes = RANGES["N"] if N is None else (_checks.count("N", N, 2, 10**9),) * 2
+    n_texts = _checks.count("n_texts", n_texts, 300, 10**6)
+    truths, scale, tree, isolation = _atlas(sizes, n_words, n_texts)
+    here = summary(subsample(text, n_words, rng=rng)) / scale
+    k = round(3 * math.sqrt(n_texts))
+    distances, nearest = tree.query(here, k)
+    offsets, values = tree.data[nearest] - here, truths[nearest]
+    centred = offsets - offsets.mean(axis=0)
+    slopes = np.linalg.solve(
+        centred.T @ centred + 0.002 * k * np.eye(len(here)), centred.T @ values
+    )
+    moved = (values - offsets @ slopes).clip(truths.min(axis=0), truths.max(axis=0))
+    quantiles = np.exp(np.quantile(moved, [0.5, 0.05, 0.95], axis=0).T)
+    found = {n + end: float(x) for n, row in zip(RANGES, quantiles) for end, x in zip(_ENDS, row)}
+    return found | {"fit": float(np.mean(isolation > distances[:5].mean()))}
+
+
+@lru_cache(maxsize=8)
+def _atlas(
+    sizes: tuple[float, float], n_words: int, n_texts: int
+) -> tuple[np.ndarray, np.ndarray, KDTree, np.ndarray]:
+    """The model texts, ready to search, and how far some of them are from their five nearest."""
+    truths, summaries = simulate(sizes, n_words, n_texts)
+    scale = summaries.std(axis=0)
+    tree = KDTree(summaries / scale)
+    return truths, scale, tree, tree.query(tree.data[:2000], 6)[0][:, 1:].mean(axis=1)
