@@ -58,7 +58,7 @@ opening.display(Markdown("*Run the whole notebook to fill this in.*"))
 
 # %%
 chapters = ["1_model", "1a_surface_transition", "2_learning", "3_bias", "4_human_data"]
-chapters += ["4a_children", "5_finite_size_scaling", "5a_large_N", "6_discussion"]
+chapters += ["4a_children", "4b_cohort", "5_finite_size_scaling", "5a_large_N", "6_discussion"]
 tables = {name: results.load(f"findings_{name}") for name in chapters}
 findings = pd.concat(tables, names=["notebook"]).reset_index("notebook").reset_index(drop=True)
 findings[["measure", "choice"]] = findings.finding.str.extract(r"(.*?)(?: \[(.*)\])?$").fillna("")
@@ -303,8 +303,6 @@ show(
 by_hand = {"caveat": "The quoted study drew another graph, partly by hand.", "comparable": False}
 # fmt: off
 show(
-    claim("Most children change at 22 to 26 months", "rise of Eve's clustering", 0, comparable=False,
-          caveat="Two children cannot speak for most. Eve has no step then, and may be early.", see="The rise of clustering"),
     claim("Peter's clustering rises dramatically", "ratio of Peter's clustering across 24 months", 2, see="The rise of clustering", **by_hand),
     claim("It is under 0.01 before 22.5 months", "Peter's clustering before 22.5 months", high=0.01,
           see="The quoted values", **by_hand),
@@ -313,6 +311,28 @@ show(
     claim("Peter's degree exponent is 1.3", "Peter's degree exponent", 1.1, 1.5, see="Degree exponents", **by_hand),
     claim("Adults' exponents are 2.3, 2.2 and 2.2", "adults' degree exponents less the quoted ones", -0.2, 0.2,
           "Ours are other corpora.", see="Degree exponents", comparable=False),
+)
+# fmt: on
+
+# %% [markdown]
+# ## Twenty-three children (Sections IV and VII)
+#
+# These criteria were fixed on Peter, Eve and Manchester, before we ran Providence and Lyon.
+
+# %%
+window = {"only": "22 to 26", "see": "Does the rise recur?"}
+# fmt: off
+show(
+    claim("Children's clustering rises at 22 to 26 months", "rise of the cohort's clustering", 0, **window),
+    claim("Their word degree rises then", "rise of the cohort's degree", 0, **window),
+    claim("Their use of function words rises then", "rise of the cohort's function words", 0, **window),
+    claim("In most, clustering rises in a step", "steps in clustering at 22 to 26 months, over planted ones", 0.5, see="The children's steps"),
+    claim("In most, function words arrive in a step", "steps in function words at 22 to 26 months, over planted ones", 0.5, see="The children's steps"),
+    claim("Before 24 months most are outside the grammatical corner", "share of children not yet inside the cold corner before 24 months", 0.5,
+          caveat="We cannot place a child who says under 1,000 words in two months.", see="The children's paths"),
+    claim("Their lexicon then cools, as on gamma_2 or gamma_3", "decades by which a child cools from before 24 months to after 28", 0.3,
+          only="x_s", see="The children's paths"),
+    claim("The model, placed there, has their clustering", "predicted over measured clustering", 0.67, 1.5, only="child", see="A prediction"),
 )
 # fmt: on
 
@@ -377,7 +397,11 @@ conclusions = {
         "Each row of a grammar condenses, ever more sharply, at ε̃_d log N = 1/8. The verdict is for rows: it is untested in text.",
     ),
     "It is the one that most children go through at 22 to 26 months": (
-        ["Peter's clustering rises at 22 to 26 months", "Most children change at 22 to 26 months"],
+        [
+            "Children's clustering rises at 22 to 26 months",
+            "In most, clustering rises in a step",
+            "Before 24 months most are outside the grammatical corner",
+        ],
         "The quoted change is there in Peter, also at equal size. A second child has no step at that age, and may have changed earlier. We cannot yet place a child on the phase diagram.",
     ),
 }

@@ -36,9 +36,12 @@ def order_agreement(corpus: Corpus, reference: Corpus) -> float:
         places = np.searchsorted(keys, pairs)
         return counts[places] * (keys[places] == pairs)
 
-    used, inverse = np.unique(_pairs(corpus).ravel(), return_inverse=True)
-    theirs = names.positions((corpus.vocabulary[i] for i in used), reference.vocabulary)
-    a, b = theirs[inverse].reshape(2, -1) + 1
+    pairs = _pairs(corpus)
+    if corpus.vocabulary is not reference.vocabulary:
+        used, inverse = np.unique(pairs.ravel(), return_inverse=True)
+        theirs = names.positions((corpus.vocabulary[i] for i in used), reference.vocabulary)
+        pairs = theirs[inverse].reshape(2, -1)
+    a, b = pairs + 1
     scores = (1 + np.sign(heard(a * size + b) - heard(b * size + a))) / 2
     return float(scores.mean()) if len(scores) else np.nan
 
