@@ -209,9 +209,10 @@ class Corpus:
 
         A key is the age at which its span starts. Sentences with no age are left out.
         """
-        ages = self.ages if self.child_ages is None else self.child_ages
-        if ages is None or np.isnan(ages).all():
+        dated = [a for a in [self.child_ages, self.ages] if a is not None and np.isfinite(a).any()]
+        if not dated:
             raise ValueError("by_age needs a corpus with ages: see ages= of read_corpus")
+        ages = dated[0]
         months, known = _checks.number("months", months, low=1e-3), ~np.isnan(ages)
         return dict(sorted(self.select(known)._split(ages[known] // months * months).items()))
 

@@ -111,5 +111,6 @@ def test_a_corpus_splits_by_child_and_by_the_age_of_the_child():
 
     assert words(text.by_child()) == [("Ann", "ac"), ("Bo", "b"), (".", "d")]
     assert words(text.by_age(2)) == [(20, "b"), (24, "ac")]
+    assert words(text.select([3]).by_age()) == [(300, "d")]
     with pytest.raises(ValueError, match="ages"):
-        text.select([3]).by_age()
+        rlm.Corpus.from_sentences([["a"]]).by_age()
