@@ -54,7 +54,7 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("2_learning", globals())
 sweep = partial(
-    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler
+    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler, digits=12
 )
 plot.use_style()
 
@@ -262,16 +262,14 @@ def lessons(learner, heard, rng, start=eps_student):
 
 # %% [markdown]
 # What is a student's temperature? Equation 4 would mostly measure the rules that she never uses,
-# and so her pseudocount. We take the entropies of her rows instead, weighted by use, and ask at
-# which temperatures the ensemble has the same.
+# and so her pseudocount. `rlm.place` takes the entropies of her rows instead, weighted by use, and
+# asks at which temperatures the ensemble has the same.
 
 
 # %%
 def place(grammar):
-    N = grammar.N
-    eps_d = theory.matching_temperature(N * N, 2 * exact.rule_entropy(grammar, max_length))
-    eps_s = theory.matching_temperature(T, exact.word_given_tag_entropy(grammar, max_length))
-    return {"x_d": float(eps_d * np.log(N)), "x_s": float(eps_s * np.log(T))}
+    found = rlm.place(grammar, max_length=max_length)
+    return {"x_d": found["x_d"], "x_s": found["x_s"]}
 
 
 # %%

@@ -19,8 +19,8 @@
 # months. Its evidence is quoted from Corominas-Murtra, Valverde and Solé: in the speech of one
 # child, Peter, clustering and word degree rise sharply at about 24 months, as he begins to use
 # words like *a* and *the*. We measure Peter's transcripts ourselves, and a second child's, Eve's.
-# You will learn how much of each rise survives two controls, and why we cannot say where a child
-# lies on the phase diagram.
+# You will learn how much of each rise survives two controls, and why the obvious way to place a
+# child on the phase diagram fails.
 #
 # The transcripts are from CHILDES (MacWhinney 2000): Peter's by Bloom, Hood and Lightbown (1974)
 # and Bloom, Lightbown and Hood (1975), and Eve's by Brown (1973). The adult treebanks are from
@@ -61,7 +61,7 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("4a_children", globals())
 sweep = partial(
-    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler
+    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler, digits=12
 )
 plot.use_style()
 folder = corpora or os.environ.get("RLMLIB_CORPORA")
@@ -503,7 +503,7 @@ check.groupby("x_s")[list(titles)].agg(["min", "median", "max", "count"])
 # value at all (`count` is the number that it places). A short text shows only part of its
 # vocabulary, and a model with so few words has to be too hot to match its entropy, if it can match
 # it at all. Told the true $T$, the same procedure follows the truth, with scatter. So **we do not
-# place the children on the phase diagram**, and say nothing on whether they cross the transition.
+# place the children on the phase diagram** by this method. [4b_cohort](4b_cohort.ipynb) has one that passes.
 #
 # ## Degree exponents
 #
@@ -584,8 +584,8 @@ measured.finding("adults' degree exponents less the quoted ones", gaps.mean(), g
 # - Shuffled speech tends to cluster more than real speech, so a rise of clustering need not be one
 #   of word order. And the entropy of words *rises* with age, as the vocabulary grows, where the
 #   model with its fixed $T$ has it fall.
-# - Whether Peter's change *is* the model's transition stays open: our estimator of $x_s$ fails on
-#   text whose answer is known.
+# - Whether Peter's change *is* the model's transition stays open here: a simple estimator of $x_s$
+#   fails on text whose answer is known. [4b_cohort](4b_cohort.ipynb) goes on from there.
 # - The quoted levels of clustering and the quoted exponents belong to other graphs than ours.
 #
 # ## Things to try

@@ -46,7 +46,7 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("5a_large_N", globals())
 sweep = partial(
-    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler
+    rlm.sweep, n_grammars=n_grammars, seed=seed, cache=results.cache, scheduler=scheduler, digits=12
 )
 plot.use_style()
 
@@ -383,8 +383,10 @@ results.table("large_N_binder_onset", onsets)
 onsets.mul(np.log(onsets.index), axis=0).add_suffix(" times log N")
 
 # %% [markdown]
-# The product stays of order one over a fortyfold range of $N$, but it is not constant: from
-# $N = 20$ on the onset itself hardly moves. One reason may be that every sentence uses the start
+# The product stays of order one over a fortyfold range of $N$, but it drifts upwards, and from
+# $N = 20$ on the onset itself hardly moves. Rare grammars rule this cumulant, so the errors are too
+# small: another seed can move a point by several of them. One reason for the drift may be that
+# every sentence uses the start
 # symbol's row, which from about $N = 100$ outweighs all the others in the kurtosis. With only its
 # $2N$ weights, the same argument gives $\tilde\epsilon_d \log N \approx 2$.
 #
@@ -473,8 +475,8 @@ results.finding("power of N in the minimum of U", *power_of_N(resolved.minimum, 
 # - **Decided.** The onset of the Binder cumulant moves nothing like $N^{-1.61}$. Where we resolve its
 #   minimum, at $N$ = 4 and 6, that is a different and much colder feature. So the paper and its critics need not contradict each other:
 #   they measured different things.
-# - **Not decided.** Whether that onset follows $1/\log N$. It falls a little faster up to
-#   $N = 20$, and then stalls.
+# - **Not decided.** Whether that onset follows $1/\log N$. It does so roughly, but hardly
+#   moves beyond $N = 20$.
 # - **Not decided.** How the minimum moves. We resolve it only at the smallest sizes, where it is
 #   in keeping with $N^{-1.61}$, but they are too few to fix an exponent. At larger $N$ the cold
 #   side is ruled by rare grammars, which some of our samples catch and others miss, and we cannot
