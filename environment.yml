@@ -24,6 +24,7 @@ dependencies:
   - platformdirs>=4.2
   - psutil>=5.9
   - pytest>=8.2
+  - pytest-xdist>=3.6
   - pyyaml>=6.0
   - ruff>=0.6
   - scipy>=1.13
@@ -31,6 +32,9 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
+      - genlm-grammar>=0.2
+      - jax>=0.5
+      - optax>=0.2.4
       - latex2mathml>=3.77
       - powerlaw>=2.0
       - pylangacq>=0.23

@@ -31,7 +31,9 @@ from .measures.observables import (
     word_moments,
 )
 from .measures.placement import place
+from .parsing.blocks import block_entropy
 from .parsing.inside import best_parse, expected_counts, log_probability
+from .parsing.next_word import next_word, surprisal, to_tokens
 from .parsing.saddle import saddle_point, tag_counts
 from .readers import read_corpus
 from .readers.pcfg import read_grammar, write_grammar
@@ -54,6 +56,7 @@ __all__ = [
     "best_parse",
     "bias",
     "binder",
+    "block_entropy",
     "clustering",
     "data_path",
     "deep_entropy",
@@ -67,6 +70,7 @@ __all__ = [
     "log_probability",
     "moments",
     "mutual_information",
+    "next_word",
     "order_agreement",
     "place",
     "plot",
@@ -83,6 +87,7 @@ __all__ = [
     "subsample",
     "surface_entropy",
     "surface_order",
+    "surprisal",
     "sweep",
     "symbol_moments",
     "tag_counts",
@@ -90,6 +95,7 @@ __all__ = [
     "tails",
     "theory",
     "to_networkx",
+    "to_tokens",
     "word_coincidence",
     "word_given_tag_entropy",
     "word_moments",

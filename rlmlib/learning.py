@@ -16,13 +16,8 @@ from . import _checks, exact
 from ._progress import progress_bar
 from .corpus import Corpus, require_corpus
 from .grammar import Grammar, log, require_stored
-from .parsing.inside import (
-    Counts,
-    check_memory,
-    expected_counts,
-    lengths_with_breaks,
-    log_probability,
-)
+from .parsing.batches import check_memory, lengths_with_breaks
+from .parsing.inside import Counts, expected_counts, log_probability
 from .parsing.saddle import saddle_point
 
 __all__ = ["em", "from_tags", "gradient", "gradient_flow", "loss"]

@@ -16,6 +16,15 @@ def small_grammar(p=0.6, seed=0, N=2, T=2):
     return rlm.Grammar(drawn.M, drawn.O, p)
 
 
+def finite_grammar(seed=0):
+    """Children come later than their parents, so no sentence has more than four words."""
+    drawn = rlm.Ensemble(3, 2, 0.5, 0.5).draw(seed)
+    a, b, c = np.indices(drawn.M.shape)
+    M = drawn.M * (b > a) * (c > a)
+    M[:2] /= M[:2].sum(axis=(1, 2), keepdims=True)
+    return rlm.Grammar(M, drawn.O, [0.2, 0.4, 1])
+
+
 def derivations(deep, surface, lengths):
     """Every derivation of these lengths, as {(nodes, shapes, words): weight}."""
 

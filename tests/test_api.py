@@ -16,7 +16,7 @@ PUBLIC = {
         best_parse bias binder clustering data_path deep_entropy deep_order degrees
         distinct_rules exact expected_counts learning literal log_probability moments
         mutual_information
-        order_agreement place
+        order_agreement place block_entropy next_word surprisal to_tokens
         plot rank_frequency read_corpus read_grammar read_table
         row_coincidence rule_entropy saddle_point sample scaling shuffle subsample
         surface_entropy surface_order sweep symbol_moments tag_counts tag_given_word_entropy
@@ -27,7 +27,8 @@ PUBLIC = {
         effective_temperature power_law staggered zipfian
     """,
     "rlmlib.exact": """
-        MAX_LENGTH deep_order length_distribution length_probabilities mean_length rule_counts
+        MAX_LENGTH deep_order length_distribution length_probabilities mean_length
+        mutual_information pair_distribution rule_counts
         rule_entropy surface_entropy surface_order symbol_distribution tag_distribution
         tag_given_word_entropy word_distribution word_given_tag_entropy
     """,

@@ -67,7 +67,7 @@ def test_a_far_likelier_symbol_does_not_drown_the_start_symbol():
 # At N = 40 and the prime 37 the products come in blocks, and the sentences in several charts.
 @pytest.mark.parametrize("N, eps", [(4, 1), (4, 1e-3), (4, 1e-4), (4, 1e-5), (37, 0.1), (40, 0.1)])
 def test_the_scaled_chart_equals_the_logarithmic_one(N, eps, monkeypatch):
-    monkeypatch.setattr(rlm.parsing.inside, "_BATCH", 2**16)
+    monkeypatch.setattr(rlm.parsing.batches, "_BATCH", 2**16)
     grammar = rlm.Ensemble(N, 5, eps, eps).draw(3)
     text = rlm.shuffle(rlm.sample(grammar, 60, max_length=25, rng=1), rng=2)
     deep = log_softmax(grammar.log_M, axis=(1, 2)) + np.log(1 - grammar.p)

@@ -61,7 +61,7 @@ def place(
 
 def _grammar(grammar: Grammar, max_length: int | None) -> dict[str, float]:
     N, T = grammar.N, grammar.T
-    found = {}
+    found: dict[str, float] = {}
     for name, size, K, (uses, entropies) in zip(
         ["x_d", "x_s"], [N, T], [N * N, T], exact.rows_in_use(grammar, max_length)
     ):

@@ -16,7 +16,8 @@ def simulate(
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each text, the logarithms of x_d, x_s, T and N; and its `summary`."""
     rng = np.random.default_rng(0)
-    truths = rng.uniform(*np.log(list((RANGES | {"N": sizes}).values())).T, (n_texts, len(RANGES)))
+    low, high = np.log(list((RANGES | {"N": sizes}).values())).T
+    truths = rng.uniform(low, high, (n_texts, len(RANGES)))
     summaries = []
     for x_d, x_s, T, N in np.exp(truths):
         grammar = Ensemble(round(N), round(T), x_d / np.log(N), x_s / np.log(T)).draw_lazy(rng)

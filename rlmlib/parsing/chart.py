@@ -36,7 +36,7 @@ class Chart:
         self.arrays = self.inside, self.scale, self.least
         leaves, shifts = rules.lexicon[words], rules.word_scale[words]
         _store(*self.arrays, np.arange(n_words), 1, leaves[None], shifts, self.top)
-        blocks = _in_blocks(deep, len(self.pairs))
+        blocks = in_blocks(deep, len(self.pairs))
         for width in range(2, lengths.max() + 1):
             for spans, pairs, shifts, _ in self._pairs(width):
                 parts = pairs.reshape(len(spans), len(blocks), -1).swapaxes(0, 1) @ blocks
@@ -102,7 +102,7 @@ def _aligned(*shape: int) -> np.ndarray:
     return memory[-memory.ctypes.data % 64 // 8 :][:size].reshape(shape)
 
 
-def _in_blocks(deep: np.ndarray, n_spans: int) -> np.ndarray:
+def in_blocks(deep: np.ndarray, n_spans: int) -> np.ndarray:
     """The rules as a matrix [(b, c), a], cut into blocks of rows that each make a small product."""
     N = len(deep)
     n_blocks = next(

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from scipy.special import logsumexp
 
 from ..grammar import Grammar, log
 
@@ -31,6 +32,36 @@ class Rules:
     @cached_property
     def least_log_deep(self) -> float:
         return float(self.log_deep.min(where=self.log_deep > -np.inf, initial=0))
+
+    @cached_property
+    def surface(self) -> np.ndarray:
+        return self.grammar.p_by_symbol[:, None] * self.grammar.O
+
+    @cached_property
+    def log_corner(self) -> np.ndarray:
+        left = self.deep.sum(axis=2)
+        return closure(log(left) if left.min() > 1e-250 else logsumexp(self.log_deep, axis=2))
+
+    @cached_property
+    def corner(self) -> np.ndarray:
+        """C[a, b]: the mean number of times that b stands on the left edge of a tree under a."""
+        return np.exp(self.log_corner)
+
+    @cached_property
+    def next_symbols(self) -> np.ndarray:
+        """[d, a, b]: the weight with which d is expected, once a has a finished left child b."""
+        return np.tensordot(self.corner, self.deep, (0, 2))
+
+
+def closure(log_L: np.ndarray) -> np.ndarray:
+    """The logarithm of 1 + L + L^2 + ... An inverse would lose its small entries to rounding."""
+    paths = log_L
+    for k in range(len(paths)):
+        leaving = -np.expm1(paths[k, k])  # Zero only for a symbol that never yields a word.
+        paths = np.logaddexp(
+            paths, paths[:, [k]] + paths[k] - np.log(leaving if leaving > 0 else 1)
+        )
+    return np.logaddexp(paths, log(np.eye(len(paths))))
 
 
 def log_deep(grammar: Grammar) -> np.ndarray:

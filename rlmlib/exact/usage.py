@@ -1,0 +1,122 @@
+"""How often a sentence uses each rule, with or without a cut-off on its length."""
+
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import gammaln, xlogy
+
+from .. import _checks
+from .._compiled import kernel
+from ..grammar import Grammar, require_stored
+
+MAX_LENGTH = 5000
+
+
+def finishing(chance: float, max_length: int) -> float:
+    if not chance > 0:
+        raise ValueError(f"grammar never finishes a sentence within max_length={max_length}")
+    return chance
+
+
+def usage(grammar: Grammar, max_length: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """How often a sentence branches at each symbol, with which (b, c), and yields a word there."""
+    require_stored(grammar, "rlmlib.exact")
+    M, N, p = grammar.M, grammar.N, grammar.p_by_symbol
+    if max_length is not None:
+        max_length = _checks.count("max_length", max_length, high=MAX_LENGTH)
+        if np.ndim(grammar.p):
+            return _coupled_usage(grammar, max_length)
+    children = np.ones(N) @ M + M @ np.ones(N)
+    if max_length is None:
+        visits = _visits((1 - p)[:, None] * children)
+        branchings, leaves = (1 - p) * visits, p * visits
+    else:
+        branchings, leaves = _descend(children / 2, _nodes_by_depth(grammar.p, max_length))
+    return branchings, M.reshape(N, -1), leaves
+
+
+def _visits(offspring: np.ndarray) -> np.ndarray:
+    """Row 0 of (I - offspring)^-1. Symbols that are never reached may be supercritical."""
+    reached = np.arange(len(offspring)) == 0
+    for _ in offspring:
+        reached |= reached @ offspring > 0
+    offspring = offspring * reached[:, None]
+    if abs(np.linalg.eigvals(offspring)).max() > 1 - 1e-12:
+        raise ValueError("grammar has no finite mean sentence length: give a max_length")
+    return np.linalg.solve(np.eye(len(offspring)) - offspring.T, np.eye(len(offspring))[0]).clip(0)
+
+
+def total_length(n_trees: int, p: float, max_length: int) -> np.ndarray:
+    """Entry l is the chance that `n_trees` independent trees have l words in all."""
+    chances = np.zeros(max_length + 1)
+    if n_trees == 0:
+        chances[0] = 1
+        return chances
+    words = np.arange(n_trees, max_length + 1)
+    forks = words - n_trees
+    ballots = np.log(n_trees) + gammaln(words + forks) - gammaln(words + 1) - gammaln(forks + 1)
+    chances[n_trees:] = np.exp(ballots + xlogy(words, p) + xlogy(forks, 1 - p))
+    return chances
+
+
+@lru_cache(maxsize=64)
+def _nodes_by_depth(p: float, max_length: int) -> np.ndarray:
+    """Mean numbers of branchings (row 0) and of leaves (row 1) at each depth, given the cut-off.
+
+    The path to a node at depth d leaves d trees beside it, and a branching has two more below it.
+    """
+    passing = finishing(total_length(1, p, max_length).sum(), max_length)
+    columns = []
+    for depth in range(max_length):
+        paths = (2 * (1 - p)) ** depth / passing
+        branchings = (1 - p) * total_length(depth + 2, p, max_length).sum()
+        leaves = p * total_length(depth, p, max_length - 1).sum()
+        columns.append((paths * branchings, paths * leaves))
+        if columns[-1][0] < 1e-18:
+            break
+    return np.array(columns).T.copy()
+
+
+@kernel
+def _descend(step: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The sum over depths d of weights[:, d] times row 0 of step^d."""
+    N = len(step)
+    total, symbols = np.zeros((2, N)), np.zeros(N)
+    symbols[0] = 1
+    for depth in range(weights.shape[1]):
+        below = np.zeros(N)
+        for a in range(N):
+            share = symbols[a]
+            total[0, a] += weights[0, depth] * share
+            total[1, a] += weights[1, depth] * share
+            for b in range(N):
+                below[b] += share * step[a, b]
+        symbols = below
+    return total
+
+
+def inside_by_length(grammar: Grammar, max_length: int) -> np.ndarray:
+    """Z[l, a]: the chance that symbol a yields exactly l words."""
+    deep = grammar.rule_probabilities()[0].reshape(grammar.N, -1)
+    Z = np.zeros((max_length + 1, grammar.N))
+    Z[1] = grammar.p
+    for length in range(2, max_length + 1):
+        Z[length] = deep @ (Z[1:length].T @ Z[1:length][::-1].copy()).ravel()
+    return Z
+
+
+def _coupled_usage(grammar: Grammar, max_length: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """With one p a symbol, the cut-off favours some labels: run inside-outside over lengths."""
+    N, Z = grammar.N, inside_by_length(grammar, max_length)
+    deep = grammar.rule_probabilities()[0].reshape(N, -1)
+    outside, pairs = np.zeros_like(Z), np.zeros((max_length + 1, N * N))
+    outside[1:, 0] = 1 / finishing(Z[:, 0].sum(), max_length)
+    for length in range(max_length, 1, -1):
+        siblings = Z[1:length][::-1].copy()
+        pairs[length] = (Z[1:length].T @ siblings).ravel()
+        around = (outside[length] @ deep).reshape(N, N)
+        outside[1:length] += siblings @ (around + around.T)
+    counts = deep * (outside.T @ pairs)
+    branchings = counts.sum(axis=1)
+    rows = counts / np.where(branchings > 0, branchings, 1)[:, None]
+    return branchings, rows, outside[1] * Z[1]

@@ -1,0 +1,110 @@
+"""The exact law of the next word, and a corpus as the arrays on which a network trains."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .. import _checks
+from ..corpus import Corpus, require_corpus
+from ..grammar import Grammar
+from .batches import batches, lengths_with_breaks, numbered, places
+from .inside import prepared
+from .prefix import prefixes
+
+
+def surprisal(grammar: Grammar, corpus: Corpus, *, unknown: str = "error") -> np.ndarray:
+    """Minus the log-chance of each token given those before it, in nats, as one flat array.
+
+    Each sentence has an entry for each word and break, and then one for its end. They add up to
+    minus its `log_probability`, whose `unknown` this shares. A token that cannot follow has
+    infinity, and so have the later ones of its sentence.
+
+    >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
+    >>> np.exp(-rlm.surprisal(toy, rlm.Corpus.from_sentences([["teddy", "sleeps"]]))).round(2)
+    array([0.18, 0.21, 0.8 ])
+    """
+    rules, counts = prepared(grammar, corpus), lengths_with_breaks(corpus) + 1
+    parts, starts = batches(grammar, corpus, unknown), counts.cumsum() - counts
+    result = np.empty(counts.sum())
+    for which, words, sizes in parts:
+        found = prefixes(rules, words, sizes, to_end=False)
+        after, last = np.roll(found.begins, -1), (sizes + 1).cumsum() - 1
+        after[last] = found.ends[last]
+        tokens = np.repeat(starts[which], sizes + 1) + places(sizes + 1)
+        result[tokens] = np.maximum(found.begins.clip(-1e300) - after, 0)
+    return result
+
+
+def next_word(
+    grammar: Grammar, corpus: Corpus, length: int = 32, *, unknown: str = "error"
+) -> np.ndarray:
+    """The law of each token given those before it: an array (sentences, length, T + 1).
+
+    Row k is the law of token k of `to_tokens`. Its columns are the grammar's words, and then the
+    end. Rows are zero past a sentence's end, and after words that the grammar cannot say. Nothing
+    is conditioned on a cut-off, so sample with a `max_length` that rejects nothing: a sentence of
+    any length is taken here, and only its start is read. `unknown` is as in `log_probability`.
+
+    >>> grammar = rlm.Grammar(M=[[[1]]], O=[[0.25, 0.75]], p=0.8, vocabulary=["ba", "da"])
+    >>> rlm.next_word(grammar, rlm.Corpus.from_sentences([["da"]]), length=3).round(2)
+    array([[[0.25, 0.75, 0.  ],
+            [0.05, 0.15, 0.8 ],
+            [0.  , 0.  , 0.  ]]])
+    """
+    length = _checks.count("length", length)
+    rules, T = prepared(grammar, corpus, cut := max(length - 1, 1)), grammar.T
+    _checks.fits_in_memory(
+        f"next_word for {len(corpus):,} sentences, length={length} and T={T}",
+        8 * len(corpus) * length * (T + 1),
+        "Take a few sentences at a time, or use surprisal.",
+    )
+    parts, laws = batches(grammar, corpus, unknown, cut), np.zeros((len(corpus), length, T + 1))
+    for which, words, sizes in parts:
+        found = prefixes(rules, words, sizes, to_end=True)
+        sentence, k = np.repeat(which, sizes + 1), places(sizes + 1)
+        wanted = np.flatnonzero((k < length) & (found.begins > -np.inf))
+        for rows in np.array_split(wanted, 1 + len(wanted) * T // 2**18):
+            weights = np.exp(found.scale[rows] - found.begins[rows])[:, None] * found.expected[rows]
+            laws[sentence[rows], k[rows], :T] = weights @ rules.surface
+            laws[sentence[rows], k[rows], T] = np.exp(found.ends[rows] - found.begins[rows])
+    return laws
+
+
+def to_tokens(
+    corpus: Corpus,
+    length: int = 32,
+    *,
+    vocabulary: Sequence[str] | None = None,
+    unknown: int | None = None,
+) -> np.ndarray:
+    """An array (sentences, length) of integers: the words, T for the end, and then -1.
+
+    A longer sentence is cut, and has no end. PyTorch and JAX take the array as it is.
+
+    Parameters
+    ----------
+    vocabulary
+        The T words in order; by default the corpus's own. To match `next_word` on text that was
+        not sampled from the grammar, pass `grammar.vocabulary`.
+    unknown
+        The token for a break, and for a word that `vocabulary` lacks. Without it both are errors.
+
+    Examples
+    --------
+    >>> rlm.to_tokens(rlm.Corpus.from_sentences([["no"], ["no", "more", "no", "no"]]), length=3)
+    array([[ 0,  2, -1],
+           [ 0,  1,  0]])
+    """
+    require_corpus(corpus)
+    length = _checks.count("length", length)
+    _checks.fits_in_memory(f"length={length}", 9 * len(corpus) * length, "Lower it.")
+    if unknown is not None:
+        unknown = _checks.count("unknown", unknown, low=0)
+    elif len(corpus.breaks):
+        raise ValueError(f"Sentence {corpus.breaks[0, 0]} has a break: give its token as unknown=")
+    vocabulary = corpus.vocabulary if vocabulary is None else vocabulary
+    words, sizes = numbered(corpus, vocabulary, unknown, unknown or 0), lengths_with_breaks(corpus)
+    tokens = np.full((len(corpus), length), -1, np.int64)
+    tokens[np.arange(length) < sizes[:, None]] = words[places(sizes) < length]
+    tokens[sizes < length, sizes[sizes < length]] = len(vocabulary)
+    return tokens
