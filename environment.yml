@@ -27,7 +27,7 @@ dependencies:
   - pytest-xdist>=3.6
   - pyyaml>=6.0
   - ruff>=0.6
-  - scipy>=1.13
+  - scipy>=1.15
   - threadpoolctl>=3.5
   - tqdm>=4.66
   - pip

@@ -8,6 +8,7 @@ from .corpus import Corpus
 from .ensemble import Ensemble
 from .forest import Forest, Tree
 from .grammar import Grammar
+from .hierarchy import fixed_depth, random_hierarchy
 from .lazy import LazyGrammar
 from .measures.agreement import order_agreement
 from .measures.controls import shuffle, subsample
@@ -36,10 +37,12 @@ from .parsing.inside import best_parse, expected_counts, log_probability
 from .parsing.next_word import next_word, surprisal, to_tokens
 from .parsing.saddle import saddle_point, tag_counts
 from .readers import read_corpus
+from .readers.nltk_grammar import from_nltk, to_nltk
 from .readers.pcfg import read_grammar, write_grammar
 from .readers.source import ReadWarning
 from .results import Results, data_path, read_table, write_table
 from .sampling import sample
+from .sparse import SparseGrammar
 from .sweeps import SweepError, sweep
 
 __version__ = "0.2.0"
@@ -51,6 +54,7 @@ __all__ = [
     "LazyGrammar",
     "ReadWarning",
     "Results",
+    "SparseGrammar",
     "SweepError",
     "Tree",
     "best_parse",
@@ -65,6 +69,8 @@ __all__ = [
     "distinct_rules",
     "exact",
     "expected_counts",
+    "fixed_depth",
+    "from_nltk",
     "learning",
     "literal",
     "log_probability",
@@ -74,6 +80,7 @@ __all__ = [
     "order_agreement",
     "place",
     "plot",
+    "random_hierarchy",
     "rank_frequency",
     "read_corpus",
     "read_grammar",
@@ -95,6 +102,7 @@ __all__ = [
     "tails",
     "theory",
     "to_networkx",
+    "to_nltk",
     "to_tokens",
     "word_coincidence",
     "word_given_tag_entropy",

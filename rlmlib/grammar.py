@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _checks, names
+
+if TYPE_CHECKING:
+    from .sparse import SparseGrammar
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -110,6 +113,14 @@ class Grammar:
         p = self.p_by_symbol
         return (1 - p)[:, None, None] * self.M, p[:, None] * self.O
 
+    def to_sparse(self) -> "SparseGrammar":
+        """The same grammar as a list of its rules. Raw log-weights are not kept."""
+        from .sparse import SparseGrammar  # It imports this module.
+
+        deep, surface = self.rule_probabilities()
+        rules = np.argwhere(deep), deep[deep > 0], np.argwhere(surface), surface[surface > 0]
+        return SparseGrammar(*rules, self.vocabulary, self.symbols)
+
     def __repr__(self) -> str:
         p = "one a symbol" if np.ndim(self.p) else f"{self.p:.4g}"
         lines = [f"Grammar(N={self.N}, T={self.T}, p={p}). Likeliest rules of the start symbol:"]
@@ -161,7 +172,7 @@ def require_stored(grammar: Any, purpose: str) -> None:
     if not isinstance(grammar, Grammar):
         raise ValueError(
             f"{purpose} needs a stored grammar, not {type(grammar).__name__}. Use Ensemble.draw, "
-            "or to_stored() on a lazy grammar that is small enough."
+            "or to_stored() on a lazy or sparse grammar that is small enough."
         )
 
 

@@ -1,4 +1,7 @@
-"""Draw sentences, with their trees, from a stored or a lazy grammar."""
+"""Draw sentences, with their trees, from a stored, a sparse or a lazy grammar."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -8,6 +11,7 @@ from ._compiled import U, kernel, new_state, uniform
 from .forest import Forest
 from .grammar import Grammar
 from .lazy import LazyGrammar, label_trees
+from .sparse import AnyGrammar, SparseGrammar
 
 MAX_LENGTH = 10**6
 _GROUP = 32  # Rules summed together, so that a short text needs no second table of size N^3.
@@ -15,7 +19,7 @@ _STEPS_A_CALL = 2_000_000  # Ctrl-C has to wait for a kernel, so each call stays
 
 
 def sample(
-    grammar: Grammar | LazyGrammar, n_sentences: int, *, max_length: int = 1000, rng: Seed = None
+    grammar: AnyGrammar | LazyGrammar, n_sentences: int, *, max_length: int = 1000, rng: Seed = None
 ) -> Forest:
     """Draw independent sentences, each grown from the start symbol.
 
@@ -33,13 +37,13 @@ def sample(
     >>> rlm.sample(grammar, 4, rng=2).sentences()
     [['w3'], ['w3'], ['w3'], ['w3', 'w2', 'w2', 'w1', 'w2', 'w2']]
     """
-    if not isinstance(grammar, Grammar | LazyGrammar):
+    if not isinstance(grammar, AnyGrammar | LazyGrammar):
         raise ValueError(f"grammar must be a grammar, such as ensemble.draw(), not {grammar!r}")
     n_sentences = _checks.count("n_sentences", n_sentences, low=0)
     max_length = _checks.count("max_length", max_length, high=MAX_LENGTH)
     _checks.fits_in_memory(f"n_sentences={n_sentences}", 40 * n_sentences, "Draw fewer at a time.")
     state = new_state(_checks.generator(rng))
-    if isinstance(grammar, Grammar):
+    if not isinstance(grammar, LazyGrammar):
         words, offsets, nodes, shapes = _grow(grammar, n_sentences, max_length, state)
     else:
         # With one p, a tree's shape does not depend on its labels: any grammar can draw it.
@@ -51,16 +55,9 @@ def sample(
 
 
 def _grow(
-    grammar: Grammar, n_sentences: int, max_length: int, state: np.ndarray
+    grammar: AnyGrammar, n_sentences: int, max_length: int, state: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
-    N, T = grammar.N, grammar.T
-    rules = grammar.M.reshape(N, -1), grammar.O, grammar.p_by_symbol
-    # Alias tables make a draw much cheaper, but cost more to build than a short text saves.
-    if 40 * n_sentences > N * (N * N + T):
-        table, alias = np.empty((N, N * N + T)), np.empty((N, N * N + T), np.int32)
-        _alias_tables(*rules, table, alias)
-    else:
-        table, alias = _running_sums(*rules), None
+    fill = _filler(grammar, n_sentences)
     patience = min(max(10**7 // max_length, 20), 10**4)  # Failures allowed for each success.
     offsets = np.zeros(n_sentences + 1, np.int64)
     words, nodes, shapes = np.empty(0, np.int64), np.empty(0, np.int32), np.empty(0, bool)
@@ -73,9 +70,7 @@ def _grow(
             _checks.fits_in_memory("This text", 18 * size, "Lower n_sentences or max_length.")
             words = _enlarged(words[:used], size)
             nodes, shapes = (_enlarged(old[: 2 * used], 2 * size) for old in (nodes, shapes))
-        done, failed = _fill(
-            table, alias, *rules[:2], max_length, state, done, offsets, words, nodes, shapes
-        )
+        done, failed = fill(max_length, state, done, offsets, words, nodes, shapes)
         failures += failed
         if failures > patience * (done + 5):
             raise ValueError(
@@ -87,6 +82,25 @@ def _grow(
     nodes.resize(n_nodes, refcheck=False)
     shapes.resize(n_nodes, refcheck=False)
     return words, offsets, nodes, shapes
+
+
+def _filler(grammar: AnyGrammar, n_sentences: int) -> Callable[..., tuple[int, int]]:
+    """The kernel for this kind of grammar, with its tables."""
+    if isinstance(grammar, SparseGrammar):
+        listed = np.vstack([grammar.deep_rules, np.insert(grammar.surface_rules, 1, -1, axis=1)])
+        order = np.argsort(listed[:, 0], kind="stable")
+        sums = np.append(grammar.deep_probabilities, grammar.surface_probabilities)[order].cumsum()
+        starts = np.searchsorted(listed[order, 0], np.arange(grammar.N + 1))
+        return partial(_fill_listed, listed[order], np.append(0, sums), starts)
+    N, T = grammar.N, grammar.T
+    rules = grammar.M.reshape(N, -1), grammar.O, grammar.p_by_symbol
+    # Alias tables make a draw much cheaper, but cost more to build than a short text saves.
+    if 40 * n_sentences > N * (N * N + T):
+        table, alias = np.empty((N, N * N + T)), np.empty((N, N * N + T), np.int32)
+        _alias_tables(*rules, table, alias)
+    else:
+        table, alias = _running_sums(*rules), None
+    return partial(_fill, table, alias, *rules[:2])
 
 
 def _enlarged(array: np.ndarray, size: int) -> np.ndarray:
@@ -183,5 +197,45 @@ def _fill(
             done += 1
             offsets[done] = word
         if steps > (_STEPS_A_CALL // 8 if alias is None else _STEPS_A_CALL):
+            break
+    return done, failures
+
+
+@kernel
+def _fill_listed(
+    rules: np.ndarray,
+    sums: np.ndarray,
+    starts: np.ndarray,
+    max_length: int,
+    state: np.ndarray,
+    done: int,
+    offsets: np.ndarray,
+    words: np.ndarray,
+    nodes: np.ndarray,
+    shapes: np.ndarray,
+) -> tuple[int, int]:
+    """The same for rules (a, b, c) and (a, -1, B) in order of parent, with their running sums."""
+    pending = np.empty(max_length + 2, np.int64)
+    steps = failures = 0
+    while done + 1 < len(offsets) and offsets[done] + max_length <= len(words):
+        word = offsets[done]
+        node, limit, depth, pending[0] = 2 * word - done, word + max_length, 1, 0
+        while depth and word + depth <= limit:
+            a = pending[depth - 1]
+            low, high = starts[a], starts[a + 1]
+            target = sums[low] + uniform(state) * (sums[high] - sums[low])
+            _, b, c = rules[low + np.searchsorted(sums[low + 1 : high], target)]
+            nodes[node], shapes[node] = a, b >= 0
+            if b >= 0:
+                pending[depth - 1], pending[depth], depth = c, b, depth + 1
+            else:
+                words[word], word, depth = c, word + 1, depth - 1
+            node, steps = node + 1, steps + 1
+        if depth:
+            failures += 1
+        else:
+            done += 1
+            offsets[done] = word
+        if steps > _STEPS_A_CALL // 4:
             break
     return done, failures

@@ -64,7 +64,7 @@ def matching_temperature(K: int, entropy: ArrayLike) -> np.ndarray:
     This places a learned grammar on the phase diagram. Eq. 4 cannot, since the rules that a
     learner never uses, and so its pseudocount, would decide the answer.
     """
-    K = _checks.count("K", K, low=2, high=10**6)
+    K = _checks.count("K", K, low=2, high=10**9)
     shortfall = np.maximum(math.log(K) - np.asarray(entropy), 1e-300)
     return np.exp(np.interp(-np.log(shortfall), -np.log(_row_entropies(K)[0]), _LOG_EPS))
 
@@ -78,7 +78,14 @@ def entropy_scatter(K: int, entropy: float) -> float:
 @lru_cache
 def _row_entropies(K: int) -> tuple[np.ndarray, np.ndarray]:
     """At each of _LOG_EPS: log K minus the mean, and the scatter. Shared rows make it monotone."""
-    normals = np.random.default_rng(0).standard_normal((max(8, 200_000 // K), K))
-    rows = (softmax(spread(eps) * normals, axis=1) for eps in np.exp(_LOG_EPS))
-    entropies = np.array([entr(row).sum(axis=1) for row in rows])
+    from .lazy import LazyGrammar  # It imports this module.
+
+    if K > 10**6:
+        lazy = (LazyGrammar(40, K, 1, eps, 0.5, key=0) for eps in np.exp(_LOG_EPS))
+        found = [[g.row_statistics(a, surface=True).entropy for a in range(g.N)] for g in lazy]
+        entropies = np.array(found)
+    else:
+        normals = np.random.default_rng(0).standard_normal((max(8, 200_000 // K), K))
+        rows = (softmax(spread(eps) * normals, axis=1) for eps in np.exp(_LOG_EPS))
+        entropies = np.array([entr(row).sum(axis=1) for row in rows])
     return math.log(K) - entropies.mean(axis=1), entropies.std(axis=1, ddof=1)

@@ -1,14 +1,19 @@
-"""Exact values for one stored grammar: what an endless sample of it would give.
+"""Exact values for one stored or sparse grammar: what an endless sample of it would give.
 
 `max_length` is the sampler's, here at most 5,000. It may be None, for no cut-off, except in the two
 functions that give one entry for each length. Entropies are in nats.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
+from scipy.sparse import csr_array, issparse
 from scipy.special import entr
 
 from .. import _checks
-from ..grammar import Grammar, require_stored
+from ..grammar import Grammar
+from ..sparse import AnyGrammar, require_rules
 from .pairs import tag_pairs
 from .usage import MAX_LENGTH, finishing, inside_by_length, total_length, usage
 
@@ -32,44 +37,49 @@ __all__ = [
 ]
 
 
-def length_probabilities(grammar: Grammar, max_length: int = 1000) -> np.ndarray:
+def length_probabilities(grammar: AnyGrammar, max_length: int = 1000) -> np.ndarray:
     """Entry l is the chance of exactly l words. The sum is the chance of passing the cut-off."""
-    require_stored(grammar, "rlmlib.exact")
+    require_rules(grammar, "rlmlib.exact")
     max_length = _checks.count("max_length", max_length, high=MAX_LENGTH)
-    if np.ndim(grammar.p):
-        return inside_by_length(grammar, max_length)[:, 0]
-    return total_length(1, grammar.p, max_length)
+    if isinstance(grammar, Grammar) and not np.ndim(grammar.p):
+        return total_length(1, grammar.p, max_length)
+    return inside_by_length(grammar, max_length)[:, 0].copy()
 
 
-def length_distribution(grammar: Grammar, max_length: int = 1000) -> np.ndarray:
+def length_distribution(grammar: AnyGrammar, max_length: int = 1000) -> np.ndarray:
     """Entry l is the share of sampled sentences that have l words."""
     chances = length_probabilities(grammar, max_length)
     return chances / finishing(chances.sum(), max_length)
 
 
-def rule_counts(grammar: Grammar, max_length: int | None = 1000) -> tuple[np.ndarray, np.ndarray]:
-    """Mean uses per sentence of each rule a -> b c, and of each rule a -> B."""
+def rule_counts(
+    grammar: AnyGrammar, max_length: int | None = 1000
+) -> tuple[np.ndarray, np.ndarray]:
+    """Mean uses per sentence of each rule a -> b c, and of each rule a -> B.
+
+    For a sparse grammar both are SciPy sparse arrays.
+    """
     branchings, rows, leaves = usage(grammar, max_length)
-    return branchings[:, None, None] * rows.reshape(grammar.M.shape), leaves[:, None] * grammar.O
+    return (rows * branchings[:, None]).reshape((grammar.N,) * 3), grammar.O * leaves[:, None]
 
 
-def mean_length(grammar: Grammar, max_length: int | None = 1000) -> float:
+def mean_length(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     """The mean number of words in a sampled sentence."""
     return float(usage(grammar, max_length)[2].sum())
 
 
-def symbol_distribution(grammar: Grammar, max_length: int | None = 1000) -> np.ndarray:
+def symbol_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.ndarray:
     """pi_a over all nodes."""
     branchings, _, leaves = usage(grammar, max_length)
     return _shares(branchings + leaves)
 
 
-def tag_distribution(grammar: Grammar, max_length: int | None = 1000) -> np.ndarray:
+def tag_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.ndarray:
     """The frequency of each symbol just above a word."""
     return _shares(usage(grammar, max_length)[2])
 
 
-def word_distribution(grammar: Grammar, max_length: int | None = 1000) -> np.ndarray:
+def word_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.ndarray:
     """pi_B, the frequency of each word.
 
     >>> grammar = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1)
@@ -79,7 +89,7 @@ def word_distribution(grammar: Grammar, max_length: int | None = 1000) -> np.nda
     return tag_distribution(grammar, max_length) @ grammar.O
 
 
-def surface_entropy(grammar: Grammar, max_length: int | None = 1000) -> float:
+def surface_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     """H_s(1), the entropy of single words.
 
     The second argument is a cut-off. It is not the block length k of `rlmlib.surface_entropy`.
@@ -87,44 +97,57 @@ def surface_entropy(grammar: Grammar, max_length: int | None = 1000) -> float:
     return float(entr(word_distribution(grammar, max_length)).sum())
 
 
-def word_given_tag_entropy(grammar: Grammar, max_length: int | None = 1000) -> float:
+def word_given_tag_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     """H_s|d: the entropies of the rows of O, weighted by their use."""
-    return float(tag_distribution(grammar, max_length) @ entr(grammar.O).sum(axis=1))
+    return float(tag_distribution(grammar, max_length) @ _row_sums(entr, grammar.O))
 
 
-def tag_given_word_entropy(grammar: Grammar, max_length: int | None = 1000) -> float:
+def tag_given_word_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     """H_d|s: the entropy of the symbol above a word, given the word."""
-    joint = tag_distribution(grammar, max_length)[:, None] * grammar.O
-    return float(entr(joint).sum() - entr(joint.sum(axis=0)).sum())
+    tags = tag_distribution(grammar, max_length)
+    joint = entr(tags).sum() + word_given_tag_entropy(grammar, max_length)
+    return float(joint - surface_entropy(grammar, max_length))
 
 
-def rule_entropy(grammar: Grammar, max_length: int | None = 1000) -> float:
+def rule_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     """The H_d of Eq. 11: half the entropy of the two children, given their parent."""
     branchings, rows, _ = usage(grammar, max_length)
-    logs = np.log(np.maximum(rows, 1e-300))  # Several times faster than entr on N^3 numbers.
-    return float(0 - _shares(branchings) @ np.einsum("ar,ar->a", rows, logs) / 2)
+    return float(_shares(branchings) @ _row_sums(_entr, rows) / 2)
 
 
-def surface_order(grammar: Grammar, max_length: int | None = 1000) -> float:
+def surface_order(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     """P_2 of Eqs. 12-13."""
     return _order(tag_distribution(grammar, max_length), grammar.O)
 
 
-def deep_order(grammar: Grammar, max_length: int | None = 1000) -> float:
+def deep_order(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     """Q_2, the twin of P_2 for the rules a -> b c."""
     branchings, rows, _ = usage(grammar, max_length)
     return _order(_shares(branchings), rows)
 
 
-def rows_in_use(grammar: Grammar, max_length: int | None) -> list[tuple[np.ndarray, np.ndarray]]:
+def rows_in_use(grammar: AnyGrammar, max_length: int | None) -> list[tuple[np.ndarray, np.ndarray]]:
     """For the deep rows and the surface ones: the mean uses of each, and its entropy."""
     branchings, rows, leaves = usage(grammar, max_length)
-    return [(branchings, entr(rows).sum(axis=1)), (leaves, entr(grammar.O).sum(axis=1))]
+    return [(branchings, _row_sums(_entr, rows)), (leaves, _row_sums(entr, grammar.O))]
 
 
-def _order(parents: np.ndarray, rows: np.ndarray) -> float:
-    deviations = rows.shape[1] * rows - 1
-    return float(parents**2 @ np.einsum("ar,ar->a", deviations, deviations))
+def _order(parents: np.ndarray, rows: Any) -> float:
+    return float(parents**2 @ _row_sums(lambda chances: (rows.shape[1] * chances - 1) ** 2, rows))
+
+
+def _entr(chances: np.ndarray) -> np.ndarray:
+    """Several times faster than SciPy's on N^3 numbers."""
+    logs = np.log(chances + 1e-300)
+    return np.multiply(logs, -chances, out=logs)
+
+
+def _row_sums(term: Callable[[Any], Any], rows: Any) -> np.ndarray:
+    """The sum of a function over each row, the zeros of a sparse one included."""
+    if not issparse(rows):
+        return np.array([term(row).sum() for row in rows])  # A row at a time stays in the cache.
+    listed = csr_array((term(rows.data), rows.indices, rows.indptr), rows.shape).sum(axis=1)
+    return listed + (rows.shape[1] - np.diff(rows.indptr)) * term(np.zeros(1))
 
 
 def _shares(counts: np.ndarray) -> np.ndarray:
@@ -133,22 +156,19 @@ def _shares(counts: np.ndarray) -> np.ndarray:
     return counts / counts.sum()
 
 
-def pair_distribution(grammar: Grammar, distance: int = 1) -> np.ndarray:
+def pair_distribution(grammar: AnyGrammar, distance: int = 1) -> np.ndarray:
     """P[A, B] for two words of one sentence that are `distance` apart, up to 2,000. No cut-off."""
-    require_stored(grammar, "rlmlib.exact")
-    distance, N, T = _checks.count("distance", distance, high=2000), grammar.N, grammar.T
-    _checks.fits_in_memory(
-        f"The law of two words with T={T}, N={N} and distance={distance}",
-        48 * (T * T + distance * N * N),
-        "Lower one of them.",
-    )
-    tags = tag_pairs(grammar, distance)
-    if not tags.any():
+    require_rules(grammar, "rlmlib.exact")
+    distance, T = _checks.count("distance", distance, high=2000), grammar.T
+    _checks.fits_in_memory(f"The law of two words with T={T}", 48 * T * T, "Lower T.")
+    tags = np.flatnonzero(grammar.p_by_symbol)
+    pairs, O = tag_pairs(grammar, distance, tags), grammar.O[tags]
+    if not pairs.any():
         raise ValueError(f"distance={distance} is too long for every sentence of this grammar")
-    return grammar.O.T @ (tags / tags.sum()) @ grammar.O
+    return O.T @ (pairs / pairs.sum()) @ O
 
 
-def mutual_information(grammar: Grammar, distance: int = 1) -> float:
+def mutual_information(grammar: AnyGrammar, distance: int = 1) -> float:
     """What two words share, under their `pair_distribution`. No cut-off.
 
     >>> grammar = rlm.Ensemble(N=10, T=27, eps_d=0.01, eps_s=0.01).draw(rng=1)

@@ -1,36 +1,69 @@
 """The tags of two words of one sentence, a given distance apart."""
 
-import numpy as np
+from collections.abc import Callable
+from typing import Any
 
+import numpy as np
+from scipy.sparse import csc_array, csr_array
+
+from .. import _checks
 from ..grammar import Grammar, log
 from ..parsing.rules import closure
+from ..parsing.sparse_chart import corner
+from ..sparse import SparseGrammar
 from .usage import inside_by_length, usage
 
+# Summing over every way down to the left; and [a, (m - 1, c)], the chance that symbol a has a left
+# child of m words and the right child c.
+Moves = tuple[Callable[[np.ndarray], np.ndarray], Any]
 
-def tag_pairs(grammar: Grammar, distance: int) -> np.ndarray:
-    """How often a sentence has tag s, and tag t `distance` words later, on average.
+
+def tag_pairs(grammar: Grammar | SparseGrammar, distance: int, tags: np.ndarray) -> np.ndarray:
+    """How often a sentence has one of `tags`, and another `distance` words later, on average.
 
     The two have one lowest node above them. The first is the j-th word from the right under its
     left child, and the second is word distance + 1 - j from the left under its right child.
     """
-    deep, Z = grammar.rule_probabilities()[0], inside_by_length(grammar, distance)
-    branchings, rows, _ = usage(grammar, None)
-    siblings = (branchings @ rows).reshape(grammar.N, grammar.N)
-    from_left = _tags_by_place(deep, Z, grammar.p_by_symbol)
-    from_right = _tags_by_place(deep.swapaxes(1, 2), Z, grammar.p_by_symbol)
-    return np.tensordot(from_right, siblings @ from_left[::-1], ([0, 1], [0, 1]))
+    N, (branchings, rows, _) = grammar.N, usage(grammar, None)
+    size = 48 * distance * N * len(tags)
+    _checks.fits_in_memory(f"N={N} with distance={distance}", size, "Lower the distance.")
+    Z = inside_by_length(grammar, distance)[1:]
+    if isinstance(grammar, Grammar):
+        deep, siblings = grammar.rule_probabilities()[0], (branchings @ rows).reshape(N, N)
+        sides = [_stored_moves(deep, Z), _stored_moves(deep.swapaxes(1, 2), Z)]
+    else:
+        uses, (a, b, c) = rows.multiply(branchings[:, None]).tocoo(), grammar.deep_rules.T
+        siblings = csr_array((uses.data, np.divmod(uses.col, N)), (N, N))
+        sides = [
+            _sparse_moves(a, *pair, grammar.deep_probabilities, Z) for pair in [(b, c), (c, b)]
+        ]
+    first = (np.arange(N)[:, None] == tags) * grammar.p_by_symbol[tags]
+    from_left, from_right = (_tags_by_place(moves, first, distance) for moves in sides)
+    return sum(left.T @ (siblings @ right) for left, right in zip(from_right, from_left[::-1]))
 
 
-def _tags_by_place(deep: np.ndarray, Z: np.ndarray, p: np.ndarray) -> np.ndarray:
+def _tags_by_place(moves: Moves, first: np.ndarray, n: int) -> np.ndarray:
     """[j, a, t]: the chance that word j under symbol a, counting from 0, exists and has tag t.
 
     Go down to the left until the left child has only m <= j words, and then into the right child.
     """
-    N, n = len(p), len(Z) - 1
-    corner = np.exp(closure(log(deep.sum(axis=2))))
-    skips = np.tensordot(Z[1:], deep, (1, 1)).swapaxes(0, 1).reshape(N, -1)  # [a, (m - 1, c)]
-    backwards = np.empty((n, N, N))
-    backwards[-1] = corner * p
+    descend, skips = moves
+    backwards = np.empty((n, *first.shape))
+    backwards[-1] = descend(first)
     for j in range(1, n):
-        backwards[-1 - j] = corner @ (skips[:, : j * N] @ backwards[-j:].reshape(-1, N))
+        nearer = backwards[-j:].reshape(-1, first.shape[1])
+        backwards[-1 - j] = descend(skips[:, : len(nearer)] @ nearer)
     return backwards[::-1]
+
+
+def _stored_moves(deep: np.ndarray, Z: np.ndarray) -> Moves:
+    skips = np.tensordot(Z, deep, (1, 1)).swapaxes(0, 1).reshape(len(deep), -1)
+    return np.exp(closure(log(deep.sum(axis=2)))).dot, skips
+
+
+def _sparse_moves(
+    a: np.ndarray, b: np.ndarray, c: np.ndarray, chances: np.ndarray, Z: np.ndarray
+) -> Moves:
+    (n, N), (m, rule) = Z.shape, np.nonzero((Z > 0)[:, b])
+    skips = csc_array((chances[rule] * Z[m, b[rule]], (a[rule], m * N + c[rule])), (N, n * N))
+    return corner(csr_array((chances, (a, b)), (N, N))).solve, skips

@@ -1,31 +1,58 @@
 """How often a sentence uses each rule, with or without a cut-off on its length."""
 
 from functools import lru_cache
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
+from scipy.sparse import csr_array
 from scipy.special import gammaln, xlogy
 
 from .. import _checks
 from .._compiled import kernel
-from ..grammar import Grammar, require_stored
+from ..grammar import Grammar
+from ..sparse import SparseGrammar, require_rules
+from . import sparse_usage
 
 MAX_LENGTH = 5000
+Usage = tuple[np.ndarray, Any, np.ndarray]  # The rows are sparse if the grammar is.
+# A measurement asks several things of one grammar, and each needs its usage.
+_KNOWN: WeakKeyDictionary[Any, dict[int | None, Usage]] = WeakKeyDictionary()
 
 
-def finishing(chance: float, max_length: int) -> float:
+def finishing(chance: float, max_length: int | None) -> float:
     if not chance > 0:
         raise ValueError(f"grammar never finishes a sentence within max_length={max_length}")
     return chance
 
 
-def usage(grammar: Grammar, max_length: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def usage(grammar: Grammar | SparseGrammar, max_length: int | None) -> Usage:
     """How often a sentence branches at each symbol, with which (b, c), and yields a word there."""
-    require_stored(grammar, "rlmlib.exact")
-    M, N, p = grammar.M, grammar.N, grammar.p_by_symbol
+    require_rules(grammar, "rlmlib.exact")
     if max_length is not None:
         max_length = _checks.count("max_length", max_length, high=MAX_LENGTH)
-        if np.ndim(grammar.p):
-            return _coupled_usage(grammar, max_length)
+    known = _KNOWN.setdefault(grammar, {})
+    if max_length not in known:
+        work: Any = _stored_usage if isinstance(grammar, Grammar) else _sparse_usage
+        known[max_length] = work(grammar, max_length)
+    return known[max_length]
+
+
+def _sparse_usage(grammar: SparseGrammar, max_length: int | None) -> Usage:
+    deep, leaves, passing = sparse_usage.uses(grammar, max_length)
+    N, (a, b, c) = grammar.N, grammar.deep_rules.T
+    branchings = np.bincount(a, deep, N)
+    rows = csr_array(
+        (deep / np.where(branchings > 0, branchings, 1)[a], (a, b * N + c)), (N, N * N)
+    )
+    passing = finishing(passing, max_length)
+    return branchings / passing, rows, leaves / passing
+
+
+def _stored_usage(grammar: Grammar, max_length: int | None) -> Usage:
+    M, N, p = grammar.M, grammar.N, grammar.p_by_symbol
+    if max_length is not None and np.ndim(grammar.p):
+        return _coupled_usage(grammar, max_length)
     children = np.ones(N) @ M + M @ np.ones(N)
     if max_length is None:
         visits = _visits((1 - p)[:, None] * children)
@@ -95,8 +122,10 @@ def _descend(step: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return total
 
 
-def inside_by_length(grammar: Grammar, max_length: int) -> np.ndarray:
+def inside_by_length(grammar: Grammar | SparseGrammar, max_length: int) -> np.ndarray:
     """Z[l, a]: the chance that symbol a yields exactly l words."""
+    if isinstance(grammar, SparseGrammar):
+        return sparse_usage.by_length(grammar, max_length).T
     deep = grammar.rule_probabilities()[0].reshape(grammar.N, -1)
     Z = np.zeros((max_length + 1, grammar.N))
     Z[1] = grammar.p

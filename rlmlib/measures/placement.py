@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 from .. import _checks, exact, theory
 from .._checks import Seed
 from ..corpus import Corpus
-from ..grammar import Grammar, require_stored
+from ..sparse import AnyGrammar, require_rules
 from .controls import subsample
 from .simulated import RANGES, simulate, summary
 
@@ -17,7 +17,7 @@ _ENDS = ["", "_low", "_high"]
 
 
 def place(
-    subject: Grammar | Corpus,
+    subject: AnyGrammar | Corpus,
     *,
     max_length: int | None = 1000,
     N: int | None = None,
@@ -28,7 +28,7 @@ def place(
     """`x_d` = eps_d log N and `x_s` = eps_s log T, with 90% intervals `x_d_low` to `x_d_high`, ...
 
     A grammar gets the temperatures whose rows have, on average, the entropy of the rows that it
-    uses in sentences of up to `max_length` words.
+    uses in sentences of up to `max_length` words. It may be stored, or sparse with N up to 31,000.
 
     A text is compared with model texts, in its word frequencies and its adjacent pairs, and also
     gets `T`, `N` and `fit`. The model texts are spread evenly in the logarithms of x_d (0.001 to
@@ -55,11 +55,11 @@ def place(
     """
     if isinstance(subject, Corpus):
         return _text(subject, N, n_words, n_texts, rng)
-    require_stored(subject, "place takes a corpus, or else it")
+    require_rules(subject, "place takes a corpus, or else it")
     return _grammar(subject, max_length)
 
 
-def _grammar(grammar: Grammar, max_length: int | None) -> dict[str, float]:
+def _grammar(grammar: AnyGrammar, max_length: int | None) -> dict[str, float]:
     N, T = grammar.N, grammar.T
     found: dict[str, float] = {}
     for name, size, K, (uses, entropies) in zip(

@@ -6,13 +6,12 @@ import numpy as np
 
 from .. import _checks
 from ..corpus import Corpus, require_corpus
-from ..grammar import Grammar
+from ..sparse import AnyGrammar
 from .batches import batches, lengths_with_breaks, numbered, places
 from .inside import prepared
-from .prefix import prefixes
 
 
-def surprisal(grammar: Grammar, corpus: Corpus, *, unknown: str = "error") -> np.ndarray:
+def surprisal(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") -> np.ndarray:
     """Minus the log-chance of each token given those before it, in nats, as one flat array.
 
     Each sentence has an entry for each word and break, and then one for its end. They add up to
@@ -27,7 +26,7 @@ def surprisal(grammar: Grammar, corpus: Corpus, *, unknown: str = "error") -> np
     parts, starts = batches(grammar, corpus, unknown), counts.cumsum() - counts
     result = np.empty(counts.sum())
     for which, words, sizes in parts:
-        found = prefixes(rules, words, sizes, to_end=False)
+        found = rules.prefixes(words, sizes, to_end=False)
         after, last = np.roll(found.begins, -1), (sizes + 1).cumsum() - 1
         after[last] = found.ends[last]
         tokens = np.repeat(starts[which], sizes + 1) + places(sizes + 1)
@@ -36,7 +35,7 @@ def surprisal(grammar: Grammar, corpus: Corpus, *, unknown: str = "error") -> np
 
 
 def next_word(
-    grammar: Grammar, corpus: Corpus, length: int = 32, *, unknown: str = "error"
+    grammar: AnyGrammar, corpus: Corpus, length: int = 32, *, unknown: str = "error"
 ) -> np.ndarray:
     """The law of each token given those before it: an array (sentences, length, T + 1).
 
@@ -60,7 +59,7 @@ def next_word(
     )
     parts, laws = batches(grammar, corpus, unknown, cut), np.zeros((len(corpus), length, T + 1))
     for which, words, sizes in parts:
-        found = prefixes(rules, words, sizes, to_end=True)
+        found = rules.prefixes(words, sizes, to_end=True)
         sentence, k = np.repeat(which, sizes + 1), places(sizes + 1)
         wanted = np.flatnonzero((k < length) & (found.begins > -np.inf))
         for rows in np.array_split(wanted, 1 + len(wanted) * T // 2**18):

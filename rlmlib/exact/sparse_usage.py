@@ -1,0 +1,88 @@
+"""How often a sentence uses each rule of a sparse grammar."""
+
+import warnings
+
+import numpy as np
+from scipy.sparse import csc_array, csr_array, eye_array
+from scipy.sparse.linalg import MatrixRankWarning, spsolve
+
+from .. import _checks
+from .._compiled import kernel
+from ..sparse import SparseGrammar
+
+
+def uses(grammar: SparseGrammar, max_length: int | None) -> tuple[np.ndarray, np.ndarray, float]:
+    """Uses of each deep rule, words under each symbol, and the chance by which to divide both."""
+    if max_length is None:
+        visits = _visits(grammar)
+        deep = visits[grammar.deep_rules[:, 0]] * grammar.deep_probabilities
+        return deep, visits * grammar.p_by_symbol, 1.0
+    Z = by_length(grammar, max_length, until=1 - 1e-14)
+    outside, deep = np.zeros_like(Z), np.zeros(len(grammar.deep_rules))
+    outside[0, 1:] = 1
+    longest = (np.arange(Z.shape[1]) * (Z > 0)).max(axis=1)
+    for length in range(Z.shape[1] - 1, 1, -1):
+        _outside(grammar.deep_rules, grammar.deep_probabilities, Z, longest, length, outside, deep)
+    return deep, outside[:, 1] * Z[:, 1], Z[0].sum()
+
+
+def by_length(grammar: SparseGrammar, max_length: int, until: float = np.inf) -> np.ndarray:
+    """Z[a, l]: the chance that a yields l words. It stops once every symbol's sum is `until`."""
+    size = 32 * grammar.N * max_length
+    _checks.fits_in_memory(f"N={grammar.N} with max_length={max_length}", size, "Lower max_length.")
+    Z = np.zeros((grammar.N, max_length + 1))
+    Z[:, 1] = sums = grammar.p_by_symbol.copy()
+    longest = (sums > 0).astype(np.int64)
+    for length in range(2, max_length + 1):
+        if sums.min() >= until:
+            return Z[:, :length].copy()
+        _inside(grammar.deep_rules, grammar.deep_probabilities, Z, longest, length)
+        longest[Z[:, length] > 0] = length
+        sums += Z[:, length]
+    return Z
+
+
+def _visits(grammar: SparseGrammar) -> np.ndarray:
+    """The mean number of nodes of each symbol. Those that are never reached may be supercritical."""
+    N, (a, b, c), reached = grammar.N, grammar.deep_rules.T, grammar.levels >= 0
+    chances = np.tile(grammar.deep_probabilities * reached[a], 2)
+    offspring = csr_array((chances, (np.r_[b, c], np.r_[a, a])), (N, N))
+    with warnings.catch_warnings(action="ignore", category=MatrixRankWarning):
+        visits = spsolve(csc_array(eye_array(N) - offspring), np.eye(1, N)[0])
+    if not (visits.min() > -1e-9 and visits.max() < 1e12):
+        raise ValueError("grammar has no finite mean sentence length: give a max_length")
+    return visits.clip(0) * reached
+
+
+@kernel
+def _inside(
+    rules: np.ndarray, chances: np.ndarray, Z: np.ndarray, longest: np.ndarray, length: int
+) -> None:
+    for rule in range(len(rules)):
+        a, b, c = rules[rule, 0], rules[rule, 1], rules[rule, 2]
+        total = 0.0
+        for m in range(max(1, length - longest[c]), min(length - 1, longest[b]) + 1):
+            total += Z[b, m] * Z[c, length - m]
+        Z[a, length] += chances[rule] * total
+
+
+@kernel
+def _outside(
+    rules: np.ndarray,
+    chances: np.ndarray,
+    Z: np.ndarray,
+    longest: np.ndarray,
+    length: int,
+    outside: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    for rule in range(len(rules)):
+        a, b, c = rules[rule, 0], rules[rule, 1], rules[rule, 2]
+        weight = outside[a, length] * chances[rule]
+        if weight:
+            total = 0.0
+            for m in range(max(1, length - longest[c]), min(length - 1, longest[b]) + 1):
+                total += Z[b, m] * Z[c, length - m]
+                outside[b, m] += weight * Z[c, length - m]
+                outside[c, length - m] += weight * Z[b, m]
+            counts[rule] += weight * total
