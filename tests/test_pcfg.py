@@ -11,9 +11,11 @@ import rlmlib as rlm
 pytestmark = pytest.mark.filterwarnings("error::rlmlib.ReadWarning")
 
 
-@pytest.fixture
-def read(write):
-    return lambda text, **options: rlm.read_grammar(write("g.pcfg", text), **options)
+@pytest.fixture(params=[False, True], ids=["stored", "sparse"])
+def read(write, request):
+    return lambda text, **options: rlm.read_grammar(
+        write("g.pcfg", text), sparse=request.param, **options
+    )
 
 
 def chances(grammar, *sentences):
@@ -30,7 +32,7 @@ ODD_WORDS = ["it's", '"hi"', "a\\", "b\\'c", "$5", "a b", "#", "[1]", "|", "->",
         replace(
             small_grammar([0.2, 0.9, 0.5], N=3, T=12),
             vocabulary=ODD_WORDS,
-            symbols=["S@$", "S__", "-x y"],
+            symbols=["S@$", "S__", "-x <y->"],
         ),
         rlm.Grammar([[[0, 0], [0, 1]], [[0, 0], [0, 0]]], [[0, 0, 0], [0, 1, 0]], [0, 1]),
     ],
@@ -39,6 +41,7 @@ def test_written_grammars_load_in_nltk_and_read_back_whole(grammar, tmp_path):
     rlm.write_grammar(grammar, path := tmp_path / "g.pcfg")
     theirs = nltk.PCFG.fromstring(path.read_text(encoding="utf-8"))
     assert len(theirs.productions()) == sum(map(np.count_nonzero, grammar.rule_probabilities()))
+    assert path.read_text(encoding="utf-8").startswith('# rlmlib {"format": 1,')
     again = rlm.read_grammar(path)
     assert (list(again.vocabulary), list(again.symbols)) == (
         list(grammar.vocabulary),
@@ -50,17 +53,51 @@ def test_written_grammars_load_in_nltk_and_read_back_whole(grammar, tmp_path):
         )
 
 
-def test_a_word_that_nltk_cannot_hold_leaves_the_old_file(write):
+def test_a_refused_grammar_leaves_the_old_file(write):
     path = write("g.pcfg", "old")
-    with pytest.raises(ValueError, match="cannot hold"):
-        rlm.write_grammar(replace(small_grammar(), vocabulary=["'\"", "a"]), path)
+    with pytest.raises(ValueError, match="write_grammar needs"):
+        rlm.write_grammar(rlm.Ensemble(2, 2, 1, 1).draw_lazy(1), path)
     assert path.read_text() == "old"
 
 
-def test_two_spellings_of_one_accent_are_refused(tmp_path):
-    grammar = replace(small_grammar(), vocabulary=["\u00e9", "e\u0301"])
-    with pytest.raises(ValueError, match="how an accent is encoded"):
-        rlm.write_grammar(grammar, tmp_path / "g.pcfg")
+def test_words_that_the_text_cannot_hold_come_back(tmp_path):
+    words = ("'\"", "'_", "a\nb", "a\u2028b", "\u00e9", "e\u0301", "a_b")
+    grammar = replace(small_grammar(T=len(words)), vocabulary=words).to_sparse()
+    rlm.write_grammar(grammar, path := tmp_path / "g.pcfg")
+    text = path.read_text(encoding="utf-8")
+    assert text.startswith('# rlmlib {"format": 2,')
+    assert nltk.PCFG.fromstring(text).is_chomsky_normal_form()
+    again = rlm.read_grammar(path, sparse=True)
+    assert again.vocabulary == words
+    np.testing.assert_allclose(again.O.toarray(), grammar.O.toarray(), rtol=1e-12)
+
+
+def test_the_second_stored_format_still_opens():
+    grammar = rlm.read_grammar(Path(__file__).parent / "formats/grammar_2.pcfg")
+    assert (grammar.symbols, grammar.vocabulary) == (("S|<#>",), ("5'3\"", "b"))
+    assert chances(grammar, "5'3\" b") == pytest.approx([0.25 * 0.5 * 0.25])
+
+
+def test_a_grammar_too_large_to_store_can_be_sparse(write):
+    path = write(
+        "g.pcfg", "".join(f"S{i} -> 'a' [0.5] | S{(i + 1) % 9000} S0 [0.5]\n" for i in range(9000))
+    )
+    with pytest.raises(ValueError, match="sparse=True"):
+        rlm.read_grammar(path)
+    assert chances(rlm.read_grammar(path, sparse=True), "a a") == pytest.approx([0.125])
+
+
+def test_an_arrow_in_a_name(read):
+    assert read("S -> X<-R-> X<-R-> [1.0]\nX<-R-> -> 'a' [1.0]").symbols == ("S", "X<-R->")
+
+
+def test_unit_and_empty_rules_with_no_pair_of_children(read):
+    assert chances(read("S -> A [1.0]\nA -> 'a' [1.0] | E [0.0]\nE -> [1.0]"), "a") == [1]
+
+
+def test_nothing_but_a_circle(read):
+    with pytest.raises(ValueError, match="circle"):
+        read("S -> S [1.0] | 'a' [0.0]")
 
 
 def test_the_first_stored_format_still_opens():
@@ -132,7 +169,8 @@ def test_rounded_probabilities_are_rescaled_aloud(read):
         ("A B -> 'a' [1.0]", "one symbol"),
         ("A -> A [1.0]", "circle"),
         ("A -> A S|<,-A> [1.0]", r"symbol S\|<,-A> has a vertical bar"),
-        ("S|<A-A> -> A A [1.0]", r"symbol S\|<A-A> has a vertical bar"),
+        ("S|<A-A> -> A A [1.0]", r"symbol S\|<A-A> has a vertical bar.*from_nltk"),
+        ('# rlmlib {"format": 3}', "upgrade"),
         ("%start X", "X has no rule"),
         ('# rlmlib {"format": 1, "symbols": {}, "words": [1]}', "damaged"),
     ],

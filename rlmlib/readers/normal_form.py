@@ -4,8 +4,14 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array, diags_array, eye_array, hstack
+from scipy.sparse.csgraph import dijkstra
 
-from ..grammar import Grammar, check_storable
+from .. import _checks
+from ..grammar import check_storable
+from ..sparse import SparseGrammar
+
+MAX_CHILDREN = 100
 
 
 class Word(str):
@@ -20,56 +26,73 @@ class Rule(NamedTuple):
 
 
 def to_grammar(
-    rules: list[Rule], symbols: list[str], words: list[str], error: Callable[[int, str], Exception]
-) -> Grammar:
+    rules: list[Rule],
+    symbols: list[str],
+    words: list[str],
+    error: Callable[[int, str], Exception],
+    to_be_stored: bool = False,
+) -> SparseGrammar:
     """`symbols` begins with the start symbol. Those that the conversion adds come after them."""
     symbols, rules = _binarised(rules, symbols)
-    N, T = len(symbols), len(words)
-    check_storable(N, T, "Use fewer symbols, or shorter rules.")
-    symbol, word = ({name: i for i, name in enumerate(names)} for names in (symbols, words))
-    deep, surface, unit, empty = (
-        np.zeros((N, N, N)),
-        np.zeros((N, T)),
-        np.zeros((N, N)),
-        np.zeros(N),
-    )
-    for _, parent, children, probability in rules:
-        match children:
-            case ():
-                empty[symbol[parent]] += probability
-            case (Word(only),):
-                surface[symbol[parent], word[only]] += probability
-            case (only,):
-                unit[symbol[parent], symbol[only]] += probability
-            case (left, right):
-                deep[symbol[parent], symbol[left], symbol[right]] += probability
+    N = len(symbols)
+    if to_be_stored:
+        check_storable(N, len(words), "Use read_grammar(path, sparse=True).")
+    pairs, deep, surface, unit, empty = _tables(rules, symbols, words)
     if empty.any():
         line = next(rule.line for rule in rules if not rule.children and rule.probability)
-        silent = _chance_of_silence(deep, unit, empty)
+        silent = _chance_of_silence(pairs, deep, unit, empty)
         if silent is None or silent[0] > 0:
             cause = (
                 "cannot be removed exactly" if silent is None else "allows a sentence of no words"
             )
             raise error(line, f"this empty rule {cause}, so the grammar has no Chomsky normal form")
-        deep, surface, unit = _without_silence(deep, surface, unit, silent)
-    if unit.any():
-        ends = deep.any(axis=(1, 2)) | surface.any(axis=1)
-        for _ in range(N):
-            ends |= unit @ ends > 0
-        if not ends.all():
-            trapped = symbols[ends.argmin()]
+        pairs, deep, surface, unit = _without_silence(pairs, deep, surface, unit, silent)
+    if unit.nnz:
+        ends = np.flatnonzero(deep.sum(axis=1) + surface.sum(axis=1))
+        steps = dijkstra(unit.T > 0, indices=ends, unweighted=True, min_only=True)
+        if np.isinf(steps).any():
+            trapped = symbols[steps.argmax()]
             line = next(rule.line for rule in rules if rule.parent == trapped)
             raise error(line, f"{trapped} only ever rewrites as one other symbol, in a circle")
-        deep, surface = _without_units(deep, surface, unit)
-    branching, stopping = deep.sum(axis=(1, 2)), surface.sum(axis=1)
-    p = stopping / (branching + stopping)
-    return Grammar(
-        deep / np.where(branching > 0, branching, 1)[:, None, None],
-        surface / np.where(stopping > 0, stopping, 1)[:, None],
-        float(np.median(p)) if np.allclose([p, 1 - p], [[p[0]], [1 - p[0]]], 1e-12, 0) else p,
+        chains = _chains(unit)
+        deep, surface = _product(chains, deep), _product(chains, surface)
+    totals = deep.sum(axis=1) + surface.sum(axis=1)
+    branch, stop = deep.tocoo(), surface.tocoo()
+    return SparseGrammar(
+        np.column_stack([branch.row, pairs[branch.col]]),
+        branch.data / totals[branch.row],
+        np.column_stack([stop.row, stop.col]),
+        stop.data / totals[stop.row],
         words,
         symbols,
     )
+
+
+def _tables(
+    rules: list[Rule], symbols: list[str], words: list[str]
+) -> tuple[np.ndarray, csr_array, csr_array, csr_array, np.ndarray]:
+    """The pairs of children in use, then each parent's chances of a pair, word, symbol or none."""
+    symbol, word = ({name: i for i, name in enumerate(names)} for names in (symbols, words))
+    N, pair = len(symbols), dict[tuple[int, int], int]()
+    deep, surface, unit, empty = list[float](), list[float](), list[float](), np.zeros(N)
+    for _, parent, children, probability in rules:
+        match children:
+            case (left, right):
+                column = pair.setdefault((symbol[left], symbol[right]), len(pair))
+                deep += symbol[parent], column, probability
+            case (Word(only),):
+                surface += symbol[parent], word[only], probability
+            case (only,):
+                unit += symbol[parent], symbol[only], probability
+            case ():
+                empty[symbol[parent]] += probability
+
+    def table(entries: list[float], width: int) -> csr_array:
+        rows, columns, chances = np.reshape(entries, (-1, 3)).T
+        return csr_array((chances, (rows.astype(np.int32), columns.astype(np.int32))), (N, width))
+
+    pairs = np.array(list(pair), int).reshape(-1, 2)
+    return pairs, table(deep, len(pairs)), table(surface, len(words)), table(unit, N), empty
 
 
 def _binarised(rules: list[Rule], symbols: list[str]) -> tuple[list[str], list[Rule]]:
@@ -105,35 +128,47 @@ def fresh_name(name: str, taken: dict[str, None]) -> str:
     return name
 
 
-def _chance_of_silence(deep: np.ndarray, unit: np.ndarray, empty: np.ndarray) -> np.ndarray | None:
+def _chance_of_silence(
+    pairs: np.ndarray, deep: csr_array, unit: csr_array, empty: np.ndarray
+) -> np.ndarray | None:
     """The chance that each symbol yields no word, or None if the iteration does not settle."""
-    silent = empty
+    silent, (b, c) = empty, pairs.T
     for _ in range(20_000):
-        previous, silent = silent, empty + unit @ silent + deep @ silent @ silent
+        previous, silent = silent, empty + unit @ silent + deep @ (silent[b] * silent[c])
         if np.allclose(silent, previous, rtol=1e-15, atol=0):
             return silent
     return None
 
 
 def _without_silence(
-    deep: np.ndarray, surface: np.ndarray, unit: np.ndarray, silent: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    pairs: np.ndarray, deep: csr_array, surface: csr_array, unit: csr_array, silent: np.ndarray
+) -> tuple[np.ndarray, csr_array, csr_array, csr_array]:
     """Condition every symbol on yielding a word. A rule with a silent child becomes unary."""
     mute = np.flatnonzero(silent > 1 - 1e-12)
     heard = 1 - silent
     heard[mute] = 0
-    scale = 1 / np.where(heard > 0, heard, np.inf)[:, None]
-    unit = scale * heard * (unit + deep @ silent + silent @ deep)
-    deep = scale[:, None] * deep * np.outer(heard, heard)
-    deep[mute, mute, mute] = 1  # No rule leads to these any more, but each needs a rule of its own.
-    return deep, scale * surface, unit
+    scale = diags_array(1 / np.where(heard > 0, heard, np.inf), format="csr")
+    (b, c), one = pairs.T, eye_array(len(silent), format="csr")
+    survivors = diags_array(silent[c]) @ one[b] + diags_array(silent[b]) @ one[c]
+    unit = scale @ (unit + deep @ survivors) @ diags_array(heard)
+    deep = scale @ deep @ diags_array(heard[b] * heard[c])
+    # No rule leads to the mute symbols any more, but each needs a rule of its own.
+    pairs = np.vstack([pairs, np.column_stack([mute, mute])])
+    return pairs, hstack([deep, one[:, mute]], format="csr"), scale @ surface, unit
 
 
-def _without_units(
-    deep: np.ndarray, surface: np.ndarray, unit: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+def _chains(unit: csr_array) -> csr_array:
     """Sum over every chain a -> b -> ... Doubling keeps exact zeros, which an inverse would not."""
-    chains, power = np.eye(len(unit)), unit
+    chains, power = eye_array(unit.shape[0], format="csr"), unit
     for _ in range(64):
-        chains, power = chains + chains @ power, power @ power
-    return np.tensordot(chains, deep, 1), chains @ surface
+        if not power.nnz:
+            break
+        chains, power = chains + _product(chains, power), _product(power, power)
+    return chains
+
+
+def _product(left: csr_array, right: csr_array) -> csr_array:
+    """A few unit rules can stand for very many others, so we bound their number first."""
+    most = np.minimum((left > 0) @ np.diff(right.indptr).astype(float), right.shape[1]).sum()
+    _checks.fits_in_memory("Removing the unit rules", 200 * int(most), "Use fewer of them.")
+    return left @ right

@@ -4,19 +4,21 @@ import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, overload
 
 import numpy as np
+from scipy.sparse import coo_array
 
-from ..grammar import Grammar, require_stored
-from .normal_form import Rule, Word, fresh_name, to_grammar
+from ..grammar import Grammar
+from ..sparse import AnyGrammar, SparseGrammar, require_rules
+from .normal_form import MAX_CHILDREN, Rule, Word, fresh_name, to_grammar
 from .source import Source, composed
 
-FORMAT = 1
-MAX_CHILDREN = 100
+FORMAT = 2
 # A comment that NLTK skips. It keeps the order of the names, and those that NLTK could not read.
 _HEADER = "# rlmlib "
 _PIECE = re.compile(
@@ -27,14 +29,31 @@ _PIECE = re.compile(
 )
 
 
+@overload
 def read_grammar(
-    path: str | Path, start: str | None = None, *, encoding: str | None = None
-) -> Grammar:
+    path: str | Path,
+    start: str | None = None,
+    *,
+    encoding: str | None = None,
+    sparse: Literal[False] = False,
+) -> Grammar: ...
+@overload
+def read_grammar(
+    path: str | Path,
+    start: str | None = None,
+    *,
+    encoding: str | None = None,
+    sparse: Literal[True],
+) -> SparseGrammar: ...
+def read_grammar(
+    path: str | Path, start: str | None = None, *, encoding: str | None = None, sparse: bool = False
+) -> AnyGrammar:
     """Read a PCFG. As in NLTK, the first rule's parent starts, unless `%start` or `start` says so.
 
     Long, unit and empty rules are converted to Chomsky normal form, which may add symbols but
     keeps every sentence's probability. Words are kept as written.
-    `encoding` is as in `read_corpus`.
+    `encoding` is as in `read_corpus`. With `sparse`, the result is a `SparseGrammar`, which suits
+    more than a few hundred symbols.
 
     Examples
     --------
@@ -58,6 +77,7 @@ def read_grammar(
         raise source.error(1, "there are no rules")
     lines = {rule.parent: rule.line for rule in reversed(rules)}
     written_as = {name: written for written, name in header["symbols"].items()}
+    as_written = start is None
     start = rules[0].parent if start is None else written_as.get(start, start)
     if start not in lines:
         if declared:
@@ -65,55 +85,66 @@ def read_grammar(
         raise ValueError(f"start={start!r} has no rule in {source.path}")
     order = [start, *header["symbols"], *(rule.parent for rule in rules)]
     symbols = [name for name in dict.fromkeys(order) if name in lines]
-    _check_reach(source, rules, symbols, lines)
+    # Removing unit rules strands symbols, so a written grammar may well have some.
+    _check_reach(source, rules, symbols, lines, header["symbols"] if as_written else {})
     used = (str(child) for rule in rules for child in rule.children if isinstance(child, Word))
-    spellings = {composed(word): word for word in header["words"]}
+    spellings = {composed(word): word for word in header["words"]} | header.get("stand-ins", {})
     words = list(dict.fromkeys([*spellings, *used]))
     if not words:
         raise source.error(1, "no rule has a word: put words in quotes")
-    grammar = to_grammar(_normalised(source, rules, lines), symbols, words, source.error)
+    grammar = to_grammar(
+        _normalised(source, rules, lines), symbols, words, source.error, not sparse
+    )
     source.warn()
     taken: dict[str, None] = {}
     names = [fresh_name(header["symbols"].get(name, name), taken) for name in grammar.symbols]
-    return replace(grammar, symbols=names, vocabulary=[spellings.get(w, w) for w in words])
+    grammar = replace(grammar, symbols=names, vocabulary=[spellings.get(w, w) for w in words])
+    return grammar if sparse else grammar.to_stored()
 
 
-def write_grammar(grammar: Grammar, path: str | Path) -> None:
+def write_grammar(grammar: AnyGrammar, path: str | Path) -> None:
     """Write every rule of nonzero probability, in full precision, in a form that NLTK loads.
 
-    The text holds probabilities: a drawn grammar's raw log-weights are not in it.
+    The grammar may be stored or sparse. Names that NLTK could not read get stand-ins, which
+    `read_grammar` undoes. A drawn grammar's raw log-weights are not in the text.
     """
-    require_stored(grammar, "write_grammar")
+    require_rules(grammar, "write_grammar")
     taken: dict[str, None] = {}
     symbols = [
-        fresh_name(re.sub(r"^\W|[^\w/^<>-]", "_", composed(name)), taken)
+        fresh_name(re.sub(r"^\W|[^\w/^<>-]|(?<=-)>", "_", composed(name)), taken)
         for name in grammar.symbols
     ]
-    words = [_quoted(word) for word in grammar.vocabulary]
-    if len(set(map(composed, words))) < len(words):
-        raise ValueError("vocabulary has two words that differ only in how an accent is encoded")
-    names = {"symbols": dict(zip(symbols, grammar.symbols)), "words": list(grammar.vocabulary)}
-    lines = [_HEADER + json.dumps({"format": FORMAT, **names})]
-    for parent, deep, surface in zip(symbols, *grammar.rule_probabilities()):
-        rules = [(f"{symbols[b]} {symbols[c]}", deep[b, c]) for b, c in np.argwhere(deep).tolist()]
-        rules += [(words[B], surface[B]) for B in np.flatnonzero(surface)]
-        # NLTK cannot read 1e-05.
-        decimals = (np.format_float_positional(min(chance, 1.0), trim="0") for _, chance in rules)
-        lines += [
-            f"{parent} -> {children} [{text}]" for (children, _), text in zip(rules, decimals)
-        ]
+    words = _writable(grammar.vocabulary)
+    header = {"format": 1, "symbols": dict(zip(symbols, grammar.symbols)), "words": words}
+    if stand_ins := {new: old for new, old in zip(words, grammar.vocabulary) if new != old}:
+        header |= {"format": 2, "stand-ins": stand_ins}
+    quoted = [f'"{word}"' if "'" in word else f"'{word}'" for word in words]
+    by_parent: list[list[str]] = [[] for _ in symbols]
+    for rules, names in zip(map(coo_array, grammar.rule_probabilities()), [symbols, quoted]):
+        for (a, *children), chance in zip(np.transpose(rules.coords).tolist(), rules.data):
+            # NLTK cannot read 1e-05.
+            text = np.format_float_positional(min(chance, 1.0), trim="0")
+            by_parent[a].append(f"{symbols[a]} -> {' '.join(names[i] for i in children)} [{text}]")
+    lines = [_HEADER + json.dumps(header), *chain.from_iterable(by_parent)]
     path = Path(path).expanduser().resolve()
     scratch = path.with_name(f".{path.name}.part")  # A full disk must not cost the old file.
     scratch.write_text("\n".join(lines) + "\n", encoding="utf-8")
     scratch.replace(path)
 
 
-def _quoted(word: str) -> str:
-    if ("'" in word and '"' in word) or len(f"[{word}]".splitlines()) > 1:
-        raise ValueError(
-            f"NLTK's format cannot hold the word {word!r}: rename it in the vocabulary"
+def _writable(vocabulary: Sequence[str]) -> list[str]:
+    """The words, with a stand-in for each that the text cannot hold, or tell from another."""
+    taken, seen, words = dict.fromkeys(map(composed, vocabulary)), set(), []
+    for word in vocabulary:
+        unfit = ("'" in word and '"' in word) or len(f"[{word}]".splitlines()) > 1
+        plain = composed(word)
+        words.append(
+            fresh_name(re.sub(r'["\s\x1c-\x1e]', "_", plain), taken)
+            if unfit or plain in seen
+            else word
         )
-    return f'"{word}"' if "'" in word else f"'{word}'"
+        seen.add(plain)
+    return words
 
 
 def _joined(source: Source) -> Iterator[tuple[int, str]]:
@@ -133,7 +164,11 @@ def _header(source: Source, number: int, line: str) -> dict[str, Any]:
         header = json.loads(line.removeprefix(_HEADER))
         if header["format"] > FORMAT:
             raise source.error(number, f"this is grammar format {header['format']}: upgrade rlmlib")
-        names = [*header["symbols"].values(), *header["words"]]
+        names = [
+            *header["symbols"].values(),
+            *header["words"],
+            *header.get("stand-ins", {}).values(),
+        ]
         if not all(isinstance(name, str) and name for name in names):
             raise TypeError("a name is not text")
         return header
@@ -142,7 +177,8 @@ def _header(source: Source, number: int, line: str) -> dict[str, Any]:
 
 
 def _rules(source: Source, number: int, line: str) -> Iterator[Rule]:
-    head = re.match(r"""([^\s'"\[\]|]+?(?:\|\S*?)?)\s*(?:->|→)""", line)
+    # A name may hold an arrow, as X<-RRB-> does, if a space parts it from the real one.
+    head = re.match(r"""([^\s'"\[\]|]+(?=\s)|[^\s'"\[\]|]+?(?:\|\S*?)?)\s*(?:->|→)""", line)
     if not head:
         raise source.error(
             number, "a rule begins with one symbol and an arrow, as in S -> NP VP [1.0]"
@@ -158,7 +194,8 @@ def _rules(source: Source, number: int, line: str) -> Iterator[Rule]:
             raise source.error(
                 number,
                 f"the symbol {text} has a vertical bar, which in this format parts alternatives: "
-                "rename the symbol, or give each alternative a probability",
+                "rename the symbol, or give each alternative a probability. For a grammar that "
+                "NLTK induced, use from_nltk",
             )
     for kind, text in [*pieces, ("bar", "")]:
         if kind == "bar":
@@ -191,7 +228,11 @@ def _rules(source: Source, number: int, line: str) -> Iterator[Rule]:
 
 
 def _check_reach(
-    source: Source, rules: list[Rule], symbols: list[str], lines: dict[str, int]
+    source: Source,
+    rules: list[Rule],
+    symbols: list[str],
+    lines: dict[str, int],
+    excused: Container[str],
 ) -> None:
     below = defaultdict(set)
     for rule in rules:
@@ -206,7 +247,7 @@ def _check_reach(
         new = below[pending.pop()] - reached
         reached |= new
         pending += new
-    if lost := [symbol for symbol in symbols if symbol not in reached]:
+    if lost := [symbol for symbol in symbols if symbol not in reached and symbol not in excused]:
         message = (
             f"{', '.join(lost)} cannot be reached from the start symbol {symbols[0]}: see start="
         )
