@@ -18,13 +18,15 @@
 # compiles them, on one core unless we say otherwise. Before timing, we check that they give the
 # same answer.
 #
-# The peers igraph, torch-struct and NLTK are optional
-# (`pip install igraph nltk torch torch-struct`). A row whose peer is missing is left out.
+# The peers igraph, torch-struct, genlm-grammar and NLTK are optional
+# (`pip install igraph nltk torch torch-struct genlm-grammar`). A row whose peer is missing is left out.
 
 # %%
 import math
 import os
 import platform
+import subprocess
+import sys
 import tempfile
 import time
 import tracemalloc
@@ -34,6 +36,7 @@ from functools import partial
 from importlib import import_module
 from importlib.metadata import version
 from importlib.util import find_spec
+from inspect import signature
 from itertools import pairwise, product
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -54,6 +57,8 @@ repeats = 9  # turns for each pair; quick: 1
 n_bulk = 1000000  # sentences; quick: 20000
 N_point = 80  # quick: 10
 N_parse = 40  # quick: 5
+N_next = 20  # quick: 2
+n_treebank_files = 199  # of about 20 sentences each; quick: 3
 n_grammars = 60  # in the sweep; quick: 2
 largest_N = 800  # quick: 40
 n_transcripts = 60  # quick: 2
@@ -67,14 +72,19 @@ threadpool_limits(1)
 rng = np.random.default_rng(seed)
 peers = {
     name: import_module(name)
-    for name in ["igraph", "nltk", "torch", "torch_struct"]
-    if find_spec(name)
+    for name in ["igraph", "nltk", "torch", "torch_struct", "genlm.grammar"]
+    if find_spec(name.split(".")[0])
 }
 
 about = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
 models = [line.split(": ")[1] for line in about.splitlines() if "model name" in line]
 print((models or [platform.machine()])[0], f"({joblib.cpu_count()} cores)")
-print(", ".join(f"{name} {version(name)}" for name in ["numpy", "numba", "networkx", *peers]))
+print(
+    ", ".join(
+        f"{name} {version(name.replace('.', '-'))}"
+        for name in ["numpy", "numba", "networkx", *peers]
+    )
+)
 
 
 # %%
@@ -96,6 +106,10 @@ def compare(name, top, bottom, *, at_least=None, at_most=None, scale=1, turns=re
     """Record the median of scale * time(top) / time(bottom)."""
     top(), bottom()
     ratios = [scale * seconds(top) / seconds(bottom) for _ in range(turns)]
+    record(name, ratios, at_least, at_most)
+
+
+def record(name, ratios, at_least=None, at_most=None):
     low, ratio, high = np.percentile(ratios, [25, 50, 75])
     target = f"at least {at_least}" if at_least else f"at most {at_most}" if at_most else ""
     met = target and ("yes" if (at_least or 0) <= ratio <= (at_most or np.inf) else "no")
@@ -274,6 +288,13 @@ compare(
 )
 
 # %% [markdown]
+# Surprisals come from the same chart, with one more product for each word.
+
+# %%
+assert np.isclose(rlm.surprisal(grammar, text).sum(), -ours().sum())
+compare("surprisal, over log_probability", lambda: rlm.surprisal(grammar, text), ours, at_most=2)
+
+# %% [markdown]
 # torch-struct keeps the symbols that yield words apart from those that branch, so it gets two
 # copies of each of ours. Its charts are large, so it gets a few of the sentences, and we scale
 # the time. NLTK's Viterbi parser finds only the best tree. It gets one short sentence of a small
@@ -382,6 +403,127 @@ with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         whole = rlm.read_corpus(file, speaker=speaker, split_clitics=False, progress=False)
         assert math.isclose(len(whole.words), len(theirs), rel_tol=0.02)
         compare(f"read_corpus of {origin} {speaker}, over pylangacq", read, parse, at_most=3)
+
+# %% [markdown]
+# ## Next words
+#
+# The peer is the Earley parser of genlm-grammar, which is written in Python for sparse grammars.
+# Both give the law at each place of one sentence of 16 words. The peer's set-up, which takes most of
+# this notebook's time, is left out, and ours is not.
+
+
+# %%
+def earley(grammar):
+    package = peers["genlm.grammar"]
+    theirs = package.CFG(package.Float, "S0", set(grammar.vocabulary))
+    deep, surface = grammar.rule_probabilities()
+    for rule, chance in np.ndenumerate(deep):
+        theirs.add(chance, *(f"S{a}" for a in rule))
+    for (a, B), chance in np.ndenumerate(surface):
+        theirs.add(chance, f"S{a}", f"w{B}")
+    return import_module("genlm.grammar.parse.earley").EarleyLM(theirs)
+
+
+def by_earley():
+    model.clear_cache()
+    laws = [model.p_next(prefix[:k]) for k in range(len(prefix) + 1)]
+    return [[law[word] for word in [*speaker.vocabulary, model.eos]] for law in laws]
+
+
+# %%
+if "genlm.grammar" in peers:
+    speaker = rlm.Ensemble(N_next, 100, 0.3, 0.3, p=0.6).draw(rng)
+    model, one = earley(speaker), rlm.literal.sample(speaker, 1, 16, rng=rng)
+    prefix, next_words = tuple(one.sentences()[0]), partial(rlm.next_word, speaker, one, 17)
+    print(f"The laws differ by at most {abs(by_earley() - next_words()[0]).max():.0e}.")
+    name = "genlm-grammar, over next_word"
+    compare(
+        name, by_earley, times(100, next_words), scale=100, at_least=1000, turns=min(repeats, 3)
+    )
+
+# %% [markdown]
+# ## A treebank's grammar
+#
+# The trees are those of `treebanks/penn-sample.zip`, NLTK's sample of the Penn Treebank, if the
+# folder `RLMLIB_CORPORA` has it. Otherwise we make up as many, which give a grammar of about as
+# many rules. We merge chains of single children, call each root S, and binarise. With no unit rule
+# left, both parsers must find the same probability. This section needs NLTK.
+
+
+# %%
+def made_up_tree(label, n_words):
+    if n_words == 1:
+        tag = rng.zipf(1.5) % 45
+        return f"(T{tag} w{tag}_{rng.zipf(1.5) % 10**4})"
+    cuts = rng.permutation(np.arange(1, n_words))[: rng.geometric(0.75)]
+    sizes = np.diff([0, *sorted(cuts), n_words])
+    return f"({label} {' '.join(made_up_tree(f'P{rng.zipf(2.5) % 25}', n) for n in sizes)})"
+
+
+def treebank():
+    Tree = peers["nltk"].Tree
+    if not (corpora and (penn := Path(corpora, "treebanks/penn-sample.zip")).exists()):
+        sizes = 2 + rng.negative_binomial(4, 0.15, 20 * n_treebank_files)
+        return "made-up", [Tree.fromstring(made_up_tree("S", n)) for n in sizes]
+    with ZipFile(penn) as archive:
+        names = sorted(name for name in archive.namelist() if name.endswith(".mrg"))
+        files = [archive.read(name).decode() for name in names[:n_treebank_files]]
+    return "Penn", [tree[0] for file in files for tree in Tree.fromstring(f"(file {file})")]
+
+
+# %%
+if "nltk" in peers:
+    nltk, (origin, trees) = peers["nltk"], treebank()
+    for tree in trees:
+        tree.collapse_unary(collapsePOS=True, collapseRoot=True)
+        tree.set_label("S")
+        tree.chomsky_normal_form(horzMarkov=2)
+    pcfg = nltk.induce_pcfg(nltk.Nonterminal("S"), [r for t in trees for r in t.productions()])
+    induced, sentences = rlm.from_nltk(pcfg), [tree.leaves() for tree in trees]
+    print(origin, induced)
+
+# %% [markdown]
+# NLTK takes seconds over a sentence of 12 words, so it gets one turn.
+
+# %%
+if "nltk" in peers:
+    words, found = min(sentences, key=lambda words: abs(len(words) - 12)), []
+    # Newer versions of NLTK give up after 5 s, unless told not to.
+    limits = {"max_time": None} if "max_time" in signature(nltk.ViterbiParser).parameters else {}
+    parser = nltk.ViterbiParser(pcfg, **limits)
+    slow = seconds(lambda: found.extend(parser.parse(words)))
+    chances = {(rule.lhs(), rule.rhs()): rule.prob() for rule in pcfg.productions()}
+    best = nltk.Tree.fromstring(repr(rlm.best_parse(induced, words))).productions()
+    assert math.isclose(math.prod(chances[r.lhs(), r.rhs()] for r in best), found[0].prob())
+    fast = seconds(times(20, lambda: rlm.best_parse(induced, words))) / 20
+    record(f"NLTK's Viterbi parser, over best_parse, {origin}", [slow / fast], at_least=1000)
+
+# %% [markdown]
+# A fresh process now reads that grammar from a file, and scores every sentence of up to 40 words.
+# The memory is that whole process's peak, Python included. Only Linux reports it in this way.
+
+# %%
+script = """
+import sys, time, rlmlib as rlm
+start = time.perf_counter()
+grammar = rlm.read_grammar(sys.argv[1], sparse=True)
+loaded = time.perf_counter()
+text = rlm.Corpus.from_sentences([line.split() for line in sys.stdin])
+assert rlm.log_probability(grammar, text).min() > -float("inf")
+peak = open("/proc/self/status").read().split("VmHWM:")[1].split()[0]
+print(loaded - start, time.perf_counter() - loaded, int(peak) * 1024 / 1e9)
+"""
+
+# %%
+if "nltk" in peers and sys.platform == "linux":
+    short = [" ".join(words) for words in sentences if len(words) <= 40]
+    with tempfile.TemporaryDirectory() as folder:
+        rlm.write_grammar(induced, file := Path(folder) / "treebank.pcfg")
+        command = [sys.executable, "-c", script, file]
+        answer = subprocess.check_output(command, input="\n".join(short), text=True)
+    loading, scoring, peak = map(float, answer.split())
+    print(f"{loading:.1f} s to load, and {scoring:.1f} s to score {len(short):,} sentences")
+    record(f"peak memory of loading and scoring, over 1 GB, {origin}", [peak], at_most=1)
 
 # %% [markdown]
 # ## Two cores
