@@ -23,6 +23,11 @@
 # **By default this notebook plots our committed measurements** of three CHILDES corpora, whose
 # credits are in `data/README.md`. To run it on your own children, set `cohort` to a folder or a
 # zip archive that has a folder of CHAT files for each child. The prose describes our cohort.
+#
+# We fixed the measures, tests and criteria on the two children of 4a and on the Manchester corpus.
+# Only then did we run Providence and Lyon, so those two are the check. The figures and most
+# findings give each corpus apart; the rates of steps need all three together. The check is not blind: we knew the mean changes that an earlier, exploratory program had
+# found in all three. Three checks were added afterwards, and say so.
 
 # %%
 import os
@@ -288,7 +293,7 @@ def against_age(ax, rows, name):
     curves = rows.pivot_table(name, "age", ["speaker", "version", "child"])
     ax.plot(curves["child", "speech"].interpolate(limit_area="inside"), c="C0", lw=0.5, alpha=0.4)
     for (speaker, version), look in looks.items():
-        if speaker in curves:
+        if (speaker, version) in set(curves.columns.droplevel("child")):
             each = curves[speaker, version]
             ax.plot(each.dropna(thresh=min(3, each.shape[1])).mean(axis=1), linewidth=1.8, **look)
     ax.axvspan(22, 26, color="0.92", zorder=0)
@@ -350,7 +355,8 @@ wide.groupby(["measure", "size", "speaker", "version"]).agg(summary).unstack(["s
 # %%
 def record(name, values, by):
     """The mean over children, for each of our choices."""
-    results.finding(name, values.groupby(by).mean(), values.groupby(by).sem())
+    if len(values):
+        results.finding(name, values.groupby(by).mean(), values.groupby(by).sem())
 
 
 def of_children(values, **levels):
@@ -363,6 +369,15 @@ for name in ["clustering", "degree", "function words", "order agreement"]:
     record(f"rise of the cohort's {name}", rises, ["months", "size", "corpus"])
 
 # %% [markdown]
+# From 16 to 32 months the rise recurs. Degree, utterance length and order agreement go up in nearly
+# every child and in each corpus, and the mothers change far less. Clustering goes up in about three
+# children of four, but by much less than Peter's did, and not clearly in Lyon. It rises about as much
+# in shuffled speech, as degree does. Only order agreement needs the words in their order. Function
+# words rise in English. The French children start at their mothers' share of our crude list.
+#
+# The paper's own four months show a part of each rise, and for clustering it is mostly within the
+# errors.
+#
 # ## Is there a transition?
 #
 # A rise is not yet a transition, and a mean over children would hide steps that come at different
@@ -455,14 +470,39 @@ ranges = (
 planted = speech[speech.speaker == "mother"].join(ranges.rename("range"), on=own).dropna()
 planted["value"] += planted["range"] * expit(2 * np.log(9) * (planted.age - 24) / 2)
 tests = step_tests(pd.concat([values, planted.assign(version="with a step")]), [*person, "measure"])
-results.table("cohort_steps", tests.round(2))
+results.table("cohort_steps", of_children(tests).round(2))
 print("Share of curves with a step, over all sizes:")
 tests.step.groupby(["drift", "measure", "speaker", "version"]).mean().unstack(
     ["speaker", "version"]
 )
 
 # %% [markdown]
+# False alarms are rare, in model children and in mothers. Half or more of the abrupt crossings are
+# found, and a slow crossing is seldom called a step. With real noise the power is lower, and for
+# clustering it is poor: a step as large as a child's whole change is missed four times in five.
+#
+# Mothers are an easy case, though: they are nearly flat, while a young child grows fast and
+# unevenly. So afterwards we added a harder one. We smooth each child's own curve, and put her
+# scatter back with random signs.
+
+
+# %%
+def without_a_step(rows, rng):
+    time = np.log(rows.age - rows.age.min() + 3)
+    smooth = np.polynomial.Polynomial.fit(time, rows.value, min(2, len(rows) - 1))(time)
+    return rows.assign(value=smooth + (rows.value - smooth) * rng.choice([-1, 1], len(rows)))
+
+
+signs = np.random.default_rng(seed)
+curves = [rows for _, rows in speech[speech.speaker == "child"].groupby(own) if len(rows) > 1]
+stepless = step_tests(pd.concat(without_a_step(rows, signs) for rows in curves), own)
+print("Share of smoothed children with a step up:")
+(stepless.step & stepless.up).groupby(["drift", "measure"]).mean().unstack()
+
+# %% [markdown]
 # ### The children's steps
+#
+# The figure is for the test without drift, with one point for each size at which a step is found.
 
 # %%
 hers = of_children(tests)
@@ -490,6 +530,8 @@ def record_share(name, yes, by):
 
 
 record_share("share of children with a step up", hers.step & hers.up, ["drift", "measure", "size"])
+print("Without drift, by corpus:")
+(plain.step & plain.up).groupby(["corpus", "measure"]).mean().unstack()
 
 # %% [markdown]
 # A test that would miss a step proves nothing by finding none. So we set the children's steps at 22
@@ -514,6 +556,13 @@ for name in ["clustering", "degree", "function words", "order agreement"]:
     results.vary(finding, partial(over_planted, name), drift=[False, True], size=sizes)
 
 # %% [markdown]
+# No child has a step up in clustering, the paper's measure, but the test would have missed most.
+# Utterance length and degree are more often smooth than stepped. In function words, and again in
+# order agreement, about a third of the children have a step, or a sixth if we allow a drift. That is
+# about twice as many as among the smoothed children. Many of the steps fall at 22 to 26 months, but that is also
+# where most records start, and fast early growth can give some of them. So some children change
+# quickly at about the paper's age. We cannot show that most do.
+#
 # ### Age, or length of utterance?
 #
 # Children develop at their own pace. We predict each child's curve from a parabola through the
@@ -549,10 +598,13 @@ record(
     of_children(aligned.ratio),
     ["measure", "size"],
 )
-print("The same for shuffled words:")
-of_children(aligned.ratio, version="shuffled").groupby(["measure", "size"]).mean().unstack()
+print("By corpus, and beside shuffled words:")
+aligned.ratio.groupby(["measure", "corpus", "version"]).mean().unstack(["corpus", "version"])
 
 # %% [markdown]
+# Length aligns the children better in degree, in each corpus, and that is little surprise: a longer
+# utterance has more links. For the other measures the gain is small, or is there in one corpus only.
+#
 # ## Rules or memory?
 #
 # First the known case. A cold grammar speaks a reference, and then new sentences. A *parrot* has
@@ -594,8 +646,16 @@ def rules_or_memory(rng):
     return pd.DataFrame(scores).T.rename_axis("speaker")
 
 
-known = sweep(rules_or_memory, [{}], n_grammars=-(-n_grammars // 3))
+known = sweep(rules_or_memory, [{}])
 rlm.scaling.average(known, "speaker")
+
+# %% [markdown]
+# Order agreement is fooled: the parrot beats the grammar. Unseen pairs tell them apart, since the
+# parrot's are guesses, and score close to 1/2. But the second parrot passes. No test of pairs can
+# exclude a memory of speech that we did not record, and a child has heard far more than any corpus
+# holds. A score above 1/2 shows only that she goes beyond *these* recordings, in the right way.
+#
+# Each mother is judged by the other mothers alone.
 
 # %%
 enough = novel[novel.pairs >= 30]
@@ -626,6 +686,11 @@ record(
 )
 
 # %% [markdown]
+# Before 24 months the children's unseen pairs are in no better order than chance, and in one case
+# in worse, which we cannot explain. Their order agreement is by then about 0.7. Later the unseen
+# pairs climb towards the mothers' level. Word classes would do that, but so would a growing memory
+# of speech outside the recordings: we cannot tell the two apart.
+#
 # ## Where are the children on the phase diagram?
 #
 # ### What can 1,000 words tell?
@@ -669,6 +734,12 @@ print(
 )
 
 # %% [markdown]
+# The bars are typical 90% intervals. They hold the truth at least as often as they should. $x_s$ is
+# recovered to a factor of three or four either way (a), which is enough to tell the two sides of 1.
+# $x_d$ is recovered only roughly, and only if the lexicon is cold (b): words that hide their tags
+# also hide the syntax. $T$ is recovered only if the lexicon is hot (c), since a cold one uses few of
+# its words.
+#
 # ### The children's paths
 #
 # Each line joins one speaker's places, from the open marker onwards, smoothed over three of them.
@@ -727,15 +798,54 @@ record(
     of_children(typical).fits,
     ["months", "corpus"],
 )
-logs = np.log10(typical[["x_d", "x_s"]]).rename_axis(columns="x").stack().unstack("months")
-moves = logs.reindex(columns=["before 24", "after 28"]).diff(axis=1)["after 28"].dropna()
+
+
+# %%
+def cooling(texts):
+    middle = texts.groupby([*person[:-1], "months"])[["x_d", "x_s"]].median()
+    logs = np.log10(middle).rename_axis(columns="x").stack().unstack("months")
+    logs = logs.reindex(columns=["before 24", "after 28"])
+    return of_children(logs["before 24"] - logs["after 28"]).dropna()
+
+
+# The second choice was added afterwards.
+moves = pd.concat(
+    {"all": cooling(staged), "fitting": cooling(staged[staged.fits])}, names=["texts"]
+)
 record(
     "decades by which a child cools from before 24 months to after 28",
-    -of_children(moves),
-    ["x", "corpus"],
+    moves,
+    ["x", "texts", "corpus"],
 )
 
 # %% [markdown]
+# `fits` is the share of texts with a `fit` of at least 0.01, and `inside` the share whose intervals
+# lie wholly in the cold corner. The mothers stay in one place. The children have the mothers' $x_s$
+# as soon as they can be placed, typically at 23 months, and it is far on the cold side. What moves is
+# $x_d$, in the direction of $\gamma_1$ rather than of $\gamma_2$ or $\gamma_3$.
+#
+# Could that be an artefact? Short utterances have few pairs, and then $x_d$ may just fall back on
+# the middle of its range. We added this test after seeing the paths. It places one grammar, like the
+# mothers', at several lengths of utterance.
+
+
+# %%
+def at_length(length, rng):
+    grammar = ensemble_at(0.015, 0.08, 8000, 100).draw_lazy(rng)
+    lengths = rng.geometric(1 / length, 1000)
+    blank = rlm.Corpus(np.zeros(lengths.sum(), int), np.append(0, lengths.cumsum()), ["w"])
+    found = rlm.place(speak_like(blank, grammar, rng), n_texts=n_texts, rng=rng)
+    return {"x_d": found["x_d"], "x_s": found["x_s"], "fits": found["fit"] >= 0.01}
+
+
+short = sweep(at_length, {"length": [1.2, 1.5, 2, 3, 4.5]})
+short.groupby("length").agg({"x_d": "median", "x_s": "median", "fits": "mean"})
+
+# %% [markdown]
+# For text that the model fits, length does no harm. But the model fits only about half of the texts
+# from before 24 months, and the warm early places are mostly the misfits. Among fitting texts, $x_d$
+# clearly falls only in Lyon. So we cannot say that the children follow $\gamma_1$ either.
+#
 # ### A prediction
 #
 # Each point is one speaker at one of the three stages.
@@ -752,4 +862,29 @@ means = typical.groupby(person[:-1]).mean()
 record(
     "predicted over measured clustering", means.predicted / means.clustering, ["speaker", "corpus"]
 )
+print("By stage:")
+totals = typical.groupby(["speaker", "months"]).sum()
+(totals.predicted / totals.clustering).unstack().reindex(columns=stages.cat.categories)
 
+# %% [markdown]
+# On model text this prediction is right, as we saw above. For the mothers it is good in Manchester,
+# and a quarter to a third too low in the other two corpora. For the children it gives only about half
+# of their clustering, and under a third before 24 months.
+#
+# ## What we found
+#
+# - Peter's rise recurs, over the second and third years. In clustering it is small, and survives
+#   shuffling.
+# - No child shows a step in clustering, though our test is weak there. In each of function words and
+#   word order a third show one, or a sixth if steady growth is allowed.
+# - Pairs that a child cannot have copied from these recordings come into order in her third year.
+# - We see no child enter the cold corner: by the time that she can be placed, her lexicon is cold.
+#   An earlier crossing would be hidden from us.
+# - The model describes young children poorly. It fits half of their earliest texts, and predicts half
+#   of their clustering.
+#
+# ## Things to try
+#
+# - In `step_tests`, lower the bar from 8 to 4. What happens to the mothers' false alarms?
+# - In `model_child`, cross in 8 months. Is that a step?
+# - In `parrot`, guess half of the time. Which score moves?

@@ -17,6 +17,7 @@ import rlmlib as rlm
 
 # Findings that come from no grammar at all, or from many draws within one.
 NOT_OVER_GRAMMARS = "staggered field over|linear term|Eq. 29|induced field|Peter|Eve|adults|speech"
+NOT_OVER_GRAMMARS += "|cohort|child|planted|aligned|predicted"
 
 
 def state(value):
