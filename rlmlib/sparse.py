@@ -48,9 +48,8 @@ class SparseGrammar:
     def __post_init__(self) -> None:
         deep, deep_chances = _merged("deep", self.deep_rules, self.deep_probabilities, 3)
         surface, chances = _merged("surface", self.surface_rules, self.surface_probabilities, 2)
-        if not len(surface):
-            raise ValueError("surface_rules must hold at least one rule")
-        used = int(max(deep.max(initial=0), surface[:, 0].max())) + 1, int(surface[:, 1].max()) + 1
+        last_tag, last_word = surface.max(axis=0, initial=0).tolist()
+        used = max(int(deep.max(initial=0)), last_tag) + 1, last_word + 1
         N, T = (n if x is None else len(x) for n, x in zip(used, [self.symbols, self.vocabulary]))
         if used[0] > N or used[1] > T:
             raise ValueError(f"The rules use {used[0]} symbols and {used[1]} words: name them all")
@@ -60,7 +59,7 @@ class SparseGrammar:
         if (off := abs(totals - 1)).max() > 1e-6:
             a = int(off.argmax())
             raise ValueError(f"The probabilities of {symbols[a]} sum to {totals[a]:.6g}, not 1")
-        totals[off <= 1e-12] = 1
+        totals[off <= 1e-12] = 1  # Rounding is left alone, so that a copy equals its original.
         self.__dict__.update(
             deep_rules=_checks.read_only(deep),
             deep_probabilities=_checks.read_only(deep_chances / totals[deep[:, 0]]),

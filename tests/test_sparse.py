@@ -133,3 +133,8 @@ def test_rows_too_long_to_store_are_matched_like_shorter_ones():
     )
     assert lazy == pytest.approx(stored, rel=0.3)
     assert rlm.theory.matching_temperature(10**8, np.log(1e8) - 0.25) == pytest.approx(1, rel=0.01)
+
+
+def test_a_grammar_that_never_yields_a_word_can_still_be_written_and_read(tmp_path):
+    rlm.write_grammar(small_grammar(p=0), tmp_path / "g.pcfg")
+    assert rlm.read_grammar(tmp_path / "g.pcfg").M == pytest.approx(small_grammar().M)

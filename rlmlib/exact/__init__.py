@@ -145,7 +145,8 @@ def _entr(chances: np.ndarray) -> np.ndarray:
 def _row_sums(term: Callable[[Any], Any], rows: Any) -> np.ndarray:
     """The sum of a function over each row, the zeros of a sparse one included."""
     if not issparse(rows):
-        return np.array([term(row).sum() for row in rows])  # A row at a time stays in the cache.
+        step = 1 + 2**14 // rows.shape[1]  # So few rows stay in the cache.
+        return np.concatenate([term(rows[a : a + step]).sum(1) for a in range(0, len(rows), step)])
     listed = csr_array((term(rows.data), rows.indices, rows.indptr), rows.shape).sum(axis=1)
     return listed + (rows.shape[1] - np.diff(rows.indptr)) * term(np.zeros(1))
 

@@ -39,7 +39,8 @@ def tag_pairs(grammar: Grammar | SparseGrammar, distance: int, tags: np.ndarray)
         ]
     first = (np.arange(N)[:, None] == tags) * grammar.p_by_symbol[tags]
     from_left, from_right = (_tags_by_place(moves, first, distance) for moves in sides)
-    return sum(left.T @ (siblings @ right) for left, right in zip(from_right, from_left[::-1]))
+    each_place = zip(from_right, from_left[::-1])
+    return np.asarray(sum(left.T @ (siblings @ right) for left, right in each_place))
 
 
 def _tags_by_place(moves: Moves, first: np.ndarray, n: int) -> np.ndarray:

@@ -27,7 +27,11 @@ def _keys(*columns: np.ndarray) -> np.ndarray:
 
 
 def _counts(*columns: np.ndarray) -> np.ndarray:
-    return np.unique(_keys(*columns), return_counts=True)[1]
+    keys = _keys(*columns)
+    if keys.max(initial=0) > 8 * len(keys):
+        return np.unique(keys, return_counts=True)[1]
+    counts = np.bincount(keys)
+    return counts[counts > 0]
 
 
 def _frequencies(*columns: np.ndarray) -> np.ndarray:
