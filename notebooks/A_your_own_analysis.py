@@ -16,7 +16,8 @@
 # *The notebook to copy.*
 #
 # You will learn how to measure your own transcripts, fit a grammar to them, study a grammar that
-# you wrote, and sweep a new observable. Set `path` to a CHAT (`.cha`), CoNLL-U (`.conllu`) or
+# you wrote, sweep a new observable, and define an ensemble.
+# Set `path` to a CHAT (`.cha`), CoNLL-U (`.conllu`) or
 # text (`.txt`, a sentence a line) file, or to a folder of them. Until then we use three tiny
 # made-up transcripts, so the numbers below say nothing about real children.
 
@@ -141,12 +142,19 @@ rlm.sample(fitted, 5, max_length=max_length, rng=seed)
 # %% [markdown]
 # A gap between the two losses means that the student is memorising, as she must with so little
 # text. We keep the step with the lowest held-out loss. Its parse in (b) is the fitted model's
-# guess, and `fitted.pcfg` loads in NLTK.
-#
+# guess, and `fitted.pcfg` loads in NLTK. What has each symbol come to mean? Here is its share of all
+# words, and its likeliest ones.
+
+# %%
+likeliest = [", ".join(fitted.vocabulary[B] for B in np.argsort(-row)[:6]) for row in fitted.O]
+shares = rlm.exact.tag_distribution(fitted, max_length)
+pd.DataFrame({"share": shares, "likeliest words": likeliest}, list(fitted.symbols))
+
+# %% [markdown]
 # ## Study your own grammar
 #
 # Rules need not be in Chomsky normal form: they are converted, and every sentence keeps its
-# probability.
+# probability. For one of more than a few hundred symbols, add `sparse=True`.
 
 # %%
 grammar = rlm.read_grammar(grammar_path or rlm.data_path("examples/toy.pcfg"))
@@ -176,6 +184,51 @@ plot.curves(runs, "eps_s", "repeats", "N", yscale="log")
 results.figure("your_sweep")
 
 # %% [markdown]
+# ## An ensemble of your own
+#
+# An ensemble is any function that returns a random grammar. In this one the symbols stand in a ring,
+# and children are drawn near their parent. `reach` plays the part of a temperature.
+
+
+# %%
+def ring_grammar(N, reach, rng):
+    a, b, c = np.indices((N, N, N))
+    nearness = np.cos(2 * np.pi * (b - a) / N) + np.cos(2 * np.pi * (c - a) / N)
+    log_M = rng.normal(size=(N, N, N)) + nearness / reach
+    return rlm.Grammar.from_log_weights(log_M, rng.normal(0, 5, (N, 50)), p=0.55)
+
+
+pd.Series(rlm.place(ring_grammar(10, 0.1, np.random.default_rng(seed))))
+
+# %% [markdown]
+# `place` says which lognormal grammars have rows as uneven as these. All that the library does for
+# those, it does for yours.
+
+
+# %%
+def shared(N, reach, rng):
+    grammar = ring_grammar(N, reach, rng)
+    return {f"{d} apart": rlm.exact.mutual_information(grammar, d) for d in [1, 10]}
+
+
+rings = sweep(shared, {"N": [6, 12], "reach": np.geomspace(0.03, 10, 8)})
+plot.curves(
+    rings,
+    "reach",
+    "1 apart",
+    "N",
+    control="10 apart",
+    yscale="log",
+    ylabel="shared by two words (nats)",
+)
+results.figure("your_ensemble")
+
+# %% [markdown]
+# Filled markers are for neighbours, and open ones for words ten apart. A short reach makes a topic
+# last, so that distant words share nearly as much as near ones. With too short a one the topic never
+# leaves the start symbol, and there is nothing to share.
+# [5b_universality](5b_universality.ipynb) compares six more ensembles.
+#
 # ## Things to try
 #
 # - Set `speaker = "*"` to read everyone in the transcripts.
