@@ -307,10 +307,11 @@ results.vary(
 #
 # Two more signs of structure: how unequal the words are, and how much one word tells us about
 # another further on. A finite text shows some mutual information by chance, so we subtract that
-# of the same words, shuffled.
+# of the same words, shuffled. `exact.mutual_information` needs no text: two words have one lowest
+# node above them, and a recursion over lengths gives the law of the words at each place below it.
 
 # %%
-distances = np.array([1, 2, 3, 5, 8, 13, 21, 34])
+distances = np.array([1, 2, 3, 5, 8, 13, 21, 34, 55, 100])
 
 
 def long_text(eps_d, rng):
@@ -324,25 +325,56 @@ def ranks(eps_d, rng):
 
 
 def correlations(eps_d, rng):
-    text = long_text(eps_d, rng)
+    grammar = rlm.Ensemble(sizes[0], T, eps_d, eps_s).draw(rng)
+    text = rlm.sample(grammar, 10 * n_sentences, max_length=max_length, rng=rng)
     mixed = rlm.shuffle(text, rng=rng)
     excess = [rlm.mutual_information(text, d) - rlm.mutual_information(mixed, d) for d in distances]
-    return pd.DataFrame({"distance": distances, "information": excess})
+    true = [exact.mutual_information(grammar, d) for d in distances]
+    return pd.DataFrame({"distance": distances, "counted": excess, "exact": true})
 
 
 # %%
-(left, right), grid = plot.panels(2), {"eps_d": [0.001, 0.01, 0.1, 1]}
-plot.curves(sweep(ranks, grid), "rank", "frequency", "eps_d", ax=left, yscale="log")
-plot.curves(sweep(correlations, grid), "distance", "information", "eps_d", ax=right, yscale="log")
-right.set(ylabel="mutual information (nats)", ylim=(1e-4, 1))
+(a, b, c), grid = plot.panels(3, figsize=(12, 3.4)), {"eps_d": [0.001, 0.01, 0.1, 1]}
+plot.curves(sweep(ranks, grid), "rank", "frequency", "eps_d", ax=a, yscale="log")
+shared = sweep(correlations, grid)
+results.table("exact_information", scaling.average(shared, ["eps_d", "distance"]))
+look = {"yscale": "log", "ylabel": "mutual information (nats)"}
+plot.curves(
+    shared, "distance", "counted", "eps_d", line="exact", ax=b, ylim=(1e-5, 1), title="mean", **look
+)
+typical = scaling.bootstrap(shared, ["eps_d", "distance"], ["exact"], np.median)
+plot.curves(
+    typical, "distance", "exact", "eps_d", ax=c, legend=False, title="median, exact", **look
+)
+plot.theory(distances, 1e-4 * distances**-3.0, ax=c)
 results.figure("ranks_and_correlations")
+
+
+# %%
+def decay(near, far):
+    """Each grammar's power between two distances. We keep the median, and its error."""
+    information = shared.pivot_table("exact", ["eps_d", "grammar"], "distance")
+    power = np.log(information[near] / information[far]) / np.log(far / near)
+    found = scaling.bootstrap(power.rename("power").reset_index(), ["eps_d"], ["power"], np.median)
+    return found.set_index("eps_d")
+
+
+powers = {f"{near} to {far}": decay(near, far) for near, far in [(3, 8), (13, 34), (34, 100)]}
+powers = pd.concat(powers, names=["distances"]).swaplevel()
+results.finding(
+    "power of the distance at which information decays", powers.power, powers.power_error
+)
 
 # %% [markdown]
 # The rank–frequency curve (a) is uneven at every $\tilde\epsilon_d$, because the lexicon is cold.
-# It is the correlations (b) that respond to the deep grammar. A warm grammar has none beyond a
-# word or two. In cold ones they fall off slowly with distance, because words far apart in the
-# sentence can be close in the tree. The large error bars show that this tail comes from a few of
-# the grammars.
+# It is the correlations that respond to the deep grammar. Counting (markers in b) soon sinks into
+# its noise, while the exact values (lines) go on.
+#
+# They do decay as a power, close to the dashed $d^{-3}$ (c), and that power is the same in hot and
+# cold grammars. We read it as a property of the trees: two words $d$ apart are near relatives with a
+# chance that falls as $d^{-3/2}$, and information goes as the square of a correlation. Cooling
+# changes the height of the curve, by orders of magnitude. In the coldest ensemble a few grammars keep
+# far more, and they rule the mean (b).
 #
 # ## The phase diagram
 #
@@ -477,9 +509,38 @@ results.figure("literal_ensemble")
 # freezes harder, as a few heavy symbols take over the whole tree. The onset hardly depends on the
 # choice, but values on the cold side do.
 #
+# ## Block entropies without bias
+#
+# Counting blocks of $k$ words needs far more than $T^k$ words of text, so the $H_s(3)$ above partly
+# shows the size of our sample. But we can compute the probability of any one block exactly.
+# `block_entropy` averages minus its logarithm over sampled blocks, which has no bias.
+
+
+# %%
+def blocks(eps_d, rng, ks=(1, 2, 3, 4, 6, 10)):
+    grammar = rlm.Ensemble(sizes[0], T, eps_d, eps_s).draw(rng)
+    text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=rng)
+    counted = [rlm.surface_entropy(text, k) for k in ks]
+    true = [rlm.block_entropy(grammar, k, n_blocks=200, rng=rng)[0] for k in ks]
+    return pd.DataFrame({"counted": counted, "exact": true}, pd.Index(ks, name="k")) / np.log(T)
+
+
+table = scaling.average(sweep(blocks, {"eps_d": [0.001, 0.03, 10]}), ["eps_d", "k"])
+results.table("exact_blocks", table)
+plot.curves(
+    table, "k", "exact", "eps_d", control="counted", xscale="linear", ylabel=r"$H_s(k) / \log T$"
+)
+results.figure("exact_blocks")
+
+# %% [markdown]
+# Block entropies against their length. Filled markers are unbiased,
+# and open ones are counted. With hot deep rules the true $H_s(k)$ is
+# flat: the whole fall of the counted one is lack of text. With cold ones it does fall, and levels off
+# within a few words. So the counts cannot show the transition beyond $k$ = 2 or 3.
+#
 # ## The true entropy of a sentence
 #
-# $H_s(k)$ sees only $k$ words at a time, and needs far more than $T^k$ words of text. But we can
+# $H_s(k)$ sees only $k$ words at a time. But we can also
 # compute the probability of any whole sentence, by the method of [2_learning](2_learning.ipynb).
 # The mean of $-\log \mathbb{P}(\text{sentence} \mid \ell)$ per word is then the entropy itself,
 # with no bias from counting. We use sentences of 4 to 30 words, and score them again with their
