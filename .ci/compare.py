@@ -12,6 +12,8 @@ from rlmlib import read_table
 # The seeds are fixed, so only rounding should move a finding. This leaves room for a learner or an
 # optimiser that magnifies another machine's rounding.
 N_ERRORS, RELATIVE = 2, 1e-3
+# Measurements of other people's data, which a run makes again only if it has the corpora.
+MEASURED = ["children*.csv", "human_exponents*.csv", "cohort.csv", "treebank.csv"]
 
 
 def changes(name: str, new: pd.DataFrame, old: pd.DataFrame) -> Iterator[str]:
@@ -38,6 +40,12 @@ def main(fresh: Path, committed: Path) -> int:
             problems += changes(name, read_table(fresh / name), read_table(committed / name))
         else:
             problems.append(f"{name} is in only one of the two folders")
+    for file in (file for pattern in MEASURED for file in fresh.glob(pattern)):
+        try:
+            tables = read_table(file), read_table(committed / file.name)
+            pd.testing.assert_frame_equal(*tables, rtol=RELATIVE, atol=2e-4)
+        except AssertionError as error:
+            problems.append(f"{file.name}: {str(error)[:200]}")
     print("\n".join(problems) or f"{len(names)} tables of findings and verdicts are unchanged.")
     if problems:
         print("If this is meant, run `rlm run --refresh`, and mend the prose.")

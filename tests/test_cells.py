@@ -61,13 +61,15 @@ def test_a_cell_that_builds_on_itself_is_caught():
 @pytest.mark.parametrize("name", [path.stem for path in NOTEBOOKS if path.stem != "C_benchmarks"])
 def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_path, monkeypatch):
     monkeypatch.delenv("RLMLIB_CORPORA", raising=False)
+    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(rlm.Results, "figure", lambda *_: None)
     sweep = rlm.sweep
-    monkeypatch.setattr(rlm, "sweep", lambda *a, **k: sweep(*a, **k | {"processes": False}))
+    monkeypatch.setattr(rlm, "sweep", lambda *a, **k: sweep(*a, **k | {"n_jobs": 1}))
     namespace = {"__name__": "__main__"}
-    for source in cells(name, out=str(tmp_path), n_grammars=1, binder_grammars=1):
+    for source in cells(name, n_grammars=1, binder_grammars=1):
         assert not changed_by_a_second_run(source, namespace), source
-    for file in tmp_path.glob("tables/findings_*.csv"):
+    assert {entry.name for entry in tmp_path.iterdir()} <= {"out"}
+    for file in tmp_path.glob("out/tables/findings_*.csv"):
         found = rlm.read_table(file).dropna()
         assert found.finding[~found.finding.str.contains(NOT_OVER_GRAMMARS)].tolist() == []
 
@@ -121,3 +123,13 @@ def test_a_progress_bar_is_never_a_widget(monkeypatch):
     source = "from rlmlib._progress import progress_bar; list(progress_bar([1], 1, 'x', True))"
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
     assert "widget" not in str(NotebookClient(notebook).execute().cells[0].outputs)
+
+
+def test_without_jax_the_neural_notebook_plots_the_committed_table(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("importlib.util.find_spec", lambda name, *_: None)
+    monkeypatch.setattr(rlm.Results, "figure", lambda *_: None)
+    namespace = {}
+    for source in cells("6a_neural_learners", out=str(tmp_path)):
+        exec(source, namespace)
+    plt.close("all")
+    assert "jax" not in namespace and "Training curves: committed" in capsys.readouterr().out

@@ -28,8 +28,10 @@ def rlm_run(*arguments, cwd):
     subprocess.run([*command, *map(str, arguments)], cwd=cwd, env=environment, check=True)
 
 
-@each_notebook
-def test_the_notebook_runs_alone(path, tmp_path):
+@pytest.mark.parametrize("name", ["B_explorer", "C_benchmarks"])
+def test_the_notebook_runs_in_a_kernel(name, tmp_path):
+    """test_cells runs every other one alone, and CI runs them in kernels too."""
+    path = ROOT / "notebooks" / f"{name}.py"
     rlm_run(path, "--quick", cwd=tmp_path)
     cells = nbformat.read(tmp_path / "out" / f"{path.stem}.ipynb", 4).cells
     assert all(cell.execution_count for cell in cells if cell.cell_type == "code")
@@ -84,13 +86,6 @@ def test_plain_papermill_works(tmp_path):
         check=True,
     )
     assert (tmp_path / "out/figures/fig1.pdf").exists()
-
-
-def test_the_committed_measurements_match_the_transcripts(corpora, tmp_path):
-    rlm_run("4a", "--quick", "-p", "corpora", corpora, cwd=tmp_path)
-    for name in ["children", "children_tally", "children_articles", "human_exponents"]:
-        fresh = rlm.read_table(tmp_path / f"out/tables/{name}.csv")
-        pd.testing.assert_frame_equal(fresh, rlm.read_table(ROOT / f"data/{name}.csv"), rtol=1e-3)
 
 
 def test_the_manual_has_no_dead_link_and_lists_every_notebook_and_table():
