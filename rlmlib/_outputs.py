@@ -42,9 +42,13 @@ def run_kind() -> str | None:
     return os.environ.get("RLMLIB_RUN_KIND")
 
 
-def own(folder: Path) -> Path:
-    """Where this run keeps its copy of what it wrote to `folder`, which other runs may share."""
-    return Path(os.environ["RLMLIB_RUN"], hashlib.sha256(bytes(folder.resolve())).hexdigest())
+def own(folder: Path, notebook: str = "") -> Path:
+    """Where this run keeps its copy of what it wrote to `folder`, which other runs may share.
+
+    With a notebook's name, only what that notebook wrote.
+    """
+    key = os.fsencode(folder.resolve() / notebook)
+    return Path(os.environ["RLMLIB_RUN"], hashlib.sha256(key).hexdigest())
 
 
 @contextmanager
@@ -53,4 +57,5 @@ def writing(path: Path) -> Iterator[Path]:
     with replacing(path) as draft:
         yield draft
         if run_kind():
-            copy_all({draft: own(path.parent) / path.name})
+            for notebook in {"", os.environ.get("RLMLIB_NOTEBOOK", "")}:
+                copy_all({draft: own(path.parent, notebook) / path.name})

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 import time
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,9 @@ from papermill.exceptions import PapermillExecutionError
 
 from .. import _outputs
 from . import notebooks, parameters
-from .kernel import execute
+from .kernel import Execution
+from .progress import Progress
+from .schedule import Schedule
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -34,6 +37,7 @@ def main(arguments: list[str] | None = None) -> int:
     )
     add("--quick", action="store_true", help="tiny sizes, only to see that everything runs")
     add("--out", type=Path, default=Path("out"), metavar="DIR", help="where results go (out)")
+    add("--jobs", type=int, metavar="N", help="notebooks at once (one chapter for each core)")
     add("--html", action="store_true", help="also write linked pages into DIR/html")
     add("--refresh", action="store_true", help="also replace the committed .ipynb files and data/")
     copy = commands.add_parser("copy", help="copy the notebooks and data, overwriting nothing")
@@ -66,6 +70,8 @@ def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
     known: set[str] = set()
     if "out" in given:
         raise ValueError("Give the output folder as --out, not as a parameter")
+    if options.jobs is not None and options.jobs < 1:
+        raise ValueError(f"--jobs must be at least 1, not {options.jobs}")
     if options.refresh and (given or options.quick):
         raise ValueError("--refresh keeps runs at the defaults only: leave out -p and --quick")
     for path in notebooks.find(options.notebooks):
@@ -104,7 +110,7 @@ def _run(options: argparse.Namespace) -> int:
     os.environ["TQDM_DISABLE"] = "1"
     kind = "trial" if options.quick or options.p else "refresh" if options.refresh else "full"
     with _outputs.run(kind):
-        failed = [path.stem for path in plan if not _succeeds(path, plan[path], options)]
+        failed = _execute(plan, options)
     if options.html:
         from .pages import write_pages  # Slow to import.
 
@@ -114,17 +120,41 @@ def _run(options: argparse.Namespace) -> int:
     return 1 if failed else 0
 
 
-def _succeeds(path: Path, values: dict[str, Any], options: argparse.Namespace) -> bool:
-    target, started = options.out / f"{path.stem}.ipynb", time.time()
-    print(f"{path.stem} ... ", end="", flush=True)
+def _execute(plan: dict[Path, dict[str, Any]], options: argparse.Namespace) -> list[str]:
+    """Run the notebooks, and return the names of those that failed."""
+    schedule, progress, failed = Schedule(list(plan), options.jobs), Progress(), []
+    running: dict[Future[None], Execution] = {}
+    with ThreadPoolExecutor(schedule.jobs) as threads:
+        try:
+            while schedule.waiting or running:
+                for path, limits in schedule.take([e.path for e in running.values()]).items():
+                    execution = Execution(path, options.out / f"{path.stem}.ipynb", plan[path])
+                    running[threads.submit(execution.run, limits)] = execution
+                done = len(plan) - len(schedule.waiting) - len(running)
+                positions = ", ".join(execution.position() for execution in running.values())
+                progress.show(f"[{done} of {len(plan)} done] {positions}")
+                for future in wait(running, 0.2, FIRST_COMPLETED).done:
+                    progress.clear()
+                    if not _succeeded(future, execution := running.pop(future), options):
+                        failed.append(execution.path.stem)
+        finally:
+            progress.clear()
+            while wait(running, 0.05).not_done:  # Again and again, since one may be starting.
+                for execution in running.values():
+                    execution.kill()
+    return sorted(failed)
+
+
+def _succeeded(future: Future[None], execution: Execution, options: argparse.Namespace) -> bool:
+    path = execution.path
     try:
-        executed = execute(path, target, values)
+        future.result()
     except (PapermillExecutionError, RuntimeError, NoSuchKernel) as error:  # Or a dead kernel.
         cause = f"{getattr(error, 'ename', 'Kernel')}: {getattr(error, 'evalue', error)}"
-        print("failed", flush=True)
-        print(f"rlm: {cause}\nrlm: what ran is in {target}", file=sys.stderr)
+        print(f"{path.stem} ... failed", flush=True)
+        print(f"rlm: {cause}\nrlm: what ran is in {execution.target}", file=sys.stderr)
         return False
-    print(f"{time.time() - started:.0f} s")
+    print(f"{path.stem} ... {time.monotonic() - execution.started:.0f} s", flush=True)
     if options.refresh:
-        notebooks.refresh(path, executed, options.out, started)
+        notebooks.refresh(path, execution.notebook, options.out)
     return True

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -24,27 +25,42 @@ from . import notebooks, parameters
 _PYTHON = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
-def execute(path: Path, target: Path, values: dict[str, Any]) -> NotebookNode:
-    """Run one notebook, in this Python. `target` keeps what ran, whatever stops it."""
-    notebook = _prepared(notebooks.read(path), values)
-    notebook.metadata.papermill.update(input_path=str(path), output_path=str(target))
-    os.environ["RLMLIB_DATA"] = str(path.parent.parent / "data")
-    try:
-        with _kernel(notebook) as options:
-            papermill_engines.execute_notebook_with_engine(
-                None, notebook, progress_bar=False, **options
-            )
-        raise_for_execution_errors(notebook, None)
-    finally:
-        # Not left to papermill, which takes a path for a template or an address.
-        with replacing(target) as draft:
-            nbformat.write(notebook, draft)
-    # papermill swallows Ctrl-C, and leaves the remaining cells unrun. So does `sys.exit(0)`, but
-    # its cell counts as failed.
-    states = {cell.metadata.papermill.status for cell in notebook.cells}
-    if states - {"completed"} and "failed" not in states:
-        raise KeyboardInterrupt
-    return notebook
+class Execution:
+    """One run of a notebook, which another thread may watch and kill."""
+
+    def __init__(self, path: Path, target: Path, values: dict[str, Any]) -> None:
+        self.path, self.target = path, target
+        self.notebook = _prepared(notebooks.read(path), values)
+        self.notebook.metadata.papermill.update(input_path=str(path), output_path=str(target))
+        self.started = time.monotonic()
+        self._manager = AsyncKernelManager(kernel_name=self.notebook.metadata.kernelspec.name)
+
+    def run(self, environment: dict[str, str]) -> None:
+        """Run it, in this Python. `target` keeps what ran, whatever stops it."""
+        data = str(self.path.parent.parent / "data")
+        environment = environment | {"RLMLIB_DATA": data, "RLMLIB_NOTEBOOK": self.path.stem}
+        try:
+            with _kernel(self._manager, self.notebook, environment) as options:
+                papermill_engines.execute_notebook_with_engine(
+                    None, self.notebook, progress_bar=False, **options
+                )
+            raise_for_execution_errors(self.notebook, None)
+        finally:
+            # Not left to papermill, which takes a path for a template or an address.
+            with replacing(self.target) as draft:
+                nbformat.write(self.notebook, draft)
+
+    def position(self) -> str:
+        code = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
+        begun = sum(
+            c.metadata.get("papermill", {}).get("status", "pending") != "pending" for c in code
+        )
+        return f"{self.path.stem} cell {begun} of {len(code)}"
+
+    def kill(self) -> None:
+        """Make `run` fail, if its kernel has started."""
+        if process := getattr(self._manager.provisioner, "process", None):
+            process.kill()
 
 
 def _prepared(notebook: NotebookNode, values: dict[str, Any]) -> NotebookNode:
@@ -60,23 +76,25 @@ def _prepared(notebook: NotebookNode, values: dict[str, Any]) -> NotebookNode:
 
 
 @contextmanager
-def _kernel(notebook: NotebookNode) -> Iterator[dict[str, Any]]:
+def _kernel(
+    manager: AsyncKernelManager, notebook: NotebookNode, environment: dict[str, str]
+) -> Iterator[dict[str, Any]]:
     """The options with which papermill starts a kernel that ends when this block does."""
-    name = notebook.metadata.kernelspec.name
-    manager = AsyncKernelManager(kernel_name=name)
     with tempfile.TemporaryDirectory() as sockets, ExitStack() as guards:
         if parameters.is_python(notebook):
             # With no kernel folders, a user's own "python3" cannot select another environment.
             manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
             if os.name == "posix":
                 manager.transport, manager.ip = "ipc", f"{sockets}/kernel"
+        if spec := manager.kernel_spec:  # Its values are templates, in which $$ stands for $.
+            spec.env = spec.env | {k: v.replace("$", "$$") for k, v in environment.items()}
 
         def guard(**_: Any) -> None:
             if group := getattr(manager.provisioner, "pgid", None):
                 guards.enter_context(_guard(group))
 
         try:
-            yield {"kernel_name": name, "km": manager, "on_notebook_start": guard}
+            yield {"kernel_name": manager.kernel_name, "km": manager, "on_notebook_start": guard}
         finally:
             if manager.has_kernel:
                 run_sync(manager.shutdown_kernel)(now=True)

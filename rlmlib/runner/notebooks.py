@@ -23,6 +23,11 @@ def book() -> Path:
     return next((c for c in candidates if (c / "notebooks/0_introduction.py").is_file()), SHIPPED)
 
 
+def is_chapter(path: Path) -> bool:
+    shipped = (SHIPPED / "notebooks" / f"{path.stem}.py").is_file()
+    return shipped and path.parent.resolve() == (book() / "notebooks").resolve()
+
+
 def nearest(name: str, known: Iterable[str]) -> str:
     lowered = {candidate.lower(): candidate for candidate in known}
     found = difflib.get_close_matches(name.lower(), lowered, n=1, cutoff=0)
@@ -88,13 +93,12 @@ def tidy(executed: NotebookNode, source: NotebookNode) -> NotebookNode:
     return source
 
 
-def refresh(path: Path, executed: NotebookNode, out: Path, started: float) -> None:
+def refresh(path: Path, executed: NotebookNode, out: Path) -> None:
     """Replace the committed .ipynb, and the tables and figures of `data`, with a run's."""
     data = path.parent.parent / "data"
-    figures = [_outputs.own(out / "figures") / figure.name for figure in data.glob("*.png")]
-    files = [*_outputs.own(out / "tables").glob("*"), *figures]
-    # Older ones are an earlier notebook's, which may have failed.
-    targets = {f: data / f.name for f in files if f.is_file() and f.stat().st_mtime >= started}
+    tables, figures = (_outputs.own(out / kind, path.stem) for kind in ["tables", "figures"])
+    files = [*tables.glob("*"), *(figures / figure.name for figure in data.glob("*.png"))]
+    targets = {file: data / file.name for file in files if file.is_file()}
     with tempfile.TemporaryDirectory() as folder:
         nbformat.write(tidy(executed, read(path)), twin := Path(folder, "twin.ipynb"))
         _outputs.copy_all(targets | {twin: path.with_suffix(".ipynb")})
