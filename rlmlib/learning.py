@@ -17,7 +17,8 @@ from ._progress import progress_bar
 from .corpus import Corpus, require_corpus
 from .grammar import Grammar, log, require_stored
 from .parsing.batches import check_memory, lengths_with_breaks
-from .parsing.inside import Counts, expected_counts, log_probability
+from .parsing.inside import Counts, log_probability
+from .parsing.phrases import rule_counter
 from .parsing.saddle import saddle_point
 
 __all__ = ["em", "from_tags", "gradient", "gradient_flow", "loss"]
@@ -64,33 +65,18 @@ def em(
     """
     _check_text(student, corpus, max_length)
     pseudocount, m = _checks.number("pseudocount", pseudocount, low=0), len(corpus)
-
-    def updated(tallies: Tables, old: Tables) -> Tables:
-        new = list(map(_normalised, tallies, old))
-        return [old[0], *new[1:]] if keep_deep else new
+    hear = _listener(student, corpus)
 
     def step(grammar: Grammar) -> tuple[float, Grammar]:
-        counts, old = _heard(grammar, corpus), _tables(grammar)
-        tallies = _tallies(grammar, counts.M + pseudocount, counts.O + pseudocount)
-        tallies[2] = _tallies(grammar, counts.M, counts.O)[2]
-        cut = m * _log_passing(grammar, max_length)
-        objective = counts.log_likelihood - cut + sum(xlogy(pseudocount, t).sum() for t in old[:2])
+        # E: how often each rule was used, if this grammar spoke the text.
+        counts = hear(grammar)
+        tallies = _tallies(grammar, counts.M, counts.O, pseudocount)
+        likelihood = counts.log_likelihood - m * _log_passing(grammar, max_length)
+        prior = xlogy(pseudocount, grammar.M).sum() + xlogy(pseudocount, grammar.O).sum()
+        # M: the grammar under which those uses are likeliest.
         if max_length is None:
-            return objective, _from_tables(grammar, updated(tallies, old))
-        # Make up for the uses that the cut-off hides. With one p, this changes only the step in p.
-        spoken = _tallies(grammar, *(m * uses for uses in exact.rule_counts(grammar, max_length)))
-        new = updated([t + _hidden(s, o) for t, s, o in zip(tallies, spoken, old)], old)
-
-        def bound(tables: Tables) -> float:
-            fit = sum(xlogy(t, np.maximum(row, 1e-300)).sum() for t, row in zip(tallies, tables))
-            return fit - m * _log_passing(_from_tables(grammar, tables), max_length)
-
-        here = bound(old)
-        for _ in range(30):  # That step points uphill, but may be too long.
-            if bound(new) >= here:
-                return objective, _from_tables(grammar, new)
-            new = [(a + b) / 2 for a, b in zip(new, old)]
-        return objective, grammar
+            return likelihood + prior, _in_proportion(grammar, tallies, keep_deep)
+        return likelihood + prior, _within_cut_off(grammar, tallies, m, max_length, keep_deep)
 
     return _iterate(step, student, steps, progress)
 
@@ -110,9 +96,10 @@ def gradient_flow(
     `rate` is k dt for the log-likelihood per word.
     """
     _check_text(student, corpus, max_length)
+    hear, m = _listener(student, corpus), len(corpus)
 
     def listen(grammar: Grammar) -> Counts:
-        counts, m = _heard(grammar, corpus), len(corpus)
+        counts = hear(grammar)
         if max_length is None:
             return counts
         deep, surface = exact.rule_counts(grammar, max_length)
@@ -143,6 +130,37 @@ def from_tags(
         return saddle_point(grammar, rho, n_sentences).counts
 
     return _ascend(listen, rho.sum(), student, steps, rate, False, progress)
+
+
+def _in_proportion(grammar: Grammar, tallies: Tables, keep_deep: bool) -> Grammar:
+    """The grammar that maximises the sum of tally * log(weight): each row follows its tallies."""
+    old = _tables(grammar)
+    deep, surface, stops = map(_normalised, tallies, old)
+    return _from_tables(grammar, [old[0] if keep_deep else deep, surface, stops])
+
+
+def _within_cut_off(
+    grammar: Grammar, tallies: Tables, m: int, max_length: int, keep_deep: bool
+) -> Grammar:
+    """A grammar with no lower Q = sum of tally * log(weight) - m log P(length <= max_length).
+
+    Q has no closed maximum. Adding the uses that the cut-off hides gives a step that points uphill,
+    and we halve it until Q does not fall. With one p, this changes only the step in p.
+    """
+
+    def Q(g: Grammar) -> float:
+        fit = sum(xlogy(t, np.maximum(row, 1e-300)).sum() for t, row in zip(tallies, _tables(g)))
+        return fit - m * _log_passing(g, max_length)
+
+    old, here = _tables(grammar), Q(grammar)
+    spoken = _tallies(grammar, *(m * uses for uses in exact.rule_counts(grammar, max_length)))
+    completed = [t + _hidden(s, o) for t, s, o in zip(tallies, spoken, old)]
+    new = _in_proportion(grammar, completed, keep_deep)
+    for _ in range(30):
+        if Q(new) >= here:
+            return new
+        new = _from_tables(grammar, [(a + b) / 2 for a, b in zip(_tables(new), old)])
+    return grammar
 
 
 def _ascend(
@@ -200,15 +218,20 @@ def _check_text(
         )
 
 
-def _heard(grammar: Grammar, corpus: Corpus) -> Counts:
-    counts = expected_counts(grammar, corpus)
-    if counts.log_likelihood == -np.inf:
-        sentence = log_probability(grammar, corpus).argmin()
-        raise ValueError(
-            f"The student cannot produce sentence {sentence} of the corpus. Start from a hotter "
-            "grammar, or lower the rate."
-        )
-    return counts
+def _listener(student: Grammar, corpus: Corpus) -> Callable[[Grammar], Counts]:
+    count = rule_counter(student, corpus)
+
+    def hear(grammar: Grammar) -> Counts:
+        counts = count(grammar)
+        if counts.log_likelihood == -np.inf:
+            sentence = log_probability(grammar, corpus).argmin()
+            raise ValueError(
+                f"The student cannot produce sentence {sentence} of the corpus. Start from a "
+                "hotter grammar, or lower the rate."
+            )
+        return counts
+
+    return hear
 
 
 def _log_passing(grammar: Grammar, max_length: int | None) -> float:
@@ -227,11 +250,13 @@ def _from_tables(like: Grammar, tables: Tables) -> Grammar:
     return replace(like, M=tables[0].reshape(like.M.shape), O=tables[1], p=p)
 
 
-def _tallies(grammar: Grammar, deep: np.ndarray, surface: np.ndarray) -> Tables:
-    """Rule counts, laid out as `_tables`."""
+def _tallies(
+    grammar: Grammar, deep: np.ndarray, surface: np.ndarray, pseudocount: float = 0
+) -> Tables:
+    """Rule counts, laid out as `_tables`. The pseudocount is for M and O, not for p."""
     choices = np.column_stack([surface.sum(axis=1), deep.sum(axis=(1, 2))])
-    shared = choices.sum(axis=0, keepdims=True)
-    return [deep.reshape(grammar.N, -1), surface, choices if np.ndim(grammar.p) else shared]
+    stops = choices if np.ndim(grammar.p) else choices.sum(axis=0, keepdims=True)
+    return [deep.reshape(grammar.N, -1) + pseudocount, surface + pseudocount, stops]
 
 
 def _gradients(tables: Tables, tallies: Tables) -> Tables:

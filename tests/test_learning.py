@@ -19,6 +19,7 @@ from scipy.special import gammaln, xlogy
 
 import rlmlib as rlm
 from rlmlib import exact, learning
+from rlmlib.parsing.phrases import Phrases
 
 
 def finite_differences(function, grammar, step=1e-5):
@@ -234,3 +235,21 @@ def test_the_memory_guard_allows_for_what_a_learner_uses(learner, N, T, monkeypa
         learn()
     monkeypatch.setattr(rlm._checks, "MEMORY", 1.6 * peak)
     learn()
+
+
+@pytest.mark.parametrize("eps", [1, 0.02, 1e-5])
+@pytest.mark.parametrize("p", [0.6, [0.3, 0.5, 0.7]])
+def test_sharing_phrases_gives_the_counts_of_the_chart(p, eps):
+    grammar = replace(rlm.Ensemble(3, 4, eps, eps).draw(1), p=p)
+    text = corpus_of("w3", "w1 w0 w1 w0 w1", "w1 w0", "w3", "w0 w1", "w1 ? w0", "w1 w0", "w0 " * 9)
+    ours, theirs = Phrases(grammar, text).counts(grammar), rlm.expected_counts(grammar, text)
+    assert np.isfinite(theirs.log_likelihood)
+    for shared, charted in zip(ours, theirs):
+        assert shared == pytest.approx(charted, rel=1e-10)
+
+
+@pytest.mark.parametrize("length", [1, 30])
+def test_a_learner_hears_the_shortest_sentences_and_long_ones(length):
+    student, text = small_grammar(), corpus_of("w0 " * length, "w1")
+    [(_, likelihood)] = learning.gradient_flow(student, text, 0)
+    assert likelihood == pytest.approx(rlm.log_probability(student, text).sum())

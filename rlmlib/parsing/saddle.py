@@ -115,7 +115,8 @@ def _minimise(
         residual = float(abs(gradient).max() / n.sum())
         if residual < 1e-11:
             break
-        mixed = np.tensordot(visits, W, 1) - visits[:, None] * children
+        mixed = (visits @ W.reshape(len(n), -1)).reshape(children.shape)
+        mixed -= visits[:, None] * children
         hessian = mixed + mixed.T + np.diag(visits @ children + visits * s)
         hessian += slopes.T @ ((visits / (1 - s))[:, None] * slopes)
         hessian += (1e-15 * hessian.max() + 1e-12) * np.eye(len(n))  # Some directions are flat.
