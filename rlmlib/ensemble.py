@@ -53,16 +53,17 @@ class Ensemble:
             self.__dict__.update(bias=_checks.read_only(bias))
 
     def draw(self, rng: Seed = None) -> Grammar:
-        """Draw one grammar, and store all of its N^3 + N T weights."""
+        """Draw one grammar, and store all of its N^3 + N T weights.
+
+        log M ~ Normal(-log N^2, 1 / (2 eps_d)), and log O ~ Normal(-log T, 1 / (2 eps_s)) + bias.
+        """
         N, T = self.N, self.T
         check_storable(N, T, "Lower N or T, or use draw_lazy.")
         rng = _checks.generator(rng)
-        # The allocator reuses one block from draw to draw, where it would hand two back to the
-        # system. Fresh pages made a sweep at N = 80 half as slow again.
+        # One block for log M and M, which the allocator reuses from draw to draw. It would hand two
+        # back to the system, and fresh pages make a sweep at N = 80 half as slow again.
         log_M, room_for_M = np.empty((2, N, N, N))
-        rng.standard_normal(out=log_M)
-        log_M *= spread(self.eps_d)
-        log_M -= 2 * math.log(N)
+        _fill_normal(log_M, -2 * math.log(N), spread(self.eps_d), rng)
         log_O = rng.normal(-math.log(T), spread(self.eps_s), (N, T))
         if self.bias is not None:
             log_O += self.bias
@@ -81,3 +82,10 @@ class Ensemble:
             f"Ensemble(N={self.N}, T={self.T}, eps_d={self.eps_d:g}, eps_s={self.eps_s:g}, "
             f"p={self.p:g}{bias})"
         )
+
+
+def _fill_normal(out: np.ndarray, mean: float, deviation: float, rng: np.random.Generator) -> None:
+    """`rng.normal`, which cannot write into an array that is already there."""
+    rng.standard_normal(out=out)
+    out *= deviation
+    out += mean
