@@ -78,9 +78,9 @@ for ax, tree in zip(plot.panels(2, figsize=(9, 3.2)), dict.fromkeys(trees)):
 results.figure("fig1")
 
 # %% [markdown]
-# **Fig. 1.** Two derivations of one sentence. They differ in a single rule, VP → VP PP against NP
-# → NP PP, so their probabilities stand as those two weights do. The probability of the sentence
-# is their sum.
+# Two derivations of one sentence, as in **Fig. 1** of the paper. They differ in a single rule,
+# VP → VP PP against NP → NP PP, so their probabilities stand as those two weights do. The
+# probability of the sentence is their sum.
 
 # %%
 chance = np.exp(rlm.log_probability(toy, rlm.Corpus.from_sentences([sentence])))[0]
@@ -115,8 +115,9 @@ ax.figure.colorbar(image, label="$O_{aB}$")
 results.figure("hot_and_cold")
 
 # %% [markdown]
-# In the hot grammar all rules weigh about the same, so nothing is ruled out. In the cold one each
-# symbol has one or two favourites. Listen to each, skipping the shortest sentences:
+# The surface weights of a hot grammar and a cold one, with a row for each hidden symbol. In the hot
+# grammar all rules weigh about the same, so nothing is ruled out. In the cold one each symbol has a
+# favourite word. Listen to each, skipping the shortest sentences:
 
 
 # %%
@@ -146,9 +147,12 @@ listen(cold)
 # | [3_bias](3_bias.ipynb) | Does the transition survive when some words are favoured? |
 # | [4_human_data](4_human_data.ipynb) | Do the model's word graphs resemble a child's? |
 # | [4a_children](4a_children.ipynb) | What do the children's own transcripts say? |
+# | [4b_cohort](4b_cohort.ipynb) | What holds across many children? |
 # | [5_finite_size_scaling](5_finite_size_scaling.ipynb) | How does the transition move with $N$? |
 # | [5a_large_N](5a_large_N.ipynb) | Does it become sharp at a million symbols? |
+# | [5b_universality](5b_universality.ipynb) | Does it depend on how the weights are drawn? |
 # | [6_discussion](6_discussion.ipynb) | Is learning smooth, or a series of steps? |
+# | [6a_neural_learners](6a_neural_learners.ipynb) | How does a neural network learn these languages? |
 # | [7_conclusion](7_conclusion.ipynb) | Which of the paper's claims hold? |
 # | [A_your_own_analysis](A_your_own_analysis.ipynb) | How do I use my own text or grammar? |
 # | [B_explorer](B_explorer.ipynb) | What happens if I move the sliders? |

@@ -23,9 +23,11 @@
 # %%
 from dataclasses import replace
 from functools import partial
+from itertools import cycle
 
 import numpy as np
 import pandas as pd
+from numpy.polynomial.polynomial import polyfit, polyval
 from scipy.special import rel_entr
 from scipy.stats import beta
 
@@ -118,6 +120,8 @@ plot.tree(rlm.best_parse(teacher, one.sentences()[0]))
 results.figure("best_parse")
 
 # %% [markdown]
+# The teacher's most probable tree for those six words, with hidden symbols above and words below.
+#
 # ## Learning from tagged counts
 #
 # The paper finds these sums too hard for a child, and gives her a simpler task. She knows each
@@ -206,20 +210,29 @@ def induced_field(rng):
 newborns = np.random.default_rng(seed).spawn(n_grammars)
 fields = pd.DataFrame(map(induced_field, newborns), columns=ranks)
 
+# %% [markdown]
+# We fit each newborn's field with a constant plus a multiple of either form. The *misfit* is the
+# root mean square of what is left over.
+
+# %%
+forms = {"-log B": -np.log(ranks), "1/B": 1 / ranks}
+fits = {name: polyval(form, polyfit(form, fields.T, 1)) for name, form in forms.items()}
+for name, fit in fits.items():
+    misfit = (fields - fit).std(axis=1, ddof=0)
+    results.finding(f"misfit of the induced field to {name}", misfit.mean(), misfit.sem())
+
 # %%
 table = fields.melt(var_name="B").astype(float)
 ax = plot.curves(table, "B", "value", xlabel="rank $B$", ylabel=r"$\lambda_{aB}$, less its mean")
-for form, values, style in [("-log B", -np.log(ranks), "k--"), ("1/B", 1 / ranks, "C1")]:
-    fits = np.polynomial.polynomial.polyval(values, np.polyfit(values, fields.T, 1)[::-1])
-    ax.plot(ranks, fits.mean(axis=0), style, label=f"best multiple of {form}")
-    misfit = (fields - fits).std(axis=1, ddof=0)
-    results.finding(f"misfit of the induced field to {form}", misfit.mean(), misfit.sem())
+for (name, fit), style in zip(fits.items(), cycle(["k--", "C1"])):
+    ax.plot(ranks, fit.mean(axis=0), style, label=f"best multiple of {name}")
 ax.legend()
 results.figure("induced_field")
 
 # %% [markdown]
-# The induced field is $-\log B$, up to the newborn's own noise: the shifted *weights* fall as
-# $1/B$. Equation 31 favours the same words, but puts more of its strength on the first few.
+# The induced field against a word's rank, with both fits: it lies on the line for $-\log B$, up to
+# the newborn's own noise. So the shifted *weights* fall as $1/B$. Equation 31 favours the same
+# words, but puts more of its strength on the first few.
 #
 # ## Three students
 #
@@ -245,20 +258,29 @@ for name, counts in [("sentences", rlm.expected_counts(baby, heard)), ("tags", s
 # - *EM* also hears sentences, but at each step sets every weight to its expected count, plus a
 #   small pseudocount so that no word becomes impossible.
 #
-# The last two know that long sentences were left out, and condition on the cut-off.
+# The last two know that long sentences were left out, and condition on the cut-off. Each learner
+# starts from a newborn, and yields her grammar and its objective after every step.
 
 
 # %%
-def lessons(learner, heard, rng, start=eps_student):
-    student = newborn(N_teacher if learner == "tags" else N_student, rng, start)
-    options = {"max_length": max_length, "progress": False}
-    if learner == "EM":
-        return learning.em(student, heard, em_steps, **options)
-    if learner == "gradient":
-        return learning.gradient_flow(student, heard, gradient_steps, **options)
-    rho = rlm.tag_counts(heard)
+def by_tags(heard, rng, start=eps_student):
+    student, rho = newborn(N_teacher, rng, start), rlm.tag_counts(heard)
     return learning.from_tags(student, rho, len(heard), gradient_steps, progress=False)
 
+
+def by_gradient(heard, rng, start=eps_student):
+    student = newborn(N_student, rng, start)
+    return learning.gradient_flow(
+        student, heard, gradient_steps, max_length=max_length, progress=False
+    )
+
+
+def by_em(heard, rng, start=eps_student):
+    student = newborn(N_student, rng, start)
+    return learning.em(student, heard, em_steps, max_length=max_length, progress=False)
+
+
+learners = {"gradient": by_gradient, "EM": by_em, "tags": by_tags}
 
 # %% [markdown]
 # What is a student's temperature? Equation 4 would mostly measure the rules that she never uses,
@@ -275,7 +297,7 @@ def place(grammar):
 # %%
 rows = {}
 for pseudocount in [1e-1, 1e-3, 1e-6]:
-    options = {"pseudocount": pseudocount, "max_length": max_length}
+    options = {"pseudocount": pseudocount, "max_length": max_length, "progress": False}
     *_, (student, _) = learning.em(newborn(N_student, seed), heard, em_steps // 2, **options)
     by_eq_4 = np.log(N_student) / (2 * theory.heterogeneity(student)[0])
     loss = learning.loss(student, held_out, max_length)
@@ -321,16 +343,21 @@ def examine(grammar, rng):
     }
 
 
-def at_exams(steps):
-    exams = {0, em_steps, *np.geomspace(1, gradient_steps, 20).round()}
-    return [(step, student) for step, (student, _) in enumerate(steps) if step in exams]
+# %% [markdown]
+# A student sits an exam at about twenty steps, evenly spaced in $\log t$. `study` follows one
+# student of one teacher, and gives one row an exam.
 
 
 # %%
+def at_exams(lessons):
+    exams = {0, em_steps, *np.geomspace(1, gradient_steps, 20).round()}
+    return [(step, student) for step, (student, _) in enumerate(lessons) if step in exams]
+
+
 def study(learner, teacher, rng):
     grammar, heard, held_out = world(teacher)
     rows, best = [], learning.loss(grammar, held_out, max_length)
-    for step, student in at_exams(lessons(learner, heard, rng)):
+    for step, student in at_exams(learners[learner](heard, rng)):
         speech = rlm.sample(student, 200, max_length=max_length, rng=rng)
         loss = learning.loss(student, held_out, max_length)
         C, shuffled = rlm.clustering(speech), rlm.clustering(rlm.shuffle(speech, rng=rng))
@@ -339,14 +366,13 @@ def study(learner, teacher, rng):
     return pd.DataFrame(rows)
 
 
-def follow(measure, grid):
-    """A sweep over learners and teachers, with one row an exam."""
-    grid = {"learner": ["gradient", "EM", "tags"], "teacher": range(n_grammars), **grid}
-    return sweep(measure, grid, n_grammars=1, processes=True).drop(columns="grammar")
-
+# %% [markdown]
+# Every learner listens to the same teachers. So the teacher's number is part of the grid, and the
+# sweep visits each point once. All errors below are standard errors over teachers.
 
 # %%
-history = follow(study, {})
+pairings = {"learner": list(learners), "teacher": range(n_grammars)}
+history = sweep(study, pairings, n_grammars=1, processes=True)
 first = ["learner", "teacher", "step", "loss", "H_s", "clustering", "shuffled", "x_d", "x_s"]
 results.table("learning_curves", history[[*first, "excess", "order", "neighbours", "tag"]])
 
@@ -361,7 +387,8 @@ show("neighbours", ax=d, ylabel="shared by neighbours (nats)")
 results.figure("learning_curves")
 
 # %% [markdown]
-# Loss is in nats a word, and the open markers in (c) are for shuffled words.
+# Held-out loss, word entropy, clustering and what neighbours share, step by step for the three
+# students. Loss is in nats a word, and the open markers in (c) are for shuffled words.
 #
 # There are two events. Word frequencies come first: $H_s$ falls (b), in one step for EM, and
 # clustering rises with it (c). Word order comes later (d). EM rests on a plateau (a), with the
@@ -380,11 +407,12 @@ results.figure("learning_curves")
 # %%
 def restart(learner, teacher, start, rng):
     heard = world(teacher, n_sentences // 10)[1]
-    students = at_exams(lessons(learner, heard, rng, start))
+    students = at_exams(learners[learner](heard, rng, start))
     return pd.DataFrame({"step": n, **examine(s, rng)} for n, s in students)
 
 
-restarts = follow(restart, {"start": other_starts})
+restarts = sweep(restart, pairings | {"start": other_starts}, n_grammars=1, processes=True)
+restarts = restarts.drop(columns="grammar")
 results.table("learning_starts", restarts)
 paths = pd.concat([history.assign(start=eps_student), restarts], join="inner", ignore_index=True)
 
@@ -426,6 +454,7 @@ def waits(path):
 
 
 ratios = paths.groupby(["learner", "start", "teacher"]).apply(waits).rename_axis(columns="entropy")
+# Rounded, so that ratios which are equal but for the last digit get an error of exactly zero.
 by_choice = ratios.stack().round(9).groupby(["entropy", "learner", "start"])
 name = "time to lose 10% of the entropy over time to lose half"
 results.finding(name, by_choice.mean(), by_choice.sem())
@@ -459,10 +488,12 @@ def background(N):
 
 # %%
 teachers = pd.DataFrame([examine(world(i)[0], seed) for i in range(n_grammars)])
-for ax, (learner, rows) in zip(plot.panels(3, figsize=(12, 3.4)), history.groupby("learner")):
+backgrounds = {N: background(N) for N in {N_teacher, N_student}}
+panels = plot.panels(len(learners), figsize=(12, 3.4))
+for ax, (learner, rows) in zip(panels, history.groupby("learner")):
     N = N_teacher if learner == "tags" else N_student
     label = "shared by neighbours (nats)"
-    plot.heatmap(background(N), "x_d", "x_s", "shared", label, ax=ax, cmap="Blues")
+    plot.heatmap(backgrounds[N], "x_d", "x_s", "shared", label, ax=ax, cmap="Blues")
     for _, path in rows.groupby("teacher"):
         ax.plot(path.x_d, path.x_s, color="C1", linewidth=0.8, marker="o", markevery=[-1])
     ax.plot(teachers.x_d, teachers.x_s, "k*", markersize=6)
@@ -471,10 +502,11 @@ for ax, (learner, rows) in zip(plot.panels(3, figsize=(12, 3.4)), history.groupb
 results.figure("learning_paths")
 
 # %% [markdown]
-# Each line is one student, from the top right to the dot, and the stars are the teachers. All go
-# first *down* and then *left*, which looks like path $\gamma_1$. But on $\gamma_1$ the lexicon is
-# cold because each tag has words of its own. A row of $O$ also has a low entropy if all tags
-# favour the *same* words. To tell these apart, we ask what a word tells about its tag.
+# Each student's path across the phase diagram, from the top right to a dot, with the teachers as
+# stars. All go first *down* and then *left*, which looks like path $\gamma_1$. But on $\gamma_1$
+# the lexicon is cold because each tag has words of its own. A row of $O$ also has a low entropy if
+# all tags favour the *same* words. To tell these apart, we ask what a word tells about its tag, at
+# the first exam at which a temperature is below 1.
 
 # %%
 print(f"a teacher's word tells {teachers.tag.mean():.2f} ± {teachers.tag.sem():.2f} nats")
@@ -497,9 +529,8 @@ for x in ["x_s", "x_d"]:
 turns = paths[paths.x_s < 1].groupby(["learner", "start", "teacher"]).x_d.first()
 decades = np.log10(turns).groupby(["learner", "start"])
 results.finding("decades by which x_d exceeds 1 when x_s passes 1", decades.mean(), decades.sem())
-print(
-    "at the start:", np.log10(paths[paths.step == 0].groupby("start").x_d.mean()).round(2).to_dict()
-)
+at_birth = paths[paths.step == 0].groupby("start").x_d.mean()
+print("at the start:", np.log10(at_birth).round(2).to_dict())
 
 # %% [markdown]
 # ## How close does a student get?
@@ -513,7 +544,7 @@ print(
 def graduate(n_sentences, teacher, rng):
     grammar, heard, held_out = world(teacher, n_sentences)
     before = -np.inf
-    for student, objective in lessons("EM", heard, rng):  # noqa: B007
+    for student, objective in by_em(heard, rng):  # noqa: B007
         if objective - before < 2e-5 * len(heard.words):
             break
         before = objective
@@ -533,15 +564,20 @@ results.table("final_loss", final)
 print("Held-out loss above the teacher's, in percent:")
 final.pivot(index="n_sentences", columns="teacher", values="excess").round(1)
 
+# %% [markdown]
+# With the most text, what share of students come within 1%? If all do, their scatter is zero,
+# which a few teachers cannot justify. So the error is the spread of Beta(1 + yes, 1 + no): what we
+# know of a share after these answers, from a flat prior.
+
 # %%
 close = final[final.n_sentences == max(amounts)].excess < 1
-# The spread of a share under a flat prior, which is not zero when all teachers agree.
-error = beta(1 + close.sum(), 1 + (~close).sum()).std() if len(close) > 1 else np.nan
+yes, no = close.sum(), (~close).sum()
+error = beta(1 + yes, 1 + no).std() if len(close) > 1 else np.nan
 results.finding("share of students within 1% of their teacher", close.mean(), error)
 
 # %% [markdown]
-# The failures are those with little text: 300 sentences cannot fix some 800 weights, and the
-# student overfits.
+# The gap closes as the text grows. With little text every student falls short: 300 sentences cannot
+# fix some 800 weights, and she overfits.
 #
 # ## What agrees with the paper
 #
@@ -554,5 +590,5 @@ results.finding("share of students within 1% of their teacher", close.mean(), er
 #
 # - Set `eps_teacher = 0.3`. How much is left for neighbours to share?
 # - Set `N_student = 5`, or 3. How close does EM get to her teacher?
-# - In `lessons`, give `gradient_flow` a `rate=1`, a tenth of its default. $H_s$ then hesitates for
-#   a few steps. Raise `gradient_steps` until it has finished falling: was that a wait?
+# - In `by_gradient`, give `gradient_flow` a `rate=1`, a tenth of its default. $H_s$ then hesitates
+#   for a few steps. Raise `gradient_steps` until it has finished falling: was that a wait?

@@ -167,6 +167,12 @@ tally.set_index("count")
 children = each_recording(
     "children", lambda text: recording_rows(text, np.random.default_rng([seed, len(text.words)]))
 )
+
+# %% [markdown]
+# We label each row by its size and by whether it is shuffled, and keep the equal size that was
+# asked for. `spoken` is the part that is not shuffled.
+
+# %%
 cut = children.version.str.removesuffix(", shuffled").replace(["speech", "shuffled"], "whole")
 graphs = children.assign(
     size=cut.mask(cut == "equal size", children.words.astype(str) + " words"),
@@ -197,20 +203,27 @@ def frame(ax, **labels):
     ax.set(xlabel="age (months)", **labels)
 
 
+def legend_below(ax):
+    ax.figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+
+
 # %%
 sizes, names = list(graphs["size"].unique()), ["Peter", "Eve"]
-axes = plot.panels(len(sizes), 2, figsize=(12.5, 6))
-for ax, (child, size) in zip(axes, product(names, sizes)):
+axes = dict(zip(product(names, sizes), plot.panels(len(sizes), 2, figsize=(12.5, 6))))
+for (child, size), ax in axes.items():
     rows = graphs.query("child == @child and size == @size and links == 'dependency'")
     against_age(ax, rows[rows.shuffled], "clustering", fmt="o:", c="0.6", mfc="w", label="shuffled")
     against_age(ax, rows[~rows.shuffled], "clustering", fmt="C0o-", label="speech", zorder=3)
     frame(ax, title=f"{child}, {size}", ylabel="clustering", ylim=(0, None))
-axes[0].hlines([0.01, 0.08], [21, 24], [22.5, 32], "C1", linewidth=2, label="quoted bounds")
-axes[0].plot(26.5, 0.2, "C1*", markersize=11, zorder=5, label="quoted peak")
-axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+ax = axes["Peter", "whole"]
+ax.hlines([0.01, 0.08], [21, 24], [22.5, 32], "C1", linewidth=2, label="quoted bounds")
+ax.plot(26.5, 0.2, "C1*", markersize=11, zorder=5, label="quoted peak")
+legend_below(ax)
 results.figure("children_clustering")
 
 # %% [markdown]
+# Clustering against age for Peter (top) and Eve (bottom), at each size, in speech and shuffled.
+#
 # The claim is of a step at about 24 months, so we compare the ages before it with those after. Two
 # windows end at the quoted peak, and test the paper's 22 to 26 months. Two go on to 32 months, as
 # the quoted study did, and test whether the rise lasts. Small graphs cannot rise as far as large
@@ -219,7 +232,8 @@ results.figure("children_clustering")
 # **The unit of every error below is one age of one child.** Subsamples of a recording are not new
 # evidence, and Eve's recordings at the same age are averaged first. A side of a window has as few
 # as two ages, and neighbouring ages are not quite independent, so the errors are rough. They say
-# nothing about how children differ from one another.
+# nothing about how children differ from one another. The errors of the two sides add in
+# quadrature: as they stand for the rise, and as shares of their means for the ratio.
 
 # %%
 windows = {  # Months: the start and end of "before", and the end of "after", which starts at 24.
@@ -234,9 +248,15 @@ def step(rows, name, start, stop, end):
     values = rows.groupby("age")[name].mean()
     before = values[(start <= values.index) & (values.index < stop)]
     after = values[(values.index >= 24) & (values.index <= end)]
-    a, b, da, db = after.mean(), before.mean(), after.sem(), before.sem()
-    found = {"before": b, "after": a, "rise": a - b, "rise_error": np.hypot(da, db)}
-    return found | {"ratio": a / b, "ratio_error": a / b * np.hypot(da / a, db / b)}
+    rise, ratio = after.mean() - before.mean(), after.mean() / before.mean()
+    return {
+        "before": before.mean(),
+        "after": after.mean(),
+        "rise": rise,
+        "rise_error": np.hypot(after.sem(), before.sem()),
+        "ratio": ratio,
+        "ratio_error": ratio * np.hypot(after.sem() / after.mean(), before.sem() / before.mean()),
+    }
 
 
 def steps(table, name, by=("child", "links", "size")):
@@ -252,16 +272,21 @@ def steps(table, name, by=("child", "links", "size")):
 clustering = steps(spoken, "clustering")
 clustering.xs("up to 32", level="months")
 
+# %% [markdown]
+# We record the rise up to the quoted peak, and whether it lasts to 32 months, each under every
+# choice of links, size and window.
+
 
 # %%
-def record(name, table, column="rise", end="26.5"):
-    rows = table[table.index.get_level_values("months").str.endswith(end)]
+def record(name, table, column="rise", until=26.5):
+    chosen = [window for window, (_, _, end) in windows.items() if end == until]
+    rows = table[table.index.isin(chosen, level="months")]
     measured.finding(name, rows[column], rows[f"{column}_error"])
 
 
 record("rise of Peter's clustering", clustering.loc["Peter"])
 record("ratio of Peter's clustering across 24 months", clustering.loc["Peter"], "ratio")
-record("rise of Peter's clustering, to 32 months", clustering.loc["Peter"], end="32")
+record("rise of Peter's clustering, to 32 months", clustering.loc["Peter"], until=32)
 record("rise of Eve's clustering", clustering.loc["Eve"])
 
 # %%
@@ -308,11 +333,12 @@ peak = whole[distance == distance.min()].set_index("links")
 measured.finding("Peter's clustering nearest 26.5 months", peak.clustering, peak.clustering_error)
 
 # %% [markdown]
-# The later two are in the quoted range. The first is higher, but rests on three recordings that
-# scatter widely. All three are **not comparable**, whether they agree or not. The child is the same
-# and the graph is not: that study drew its links partly by hand, and we have neither its links nor
-# its choice of utterances. The panels above show that the amount of text alone moves the level by
-# more than a factor of two. We can compare the direction and timing of the rise, but not its level.
+# The second clears its quoted bound, and the third is somewhat above the quoted peak. The first is
+# higher than quoted, but rests on three recordings that scatter widely. All three are **not
+# comparable**, whether they agree or not. The child is the same and the graph is not: that study
+# drew its links partly by hand, and we have neither its links nor its choice of utterances. The
+# panels above show that the amount of text alone moves the level by more than a factor of two. We
+# can compare the direction and timing of the rise, but not its level.
 #
 # ## Shuffled speech
 #
@@ -321,7 +347,8 @@ measured.finding("Peter's clustering nearest 26.5 months", peak.clustering, peak
 
 # %%
 twins = graphs.pivot_table("clustering", ["child", "links", "size", "age"], "shuffled")
-excess = (twins[True] - twins[False]).rename("excess").reset_index()
+twins = twins.rename(columns={True: "shuffled", False: "speech"})
+excess = (twins.shuffled - twins.speech).rename("excess").reset_index()
 periods = {"all": excess, "22 to 26.5": excess[excess.age.between(22, 26.5)]}
 pooled = pd.concat(periods, names=["months"]).groupby(["child", "links", "size", "months"]).excess
 measured.finding("clustering of shuffled speech less that of speech", pooled.mean(), pooled.sem())
@@ -354,14 +381,18 @@ labels = {
     ("adjacent", "length"): "words an utterance",
     ("adjacent", "entropy"): "$H_s$ (nats)",
 }
-axes = plot.panels(4, 2, figsize=(12.5, 6))
-for ax, (child, (links, name)) in zip(axes, product(names, labels)):
-    for i, size in enumerate(sizes[:1] if name == "length" else sizes):  # Cuts keep the length.
+axes = dict(zip(product(names, labels), plot.panels(len(labels), 2, figsize=(12.5, 6))))
+for (child, (links, name)), ax in axes.items():
+    for i, size in enumerate(["whole"] if name == "length" else sizes):  # Cuts keep the length.
         rows = spoken.query("child == @child and links == @links and size == @size")
         against_age(ax, rows, name, fmt=f"C{i}{plot.MARKERS[i]}-", label=size, zorder=9 - i)
     frame(ax, title=child, ylabel=labels[links, name])
-axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
+legend_below(ax)
 results.figure("children_measures")
+
+# %% [markdown]
+# Word degree, utterance length and word entropy against age, for Peter (top) and Eve (bottom). We
+# test the rise of degree in the same windows as that of clustering.
 
 # %%
 degree = steps(spoken, "degree")
@@ -370,7 +401,7 @@ degree.xs("up to 32", level="months")
 # %%
 record("rise of Peter's word degree", degree.loc["Peter"])
 record("ratio of Peter's word degree across 24 months", degree.loc["Peter"], "ratio")
-record("rise of Peter's word degree, to 32 months", degree.loc["Peter"], end="32")
+record("rise of Peter's word degree, to 32 months", degree.loc["Peter"], until=32)
 record("rise of Eve's word degree", degree.loc["Eve"])
 
 # %% [markdown]
@@ -415,15 +446,18 @@ def fit_step(rows):
 shape, shape_error = scaling.jackknife(articles[articles.child == "Peter"], fit_step, unit="age")
 
 # %%
-axes = plot.panels(2, figsize=(10, 3.4), sharey=True)
-for ax, child in zip(axes, names):
+axes = dict(zip(names, plot.panels(2, figsize=(10, 3.4), sharey=True)))
+for child, ax in axes.items():
     rows = articles[articles.child == child]
     for word, look in {"both": "C0o-", "a": "C1s:", "the": "C2D:"}.items():
         ax.plot(rows.age, rows[word], look, label=word)
     frame(ax, title=child, ylabel="per cent of words")
-plot.theory(months := np.linspace(21, 38, 200), smooth_step(months, *shape), ax=axes[0])
-axes[0].figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+plot.theory(months := np.linspace(21, 38, 200), smooth_step(months, **shape), ax=axes["Peter"])
+legend_below(axes["Peter"])
 results.figure("children_articles")
+
+# %% [markdown]
+# The share of *a* and *the* among each child's words against age, with Peter's fitted step dashed.
 
 # %%
 for child in names:
@@ -499,11 +533,13 @@ results.figure("placement_check")
 check.groupby("x_s")[list(titles)].agg(["min", "median", "max", "count"])
 
 # %% [markdown]
-# The estimator fails. It puts many cold texts on the hot side of $x_s = 1$, and gives hot texts no
-# value at all (`count` is the number that it places). A short text shows only part of its
+# Estimated against true $x_s$ for model texts, without the true $T$ (a) and with it (b). The
+# estimator fails. It makes cold texts too hot, some of them beyond $x_s = 1$, and gives hot texts
+# no value at all (`count` is the number that it places). A short text shows only part of its
 # vocabulary, and a model with so few words has to be too hot to match its entropy, if it can match
 # it at all. Told the true $T$, the same procedure follows the truth, with scatter. So **we do not
-# place the children on the phase diagram** by this method. [4b_cohort](4b_cohort.ipynb) has one that passes.
+# place the children on the phase diagram** by this method. [4b_cohort](4b_cohort.ipynb) has one
+# that passes.
 #
 # ## Degree exponents
 #
@@ -558,12 +594,16 @@ exponents.set_index(["links", "corpus"])
 # %%
 by_window.pivot_table("gamma", ["links", "corpus"], "degrees", sort=False)
 
+# %% [markdown]
+# We record the exponents of dependency graphs in every range. For the adults it is the mean gap to
+# the quoted values, with its error over the three languages.
+
 # %%
 fitted = by_window[by_window.links == "dependency"].set_index("degrees")
 peter_fits = fitted[fitted.corpus == "Peter"]
 measured.finding("Peter's degree exponent", peter_fits.gamma, peter_fits.gamma_error)
 adults = fitted[~fitted.corpus.isin(names)]
-gaps = (adults.gamma - adults.quoted).groupby("degrees", sort=False)  # The unit is a language.
+gaps = (adults.gamma - adults.quoted).groupby("degrees", sort=False)
 measured.finding("adults' degree exponents less the quoted ones", gaps.mean(), gaps.sem())
 
 # %% [markdown]

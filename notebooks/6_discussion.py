@@ -80,6 +80,9 @@ plot.use_style()
 
 
 # %%
+mode_names = ["mode 1", "mode 2", "mode 3"]
+
+
 def word_pairs(grammar):
     deep, surface = grammar.rule_probabilities()
     first, last = (
@@ -92,7 +95,7 @@ def word_pairs(grammar):
 def modes(pairs):
     independent = np.outer(pairs.sum(axis=1), pairs.sum(axis=0))
     K = (pairs - independent) / np.sqrt(independent + 1e-300)
-    return np.linalg.svd(K, compute_uv=False)[:3]
+    return np.linalg.svd(K, compute_uv=False)[: len(mode_names)]
 
 
 # %%
@@ -107,7 +110,7 @@ print("exact  ", modes(word_pairs(teacher)).round(3), "\ncounted", modes(counted
 #
 # Both students follow the gradient of the likelihood of sentences (Eqs. 27–28) in small steps, so
 # any suddenness is their own. One is given the teacher's deep rules. The other must learn both
-# arrays.
+# arrays. We examine each at up to 80 steps, evenly spaced in $\log t$.
 
 
 # %%
@@ -125,25 +128,24 @@ def study(deep, teacher, rng):
     for step, (student, likelihood) in enumerate(flow):
         if step in exams:
             loss, H_s = -likelihood / len(heard.words), exact.surface_entropy(student, max_length)
-            rows.append([step, loss, H_s, *modes(word_pairs(student))])
-    goal = dict(zip(targets, modes(word_pairs(grammar))))
-    return pd.DataFrame(rows, columns=columns).assign(**goal)
+            found = dict(zip(mode_names, modes(word_pairs(student))))
+            rows.append({"step": step, "loss": loss, "H_s": H_s, **found})
+    goals = {f"teacher's {name}": s for name, s in zip(mode_names, modes(word_pairs(grammar)))}
+    return pd.DataFrame(rows).assign(**goals)
 
 
 # %%
-columns = ["step", "loss", "H_s", "mode 1", "mode 2", "mode 3"]
-targets = ["target 1", "target 2", "target 3"]
 grid = {"deep": ["given", "learned"], "teacher": range(n_grammars)}
 runs = sweep(study, grid, n_grammars=1, processes=True)
-results.table("modes", runs[["deep", "teacher", *columns]])
+results.table("modes", runs[["deep", "teacher", "step", "loss", "H_s", *mode_names]])
 
 # %%
 shown = runs[runs.teacher < 3].groupby(["deep", "teacher"])
 axes = plot.panels(len(shown) // 2, 2, sharex=True, sharey=True)
 for ax, ((deep, number), run) in zip(axes, shown):
-    for name, target, colour in zip(columns[3:], run[targets].iloc[0], plot.colours(3)):
+    for name, colour in zip(mode_names, plot.colours(len(mode_names))):
         ax.plot(run.step, run[name], color=colour, label=name)
-        ax.plot(1.2 * steps, target, "<", color=colour)
+        ax.plot(1.2 * steps, run[f"teacher's {name}"].mean(), "<", color=colour)
     ax.plot(run.step, run.H_s / np.log(T), "C1", label=r"$H_s / \log T$")
     ax.plot(run.step, run.loss / run.loss.iloc[0], "C1:", label="loss, over its first value")
     ax.set(xscale="log", xlabel="step", title=f"teacher {number}, deep rules {deep}")
@@ -151,8 +153,8 @@ axes[0].legend()
 results.figure("modes")
 
 # %% [markdown]
-# These are the first three teachers, not a selection. The triangles mark each teacher's own
-# modes.
+# Modes, entropy and loss against the step, with the deep rules given (top) and learned (bottom).
+# These are the first three teachers, not a selection. The triangles mark each teacher's own modes.
 #
 # ## A test for steps
 #
@@ -169,7 +171,7 @@ def when(run, name, share):
 
 
 def timing(run, margin=0.2, floor=0.1):
-    found = [name for name in columns[3:] if run[name].iloc[-1] > floor]
+    found = [name for name in mode_names if run[name].iloc[-1] > floor]
     apart = [when(run, a, 1 - margin) < when(run, b, margin) for a, b in pairwise(found)]
     return {
         "H_s half down": when(run, "H_s", 0.5),
@@ -185,7 +187,7 @@ def timing(run, margin=0.2, floor=0.1):
 # %%
 t = np.unique(np.geomspace(1, 1000, 80).round())
 for case, onsets in {"in turn": [10, 40, 160], "together": [36, 40, 44]}.items():
-    rises = {name: 0.5 / (1 + (onset / t) ** 4) for name, onset in zip(columns[3:], onsets)}
+    rises = {name: 0.5 / (1 + (onset / t) ** 4) for name, onset in zip(mode_names, onsets)}
     made_up = pd.DataFrame({"step": t, "H_s": 1 / t, **rises})
     found = [int(timing(made_up, margin)["in steps"]) for margin in margins]
     print(f"{case}: of 2 pairs, {found} come in steps at margins {margins}")
@@ -206,6 +208,10 @@ times = timings()
 results.table("mode_timing", times)
 times.drop(columns="teacher").groupby("deep").median().filter(like="half")
 
+# %% [markdown]
+# How much later than the entropy is the first mode? We take the ratio of the two times for each
+# teacher, and its standard error over teachers.
+
 # %%
 for deep, rows in times.groupby("deep"):
     delay = rows.get("mode 1 half up", np.nan) / rows["H_s half down"]
@@ -214,14 +220,16 @@ for deep, rows in times.groupby("deep"):
 
 # %% [markdown]
 # The margin of 20% and the floor are our choices, so we vary both. Each teacher with at least two
-# modes counts once. The error is the spread of a share under a flat prior, which is not zero when
-# a few teachers happen to agree.
+# modes has one vote, split between yes and no as her pairs are. If all agree, their scatter is
+# zero, which a few teachers cannot justify. So the error is the spread of Beta(1 + yes, 1 + no):
+# what we know of a share after these votes, from a flat prior.
 
 
 # %%
 def share_in_steps(rows):
     shares = (rows["in steps"] / rows["pairs of modes"]).dropna()
-    error = beta(1 + shares.sum(), 1 + (1 - shares).sum()).std() if len(shares) > 1 else np.nan
+    yes, no = shares.sum(), (1 - shares).sum()
+    error = beta(1 + yes, 1 + no).std() if len(shares) > 1 else np.nan
     return shares.mean(), error
 
 
@@ -234,8 +242,9 @@ results.finding("share of successive modes that come in steps", by_choice.apply(
 #
 # Both of the paper's possibilities are partly right.
 #
-# When the deep rules are given (path $\gamma_3$), there is one event. The modes grow while the
-# entropy falls, since learning which words go with which tag is all that is left to do.
+# When the deep rules are given (path $\gamma_3$), there is one event. The first mode grows while
+# the entropy falls, and the weaker ones trail it, since learning which words go with which tag is
+# all that is left to do.
 #
 # When they must be learned, the entropy tells little of the story. It falls smoothly while the
 # modes are still near zero. The first mode arrives several times later, and the others have
@@ -243,7 +252,7 @@ results.finding("share of successive modes that come in steps", by_choice.apply(
 # against sudden changes underneath.
 #
 # But these are not clean steps. Most successive modes overlap under every choice, and at the
-# strictest margin all do. At the loosest, up to two pairs in five come apart when the deep rules
+# strictest margin all do. At the loosest, about two pairs in five come apart when the deep rules
 # are learned, and so few teachers cannot tell that from a half. The teachers are also small and
 # random, with no hierarchy of strong and weak modes, and such a hierarchy is what separates the
 # steps in the work of Saxe and colleagues.

@@ -55,8 +55,8 @@ def speak(eps_d, eps_s, N, h):
 
 
 # %% [markdown]
-# Axes are slow to draw, so we paint them once and keep the picture. A move redraws only what lies
-# on top.
+# Axes are slow to draw, and a slider should answer at once. So we paint the parts that never change
+# a single time, and keep their pixels as `background`. (Matplotlib calls this *blitting*.)
 
 # %%
 figure = Figure(figsize=(10, 6.4))
@@ -70,12 +70,16 @@ axes["ranks"].set(yscale="log", ylim=(1e-3, 1.2), ylabel="frequency")
 for name in ["graph", "text", "tree"]:
     axes[name].set_axis_off()
 canvas.draw()
-figure.set_layout_engine("none")
+figure.set_layout_engine("none")  # The panels must stay where they were painted.
 background = canvas.copy_from_bbox(figure.bbox)
+
+# %% [markdown]
+# `draw` is ordinary plotting, of all that depends on the sliders. Edit it to show something else.
+
+# %%
 circle = nx.circular_layout(syllables)
 
 
-# %%
 def draw(eps_d, eps_s, N, h):
     text = speak(eps_d, eps_s, N, h)
     axes["phase"].plot(eps_d * np.log(N), eps_s * np.log(T), "C1o", markersize=9)
@@ -83,21 +87,31 @@ def draw(eps_d, eps_s, N, h):
     axes["ranks"].plot(1 + np.arange(len(frequencies)), frequencies, "C0o-")
     plot.graph(rlm.to_networkx(text.select(slice(40))), positions=circle, ax=axes["graph"])
     axes["graph"].set(xlim=(-1.1, 1.1), ylim=(-1.1, 1.1))
-    chosen = np.argsort(abs(text.lengths - 7), kind="stable")[:8]
+    chosen = np.argsort(abs(text.lengths - 7), kind="stable")[:8]  # Nearest to seven words.
     plot.tree(text.tree(chosen[0]), ax=axes["tree"])
     lines = [f"entropy {rlm.surface_entropy(text):.2f} of {np.log(T):.2f} nats", ""]
     lines += [" ".join(sentence) for sentence in text.select(chosen).sentences()]
     axes["text"].text(0, 0.9, "\n".join(lines), va="top", family="monospace", linespacing=1.6)
 
 
+# %% [markdown]
+# `picture` lays down the background, paints on it only what `draw` has added, and takes those
+# things out of the figure again, ready for the next move.
+
+
 # %%
+def artists():
+    return [artist for ax in axes.values() for artist in ax.get_children()]
+
+
 def picture(eps_d, eps_s, N, h):
-    before = {artist for ax in axes.values() for artist in ax.get_children()}
+    fixed = set(artists())
     draw(eps_d, eps_s, N, h)
     canvas.restore_region(background)
-    for artist in [a for ax in axes.values() for a in ax.get_children() if a not in before]:
-        figure.draw_artist(artist)
-        artist.remove()
+    for artist in artists():
+        if artist not in fixed:
+            figure.draw_artist(artist)
+            artist.remove()
     imsave(file := io.BytesIO(), np.asarray(canvas.buffer_rgba()), pil_kwargs={"compress_level": 1})
     return file.getvalue()
 
@@ -105,8 +119,9 @@ def picture(eps_d, eps_s, N, h):
 Image(picture(eps_d, eps_s, N, h))
 
 # %% [markdown]
-# Clockwise from the top left: the point on the phase diagram, the rank–frequency plot, the graph
-# of the first 40 sentences, a tree, and some sentences, of which the tree's is the first.
+# One grammar in five views, clockwise from the top left: its point on the phase diagram, its
+# rank–frequency plot, the graph of its first 40 sentences, a tree, and some sentences. The tree is
+# that of the first sentence listed.
 #
 # ## The sliders
 
