@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -8,12 +9,15 @@ import time
 from contextlib import suppress
 from functools import partial
 
+import joblib
 import nbformat
 import psutil
 import pytest
 
 import rlmlib as rlm
-from rlmlib.runner import cli, parameters
+from rlmlib.runner import cli, notebooks, parameters, progress
+from rlmlib.runner.pages import write_pages
+from rlmlib.runner.schedule import Schedule
 
 NOTEBOOK = """
 # %% [markdown]
@@ -105,6 +109,7 @@ def test_typed_values(text, default, value):
         (["a.py", "3_bais"], "nearest is 3_bias"),
         (["a.py", "--quick", "--refresh"], "--refresh"),
         (["a.py", "--out", "."], "--out"),
+        (["a.py", "--jobs", "0"], "--jobs must be at least 1"),
     ],
 )
 def test_a_bad_request_stops_before_any_work(arguments, message, run, capsys, tmp_path):
@@ -117,28 +122,110 @@ def test_a_failed_cell_keeps_the_partial_notebook(run, capsys, tmp_path):
     assert "too hot" in capsys.readouterr().err and "[200.0," in printed(tmp_path / "out/a.ipynb")
 
 
-def test_a_users_own_kernel_is_not_picked_up(write, tmp_path):
-    write("a.py", NOTEBOOK)
+def test_a_users_own_kernel_is_not_picked_up(run, write, tmp_path, monkeypatch):
     write(
         "jupyter/kernels/python3/kernel.json",
         json.dumps({"argv": ["false"], "display_name": "x", "language": "python"}),
     )
-    command = [
-        sys.executable,
-        "-c",
-        "from rlmlib.runner.cli import main; exit(main(['run', 'a.py']))",
-    ]
-    environment = os.environ | {"JUPYTER_PATH": str(tmp_path / "jupyter")}
-    assert subprocess.run(command, cwd=tmp_path, env=environment).returncode == 0
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "jupyter"))
+    assert run("a.py") == 0
 
 
 def test_pages_are_linked_and_need_no_network(run, write, tmp_path):
-    write("b.py", NOTEBOOK)
-    assert run("a.py", "b.py", "--html") == 0
+    write("out/b.ipynb", nbformat.writes(nbformat.v4.new_notebook()))
+    assert run("a.py", "--html") == 0
     page = (tmp_path / "out/html/a.html").read_text(encoding="utf-8")
     assert page.count("<math") == 2 and "(7)" in page and "<code>$5</code>" in page
-    assert page.count('href="b.html"') == 2 and "<script" not in page
+    assert '<a href="b.html">the next</a>' in page and "b →" in page and "<script" not in page
     assert 'href="a.html"' in (tmp_path / "out/html/index.html").read_text()
+
+
+def rounds(names, jobs=None):
+    """What starts together, if all that start together end together."""
+    schedule, found = Schedule(notebooks.find(names), jobs), []
+    while schedule.waiting:
+        taken = schedule.take([])
+        found.append({p.stem.split("_")[0]: v.get("LOKY_MAX_CPU_COUNT") for p, v in taken.items()})
+    return found
+
+
+def test_chapters_share_the_cores_and_wait_for_what_they_load(run, monkeypatch):
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 4)
+    assert rounds(["0", "1", "7", "B", "C"]) == [
+        {"0": "2", "1": "2"},
+        {"7": "2", "B": "2"},
+        {"C": None},
+    ]
+    assert rounds(["0", "1", "5a"], jobs=2) == [{"5a": "2", "1": "2"}, {"0": None}]
+    assert rounds(["0", "1"], jobs=1) == [{"0": None}, {"1": None}]
+    assert rounds(["A", "C"], jobs=2) == [{"A": None}, {"C": None}]
+    schedule = Schedule(notebooks.find(["0", "1", "7"]), None)
+    first, _ = schedule.take([])
+    assert not schedule.take([first])
+
+
+def test_a_users_notebooks_take_turns_unless_jobs_is_given(run, write, monkeypatch):
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
+    write("3_bias.py", "")
+    assert rounds(["a.py", "3_bias.py"]) == [{"3": None}, {"a": None}]
+    assert rounds(["a.py", "3_bias.py"], jobs=3) == [{"3": "1", "a": "1"}]
+
+
+MEETING = """
+# %%
+import os, pathlib, time, joblib, pandas as pd, rlmlib as rlm
+me = os.environ["RLMLIB_NOTEBOOK"]
+rlm.Results(me, {}).table(me, pd.DataFrame({"cores": [joblib.cpu_count()]}))
+pathlib.Path(f"{me}.here").touch()
+for _ in range(1200):
+    if met := len(list(pathlib.Path().glob("*.here"))) == 2:
+        break
+    time.sleep(0.05)
+assert met and me == "1"
+"""
+CONCLUSION = """
+# %%
+import rlmlib as rlm
+print(rlm.Results("7", {}).load("1").attrs["source"], rlm.data_path().parent.name)
+"""
+
+
+def test_side_by_side_each_refreshes_only_its_own_tables(run, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(joblib, "cpu_count", lambda: 2)
+    write("$HOME/data/examples/toy.pcfg", "")
+    sources = {"1": MEETING, "2": MEETING, "7_conclusion": CONCLUSION}
+    paths = [str(write(f"$HOME/notebooks/{name}.py", text)) for name, text in sources.items()]
+    assert run(*paths, "--jobs", "2", "--refresh") == 1
+    assert sorted(os.listdir(tmp_path / "$HOME/data")) == ["1.csv", "1.json", "examples"]
+    assert rlm.read_table(tmp_path / "$HOME/data/1.csv").cores.tolist() == [1]
+    assert printed(tmp_path / "$HOME/notebooks/7_conclusion.ipynb") == "this run $HOME\n"
+
+
+def test_a_run_says_which_cell_it_is_in(run, write, monkeypatch, capsys):
+    def show(self, line):
+        shown(self, line)
+        if "cell 2 of 3" in line:
+            write("seen", "")
+
+    shown = progress.Progress.show
+    monkeypatch.setattr(progress.Progress, "show", show)
+    monkeypatch.setattr(progress, "LOG_SECONDS", 0)
+    wait = "for _ in range(600): os.path.exists('seen') or time.sleep(0.05)"
+    write("b.py", f"# %%\nimport os, time\n\n# %%\n{wait}\n\n# %%\npass")
+    assert run("b.py") == 0
+    assert re.search(
+        r"(?s)\[0 of 1 done\] b cell 2 of 3\n.*b \.\.\. \d+ s\n$", capsys.readouterr().out
+    )
+
+
+@pytest.mark.parametrize("terminal, expected", [(True, "one\r   \rtwo\r   \r"), (False, "")])
+def test_progress_stays_in_place_and_does_not_fill_a_log(terminal, expected, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
+    line = progress.Progress()
+    for text in ["one", "one", "two"]:
+        line.show(text)
+    line.clear()
+    assert capsys.readouterr().out == expected
 
 
 def test_refresh_writes_a_clean_twin(run, write, tmp_path):
@@ -231,38 +318,46 @@ def test_an_old_format_and_another_language_run(run, write, tmp_path, monkeypatc
     assert [printed(tmp_path / f"out/{n}.ipynb") for n in ["old", "other"]] == ["3\n", "other\n"]
 
 
-def test_a_bad_formula_is_shown_as_its_source(run, write, tmp_path):
-    write("b.py", "# %% [markdown]\n# Both $\\left( x$ and $\\text{a<b}$, but not $y$.")
-    assert run("b.py", "--html") == 0
+def test_a_bad_formula_is_shown_as_its_source(write, tmp_path):
+    source = write("b.py", "# %% [markdown]\n# Both $\\left( x$ and $\\text{a<b}$, but not $y$.")
+    write("out/b.ipynb", nbformat.writes(notebooks.read(source)))
+    write_pages(tmp_path / "out")
     page = (tmp_path / "out/html/b.html").read_text(encoding="utf-8")
     assert "<code>$\\left( x$</code>" in page and "a&lt;b" in page and "<mi>y</mi>" in page
 
 
 BUSY = """
 # %%
-import os, pathlib, time, rlmlib as rlm
+import os, pathlib, time
 def wait(rng):
-    pathlib.Path(f"{os.getpid()}.pid").touch()
+    pathlib.Path(f"{{os.environ['RLMLIB_NOTEBOOK']}}.busy").touch()
     time.sleep(300)
-rlm.sweep(wait, {}, 2, n_jobs=2, processes=True)
+{}
 
 # %%
 print("finished")
 """
+SWEEP = "import rlmlib as rlm; rlm.sweep(wait, {}, 2, n_jobs=2, processes=True)"
+# The same kind of worker, without the time that it takes to import the library.
+WORKER = "from joblib.externals import loky; loky.ProcessPoolExecutor(1).submit(wait, 0).result()"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-@pytest.mark.parametrize("blow, status", [("SIGINT", 130), ("SIGTERM", -15), ("SIGKILL", -9)])
-def test_a_killed_run_leaves_no_process(blow, status, write, tmp_path):
+@pytest.mark.parametrize(
+    "blow, status, work",
+    [("SIGINT", 130, WORKER), ("SIGTERM", -15, WORKER), ("SIGKILL", -9, SWEEP)],
+    ids=["SIGINT", "SIGTERM", "SIGKILL"],
+)
+def test_a_killed_run_leaves_no_process(blow, status, work, write, tmp_path):
     def alive(process):
         with suppress(psutil.NoSuchProcess):
             return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
-    write("a.py", BUSY)
-    code = "from rlmlib.runner.cli import main; exit(main(['run', 'a.py']))"
+    names = [write(f"{n}.py", BUSY.format(work if n == "a" else WORKER)).name for n in "abc"]
+    code = f"from rlmlib.runner.cli import main; exit(main(['run', '--jobs', '2', *{names}]))"
     hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     victim = subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, preexec_fn=hear)
-    while len(list(tmp_path.glob("*.pid"))) < 2:
+    while len(list(tmp_path.glob("*.busy"))) < 2:
         assert victim.poll() is None
         time.sleep(0.05)
     family = psutil.Process(victim.pid).children(recursive=True)
@@ -273,6 +368,8 @@ def test_a_killed_run_leaves_no_process(blow, status, write, tmp_path):
     for process in left:
         process.kill()
     assert len(family) >= 3 and not left and victim.wait(60) == status
+    if blow == "SIGINT":
+        assert sorted(os.listdir(tmp_path / "out")) == ["a.ipynb", "b.ipynb"]
 
 
 def test_copy_overwrites_nothing(write, tmp_path):
