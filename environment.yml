@@ -36,6 +36,7 @@ dependencies:
       - jax>=0.5
       - optax>=0.2.4
       - latex2mathml>=3.77
+      - playwright>=1.45
       - powerlaw>=2.0
       - pylangacq>=0.23
       - -e .

@@ -3,57 +3,114 @@
 import html
 import re
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 from xml.etree import ElementTree
 
 import nbformat
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Tag
 from latex2mathml.converter import convert
 from nbconvert import HTMLExporter
+from pygments.formatters import HtmlFormatter
 
 from .._outputs import replacing
 
 _MATH = re.compile(r"\$\$(.+?)\$\$|(?<!\\)\$(\S(?:[^$]*?\S)??)\$(?!\d)", re.DOTALL)
-_STYLE = """<style>body {max-width: 64em; margin: auto !important; font-family: sans-serif}
-nav {padding: 1em} nav a {margin-right: 2em; color: #0072B2} li {margin: .4em 0}
-.equation {display: flex; align-items: center; margin: 1em 0; overflow-x: auto}
-.equation math {flex: 1}</style>"""
+_BOOK = "The Random Language Model"
+_PROSE = ".text_cell_render, .output_markdown"
+_HIDE = '<label><input type="checkbox" id="hide-code"> Hide the code</label>'
 
 
 def write_pages(out: Path) -> Path:
     """One page for each notebook in `out`. Returns the contents page."""
     folder = out / "html"
-    paths = sorted(out.glob("*.ipynb"))
-    stems, contents = [path.stem for path in paths], []
-    exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True)
-    for i, path in enumerate(paths):
-        notebook = nbformat.read(path, as_version=4)
-        notebook.metadata.pop("widgets", None)
-        page = BeautifulSoup(exporter.from_notebook_node(notebook)[0], "html.parser")
-        heading = page.find("h1")
-        title = heading.get_text().rstrip("¶") if heading else path.stem
-        for script in page.find_all("script"):
-            script.decompose()
-        _typeset(page)
-        _relink(page, stems)
-        links = [_link("index", "Contents")]
-        links += [_link(stem, f"← {stem}") for stem in stems[max(i - 1, 0) : i]]
-        links += [_link(stem, f"{stem} →") for stem in stems[i + 1 : i + 2]]
-        page.select("title")[0].string = title
-        page.select("body")[0].insert(0, _parsed(f"{_STYLE}<nav>{''.join(links)}</nav>"))
-        _write(folder / f"{path.stem}.html", str(page))
-        contents.append(f"<li>{_link(path.stem, path.stem)}: {html.escape(title)}</li>")
-    _write(
-        folder / "index.html",
-        f'<!doctype html><meta charset="utf-8"><title>The Random Language Model</title>{_STYLE}'
-        f"<h1>The Random Language Model</h1><ul>{''.join(contents)}</ul>",
+    exporter = HTMLExporter(
+        template_name="basic", exclude_input_prompt=True, exclude_output_prompt=True
     )
+    pages = {path.stem: _page(path, exporter) for path in sorted(out.glob("*.ipynb"))}
+    titles = {stem: page.h1.get_text() if page.h1 else stem for stem, page in pages.items()}
+    stems, home = list(pages), _link("index", "All chapters")
+    for i, (stem, page) in enumerate(pages.items()):
+        _relink(page, stems)
+        links = [_link(s, f"← {titles[s]}") for s in stems[max(i - 1, 0) : i]]
+        links += [_link(s, f"{titles[s]} →") for s in stems[i + 1 : i + 2]]
+        _write(
+            folder / f"{stem}.html",
+            titles[stem],
+            f'<nav class="turn">{home}{_HIDE}</nav><main>{page}</main>'
+            f'<footer><nav class="turn">{"".join(links)}</nav></footer>',
+        )
+    items = "".join(f"<li>{_link(s, s)}: {html.escape(titles[s])}</li>" for s in stems)
+    _write(folder / "index.html", _BOOK, f"<h1>{_BOOK}</h1><ul>{items}</ul>")
     return folder / "index.html"
 
 
-def _write(path: Path, markup: str) -> None:
+def _page(path: Path, exporter: HTMLExporter) -> BeautifulSoup:
+    notebook = nbformat.read(path, as_version=4)
+    notebook.metadata.pop("widgets", None)
+    page = _parsed(exporter.from_notebook_node(notebook)[0])
+    for unwanted in page.select("script, .anchor-link"):
+        unwanted.decompose()
+    _typeset(page)
+    _add_contents(page)
+    _describe_figures(page)
+    _fit_tables(page)
+    for code in page.select("div.input"):
+        code.name, code["open"] = "details", ""
+        code.insert(0, _parsed("<summary>Code</summary>"))
+    return page
+
+
+def _write(path: Path, title: str, body: str) -> None:
+    style = HtmlFormatter().get_style_defs(".highlight")
+    style += Path(__file__).with_suffix(".css").read_text(encoding="utf-8")
     with replacing(path) as draft:
-        draft.write_text(markup, encoding="utf-8")
+        draft.write_text(
+            '<!doctype html><html lang="en"><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">'
+            f"<title>{html.escape(title)}</title><style>{style}</style><body>{body}</body></html>",
+            encoding="utf-8",
+        )
+
+
+def _add_contents(page: BeautifulSoup) -> None:
+    """List the sections, after the opening prose."""
+    items = ""
+    for heading in page.select(":is(h1, h2, h3, h4, h5, h6)[id]"):
+        # A browser decodes a link's anchor, however much of it was encoded, but never an id.
+        heading["id"] = anchor = unquote(str(heading["id"]))
+        if heading.name in ["h2", "h3"]:
+            text = html.escape(heading.get_text())
+            items += f'<li class="{heading.name}"><a href="#{quote(anchor)}">{text}</a></li>'
+    if items and (first := page.select_one("h2[id], h3[id], .code_cell")):
+        first.insert_before(_parsed(f'<nav class="contents"><ul>{items}</ul></nav>'))
+
+
+def _describe_figures(page: BeautifulSoup) -> None:
+    """Alt text: the paragraph that follows a figure, or else the heading above it."""
+    for image in page.select(".output img"):
+        if image.get("alt") not in [None, "No description has been provided for this image"]:
+            continue
+        cell = image.find_parent(class_="cell")
+        after = cell.find_next_sibling(_has_prose_or_figure) if cell else None
+        caption = after.select_one(".text_cell_render > p:first-child") if after else None
+        source = caption or image.find_previous(["h1", "h2", "h3"])
+        image["alt"] = " ".join(source.get_text().split()) if source else "Figure"
+
+
+def _has_prose_or_figure(cell: Tag) -> bool:
+    return bool(cell.select_one(".text_cell_render, img"))
+
+
+def _fit_tables(page: BeautifulSoup) -> None:
+    """Let wide tables scroll, and label the cells of verdicts for the layout of a phone."""
+    for table in page.select("table"):
+        table.wrap(page.new_tag("div", attrs={"class": "wide"}))
+        names = [name.get_text() for name in table.select("thead th")]
+        if "verdict" in map(str.lower, names) and not table.select("tbody th"):
+            table["class"] = "verdicts"
+            for row in table.select("tbody tr"):
+                for name, cell in zip(names, row.select("td")):
+                    cell["data-label"] = name
 
 
 def _parsed(markup: str) -> BeautifulSoup:
@@ -68,7 +125,7 @@ def _relink(page: BeautifulSoup, stems: list[str]) -> None:
     """Point links between notebooks at their pages. Other local targets become plain text."""
     for link in page.select("a[href]"):
         file, hash_sign, anchor = str(link["href"]).partition("#")
-        if file.removesuffix(".ipynb") in stems:
+        if unquote(file).removesuffix(".ipynb") in stems:
             link["href"] = f"{file.removesuffix('.ipynb')}.html{hash_sign}{anchor}"
         elif file and ":" not in file:
             link.unwrap()
@@ -76,17 +133,23 @@ def _relink(page: BeautifulSoup, stems: list[str]) -> None:
 
 def _typeset(page: BeautifulSoup) -> None:
     """Turn the TeX in prose into MathML, which browsers draw unaided."""
-    for text in page.select(".jp-RenderedMarkdown"):
+    for text in page.select(_PROSE):
         for piece in text.find_all(string=_MATH):
             if not piece.find_parent(["code", "pre"]):
                 parts = _MATH.split(piece)  # Prose, display, inline, prose, ...
                 markup = html.escape(parts[0])
                 for display, inline, prose in zip(parts[1::3], parts[2::3], parts[3::3]):
-                    markup += _equation(display) if display else _formula(inline, "inline")
+                    markup += _equation(display) if display else _inline(inline)
                     markup += html.escape(prose)
                 piece.replace_with(_parsed(markup))
     for name in page.find_all("mi", string="log"):
         name["style"] = "padding: 0 .15em"  # TeX leaves this space, and the converter does not.
+
+
+def _inline(tex: str) -> str:
+    """MathML does not break across lines, so a long formula gets a box that can scroll."""
+    formula = _formula(tex, "inline")
+    return f'<span class="formula">{formula}</span>' if len(tex) > 40 else formula
 
 
 def _equation(tex: str) -> str:

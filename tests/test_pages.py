@@ -1,0 +1,109 @@
+"""The HTML book in Chromium, made from the committed notebooks."""
+
+import os
+import shutil
+
+import nbformat
+import pytest
+from book import NOTEBOOKS
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+from playwright.sync_api import sync_playwright
+
+from rlmlib.runner.pages import write_pages
+
+PHONE = 390
+# Whatever reaches past the screen, unless it lies in a box on the screen that a finger can scroll.
+CUT_OFF = """width => [...document.querySelectorAll('pre, table, img, math, p')].filter(e => {
+    const scrolls = box => ['auto', 'scroll'].includes(getComputedStyle(box).overflowX);
+    if (e.getBoundingClientRect().left + e.scrollWidth <= width + 1) return false;
+    while (e && !scrolls(e)) e = e.parentElement;
+    return !e || e.getBoundingClientRect().right > width;
+}).map(e => e.textContent.slice(0, 60))"""
+
+
+@pytest.fixture(scope="module")
+def tab():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if "CI" in os.environ else pytest.skip)("chromium is not on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium)
+        yield browser.new_page(
+            viewport={"width": PHONE, "height": 800}, is_mobile=True, offline=True
+        )
+        browser.close()
+
+
+def each(tab, selector, expression):
+    return tab.eval_on_selector_all(selector, f"all => all.map(e => {expression})")
+
+
+# One test, so that the book is built once however the tests are shared among processes.
+def test_the_book_reads_on_a_phone(tab, tmp_path):
+    for path in NOTEBOOKS:
+        shutil.copy(path.with_suffix(".ipynb"), tmp_path)
+    index = write_pages(tmp_path)
+    pages = [(index.parent / f"{path.stem}.html").as_uri() for path in sorted(NOTEBOOKS)]
+    tab.goto(index.as_uri())
+    assert each(tab, "a", "e.href") == pages
+    assert tab.evaluate("document.documentElement.scrollWidth") == PHONE
+    links = set()
+    for i, page in enumerate(pages):
+        tab.goto(page)
+        assert tab.evaluate("document.documentElement.scrollWidth") == PHONE, page
+        assert tab.evaluate(CUT_OFF, PHONE) == [], page
+        assert "$" not in tab.title() + "".join(each(tab, "nav, h1, h2, h3", "e.innerText")), page
+        assert each(tab, "footer a", "e.href") == pages[max(i - 1, 0) : i] + pages[i + 1 : i + 2]
+        assert each(tab, ".contents a", "e.text") == each(tab, "h2, h3", "e.textContent"), page
+        assert all(alt and "No description" not in alt for alt in each(tab, "img", "e.alt")), page
+        links |= {*each(tab, "a[href*='#']:not([href^=http])", "e.href")}
+
+    tab.goto((index.parent / "7_conclusion.html").as_uri())
+    edges = each(tab, "td[data-label=Verdict i]", "e.getBoundingClientRect().right")
+    assert len(edges) > 20 and all(0 < edge <= PHONE for edge in edges)
+    assert len(each(tab, ".verdicts a[href*='#']", "e.href")) > 20
+    for link in sorted(links):
+        tab.goto(link)
+        assert each(tab, ":is(h1, h2, h3, h4):target", "e.id"), link
+
+
+def test_links_captions_and_folding(tab, tmp_path):
+    pixel = (
+        "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQ"
+        "AAAABJRU5ErkJggg=="
+    )
+
+    def figure():
+        return new_code_cell("plot()", outputs=[new_output("display_data", {"image/png": pixel})])
+
+    cells = [
+        new_markdown_cell(
+            "# Large $N$\n\n[see](<a b.ipynb#Is-Zoë's-step-real?>)" + "\n\ntext" * 60
+        ),
+        figure(),
+        new_code_cell("measure()"),
+        new_markdown_cell('**Fig. 2.** A "cold" $N$\nand `<b>`.\n\nMore.'),
+        new_markdown_cell("## Is Zoë's step real?"),
+        figure(),
+        new_markdown_cell("## Next\n\nNo caption."),
+    ]
+    nbformat.write(new_notebook(cells=cells), tmp_path / "a b.ipynb")
+    tab.goto(write_pages(tmp_path).with_name("a b.html").as_uri())
+    assert tab.title() == "Large N"
+    assert each(tab, "img", "e.alt") == ['Fig. 2. A "cold" N and <b>.', "Is Zoë's step real?"]
+    tab.get_by_role("link", name="see").click()
+    assert 0 <= tab.locator("h2:target").bounding_box()["y"] < 800
+
+    tab.locator("pre").first.evaluate("e => e.append('x'.repeat(200))")
+    assert not tab.evaluate(CUT_OFF, PHONE)
+    tab.add_style_tag(content="pre {overflow: hidden}")
+    assert tab.evaluate(CUT_OFF, PHONE)
+
+    def shown():
+        return each(tab, "pre, img", "e.checkVisibility()")
+
+    assert shown() == [True] * 5
+    tab.locator("summary").first.click()
+    assert shown() == [False, True, True, True, True]
+    tab.get_by_label("Hide the code").check()
+    assert shown() == [False, True, False, False, True]
