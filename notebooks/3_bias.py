@@ -230,6 +230,8 @@ results.figure("staggered_field")
 
 
 # %% [markdown]
+# The entropy in a staggered field, at each strength.
+#
 # "No effect" is a claim about the whole curve, so we look for the temperature where the effect is
 # largest. Exact entropies keep noise from deciding that, and we add two weaker fields.
 

@@ -17,13 +17,18 @@
 #
 # Whether the transition is sharp depends on $\log N$, and from $N = 10$ to 80 that does not even
 # double. The obstacle is the $N^3$ weights. You will learn how to sample a grammar exactly
-# without storing it, and what the transition turns into as $N \to \infty$.
+# without storing it, what the transition turns into as $N \to \infty$, and how much of that a
+# text can show.
 
 # %%
+from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+from scipy.interpolate import CubicSpline
+from scipy.stats import entropy, linregress
 
 import rlmlib as rlm
 from rlmlib import exact, plot, scaling, theory
@@ -35,6 +40,9 @@ n_temperatures = 21  # quick: 9
 n_grammars = 20  # at each point; quick: 3
 n_rows = 100  # examined in each grammar; quick: 10
 n_sentences = 3000  # the longest text; quick: 400
+stored_sizes = [10, 40, 160]  # for the exact law of siblings; quick: [10, 20]
+text_sizes = [10, 40, 160, 640]  # for the words, with T = N^2; quick: [10, 40]
+text_sentences = 3000  # drawn for each text, of which the long ones are kept; quick: 600
 binder_sizes = [4, 6, 10, 20, 40, 80]  # for the Binder minimum; quick: [4, 6, 10]
 onset_sizes = [4, 6, 10, 20, 40, 80, 160]  # and for its onset; quick: [4, 6, 10]
 binder_grammars = 4000  # at each point, and fewer above N = 10; quick: 20
@@ -104,14 +112,13 @@ def rows(N, T, x, rng, surface=False):
     """Statistics of rows at x = eps log N, or eps log T on the surface."""
     size, K = (T, T) if surface else (N, N * N)
     ensemble = rlm.Ensemble(N, T, x / np.log(size), x / np.log(size))
-    found = pd.DataFrame(
-        [ensemble.draw_lazy(rng).row_statistics(0, surface=surface) for _ in range(n_rows)]
-    )
+    found = [ensemble.draw_lazy(rng).row_statistics(0, surface=surface) for _ in range(n_rows)]
+    H, Y, H_error, _ = np.transpose(found)
     return {
-        "H": found.entropy.mean() / np.log(K),
-        "Y": found.Y.mean(),
-        "decay": -np.log(found.Y).mean() / np.log(K),
-        "method error": found.entropy_error.max() / np.log(K),
+        "H": H.mean() / np.log(K),
+        "Y": Y.mean(),
+        "decay": -np.log(Y).mean() / np.log(K),
+        "method error": H_error.max() / np.log(K),
     }
 
 
@@ -137,6 +144,7 @@ c.legend(title="$N$", loc="center left", bbox_to_anchor=(1, 0.5))
 results.figure("large_N_rows")
 
 # %% [markdown]
+# The figure shows a row's entropy (a), its $Y$ (b) and the rate at which $Y$ decays (c).
 # The curves close in on the dashed limits, and a corner forms at $x = 1/8$, the left grey line.
 # But they do so as slowly as $\log N$ grows: at a million symbols the corner is still visibly
 # round.
@@ -161,17 +169,29 @@ results.finding("x at which Y passes 1/N, largest N", *scaling.crossing(largest,
 # gap from the dashed lines as $N$ grows, and fit the power of $\log N$ at which it closes. A gap
 # that levelled off would give a power near zero at the larger sizes.
 
+
+# %%
+def power_law(x, y):
+    """The slope of y against x on logarithmic axes."""
+    if len(x) < 2 or not np.all(y > 0):
+        return np.nan
+    slope, _ = np.polyfit(np.log(x), np.log(y), 1)
+    return slope
+
+
 # %%
 limits = {"H": theory.limit_entropy, "Y": theory.limit_coincidence}
 
 
-def closing(quantity, sizes):
-    def power(rows):
-        curves = rows.groupby(["x", "N"])[quantity].mean().unstack()
-        gap = curves.sub(limits[quantity](2 * curves.index), axis=0).abs().max()
-        return np.polyfit(np.log(np.log(gap.index)), np.log(gap), 1)[0] if len(gap) > 1 else np.nan
+def closing_power(rows, quantity):
+    curves = rows.groupby(["x", "N"])[quantity].mean().unstack()
+    gap = curves.sub(limits[quantity](2 * curves.index), axis=0).abs().max()
+    return power_law(np.log(gap.index), gap)
 
-    return scaling.jackknife(row_runs[row_runs.N.between(*sizes)], power)
+
+def closing(quantity, sizes):
+    chosen = row_runs[row_runs.N.between(*sizes)]
+    return scaling.jackknife(chosen, partial(closing_power, quantity=quantity))
 
 
 name = "power of log N at which the rows near their limit"
@@ -193,7 +213,7 @@ def threshold(rows, extrapolation, power):
     Y = rows.groupby(["N", "x"]).Y.mean().unstack()
     if min(Y.shape) < 2:  # One size gives no extrapolation.
         return np.nan
-    at_infinity = np.polyfit(smallness[extrapolation](2 * np.log(Y.index)), Y, 1)[1]
+    _, at_infinity = np.polyfit(smallness[extrapolation](2 * np.log(Y.index)), Y, 1)
     slope, intercept = np.polyfit(Y.columns**power, at_infinity, 1)
     return (-intercept / slope) ** (1 / power)
 
@@ -205,6 +225,11 @@ def extrapolated(extrapolation, power=1 / 2):
 
 name = "threshold x at infinite N"
 results.vary(name, extrapolated, extrapolation=smallness, power=[1 / 3, 1 / 2, 1])
+
+# %% [markdown]
+# We keep the fits in $\sqrt{x}$, with intervals of 1.96 standard errors, which hold 95% of a normal law.
+
+# %%
 x, error = np.transpose([extrapolated(name) for name in smallness])
 interval = {"threshold": x, "95% from": x - 1.96 * error, "to": x + 1.96 * error}
 results.table("large_N_threshold", pd.DataFrame({"extrapolated in": list(smallness), **interval}))
@@ -253,7 +278,8 @@ scaling.average(used[used.sentences == amounts[-1]], ["N", "x"]).merge(
 ).filter(regex="^(N|x|Y)")
 
 # %% [markdown]
-# The dashed line is one new rule for every word. At $N = 80$ a cold grammar soon runs out of new
+# The figure shows the distinct rules in a growing text, and the dashed line is one new rule for
+# every word. At $N = 80$ a cold grammar soon runs out of new
 # rules. At $N = 10^6$ none does, because this much text meets most symbols only once:
 # condensation shows in a text only when it is long beside $N$. The few symbols near the root are
 # met often, though, and that is enough to estimate $Y$ (the table), unless $Y$ is so small that
@@ -286,7 +312,8 @@ show_rules(used, c, f"N = 10, T = {vocabularies[-1]:,}")
 results.figure("large_T_rows")
 
 # %% [markdown]
-# It approaches that limit in the same slow way. With only ten tags, a cold grammar speaks a few
+# The figure shows a surface row's entropy (a) and $Y$ (b), which near their limits in the same slow
+# way, and the distinct surface rules in a growing text (c). With only ten tags, a cold grammar speaks a few
 # dozen of its million words (c).
 #
 # Coincidences help here too. Counting words can never show an entropy above the logarithm of
@@ -300,6 +327,355 @@ print(f"from counts {rlm.surface_entropy(text):.2f}")
 print(f"from coincidences {-np.log(rlm.word_coincidence(text)):.2f}")
 
 # %% [markdown]
+# ## Transitions that a text can show
+#
+# Nobody hears a row. A text mixes the rows of all parents, so two siblings follow
+#
+# $$ P_{bc} = \sum_a \pi_a M_{abc}. $$
+#
+# Take all parents to be equally common, and count rules. A row has $N^{2 - x u^2}$ rules of weight
+# $N^u$. Above $x = 1/8$ its sum, $N^{2 + 1/(4x)}$, comes from those with $u = 1/(2x)$, which
+# number $N^{2 - 1/(4x)}$. These are the rules that a text uses. Three thresholds follow.
+#
+# **Coincidences, from 1/2.** Two pairs of siblings agree by chance, or because one parent used one
+# rule twice: $N^2 \sum P^2 \approx 1 + \sum_a Y_a$. The mean of $Y$ is $N^{1/(2x) - 2}$, so the
+# *excess* $\sum_a Y_a$ goes as $N^{1/(2x) - 1}$. It vanishes above $x = 1/2$ and diverges below.
+# That mean comes from rules with $u = 1/x$, and below $x = 3/8$ those would outweigh their whole
+# row. As no $Y_a$ can exceed 1, the excess then just counts the rare rows that one rule has taken
+# over, which number $N^{3 - x (2 + 1/(4x))^2}$. So
+#
+# $$ \frac{\log (N^2 \sum P^2)}{\log N} \to \begin{cases} 0 & x \ge 1/2 \\ 1/(2x) - 1 & 3/8 \le x \le 1/2 \\ 2 - 4x - 1/(16x) & 1/8 \le x \le 3/8 \\ 1 & x \le 1/8. \end{cases} $$
+#
+# **Information, from 1/4.** All the parents together use $N^{3 - 1/(4x)}$ rules, which fall at
+# random on $N^2$ pairs. Above $x = 1/4$ they cover the pairs evenly. Below it most pairs are
+# missed, and one sibling narrows down the other: their mutual information over $\log N$ tends to
+# $1/(4x) - 1$, up to its ceiling of 1.
+#
+# **Uneven symbols and frozen rules, from 1/8.** A symbol's frequency sums the used rules that have
+# it as a child, about $N^{2 - 1/(4x)}$ of them. While that number grows, the frequencies even out.
+# Below $x = 1/8$ it is a handful, as is the number of rules in use in a row. Then $Y$ and the
+# entropy missing from single symbols both stay finite.
+#
+# The abstracts of arXiv:2606.28103 and 2606.28105 name three such transitions. We have not seen
+# their formulas: this argument is our own, and no proof.
+
+
+# %%
+def limit_coincidences(x):
+    rare_rows = 2 - 4 * x - 1 / (16 * x)
+    return np.select([x > 1 / 2, x > 3 / 8, x > 1 / 8], [0, 1 / (2 * x) - 1, rare_rows], 1)
+
+
+def limit_information(x):
+    return np.clip(1 / (4 * x) - 1, 0, 1)
+
+
+# %% [markdown]
+# ### Exactly, on stored grammars
+#
+# We draw a grammar's normals once and cool it through every temperature. Beside equal parents we
+# take them as often as real sentences use them.
+
+
+# %%
+def cooled(normals, eps_d):
+    return rlm.Grammar.from_log_weights(theory.spread(eps_d) * normals, np.zeros((len(normals), 1)))
+
+
+def sibling_measures(P):
+    N, left, right = len(P), P.sum(axis=1), P.sum(axis=0)
+    return {
+        "coincidences": np.log(N**2 * np.sum(P**2)),
+        "information": entropy(left) + entropy(right) - entropy(P.ravel()),
+        "unevenness": np.log(N) - entropy(left),
+    }
+
+
+# %%
+def siblings(N, rng):
+    normals, found = rng.standard_normal((N, N, N)), []
+    for x in text_xs:
+        grammar = cooled(normals, x / np.log(N))
+        uses, _ = exact.rule_counts(grammar)
+        Y = np.vdot(grammar.M, grammar.M) / N
+        for parents, rules in {"equal": grammar.M, "as used": uses}.items():
+            P = rules.sum(axis=0)
+            found.append({"parents": parents, "x": x, "Y": Y, **sibling_measures(P / P.sum())})
+    return pd.DataFrame(found)
+
+
+# %%
+text_xs = [1 / 32, 1 / 8, 0.18, 1 / 4, 0.35, 1 / 2, 0.7, 1]
+sibling_runs = sweep(siblings, {"N": stored_sizes}, processes=True)
+results.table("large_N_siblings", scaling.average(sibling_runs, ["parents", "N", "x"]))
+equal = sibling_runs[sibling_runs.parents == "equal"]
+shares = equal.assign(**equal[["coincidences", "information"]].div(np.log(equal.N), axis=0))
+shares.pivot_table("information", "N", "x").round(3)
+
+# %%
+fine_x = np.geomspace(min(text_xs), max(text_xs), 200)
+axes = a, b, c, d = plot.panels(2, 2, figsize=(9, 6))
+for ax, y, name, threshold_x in [
+    (a, "coincidences", r"$\log(N^2 \sum P^2) / \log N$", 1 / 2),
+    (b, "information", r"information $/ \log N$", 1 / 4),
+    (c, "unevenness", "entropy missing from a symbol", 1 / 8),
+    (d, "Y", "$Y$", 1 / 8),
+]:
+    plot.curves(shares, "x", y, "N", ax=ax, xlabel=label, ylabel=name, legend=ax is d)
+    ax.axvline(threshold_x, color="gray", linewidth=0.5)
+plot.theory(fine_x, limit_coincidences(fine_x), ax=a)
+plot.theory(fine_x, limit_information(fine_x), ax=b)
+plot.theory(fine_x, theory.limit_coincidence(2 * fine_x), ax=d)
+results.figure("large_N_siblings")
+
+# %% [markdown]
+# STORED_PROSE
+#
+# If a measure grows with $N$ on the cold side of a threshold and shrinks on the hot side, the
+# curves of two sizes cross. We look for the warmest point below which the larger size stays on top.
+# The limits are zero at the thresholds, so the crossings should drift, and depend on whether we
+# divide by $\log N$. Errors come from leaving out each grammar in turn.
+
+
+# %%
+def crossing_point(runs, measure, sizes):
+    curves, (smaller, larger) = runs.groupby(["N", "x"])[measure].mean(), sizes
+    lead = curves[larger] - curves[smaller]
+    behind = lead.index[lead <= 0]
+    if behind.empty:
+        return np.nan
+    until_overtaken = lead[lead.index <= behind.min()].reset_index()
+    x, _ = scaling.crossing(until_overtaken, "x", measure, 0)
+    return x
+
+
+def crossing(runs, measure, sizes):
+    return scaling.jackknife(runs, partial(crossing_point, measure=measure, sizes=sizes))
+
+
+# %%
+scales = {"nats": equal, "over log N": shares}
+results.vary(
+    "x at which the siblings' curves cross",
+    lambda of, scale, sizes: crossing(scales[scale], of, sizes),
+    of=["coincidences", "information"],
+    scale=scales,
+    sizes=list(pairwise(stored_sizes)),
+)
+
+# %% [markdown]
+# CROSS_PROSE
+#
+# ### From the words alone
+#
+# Now we hide the trees. A fixed share of neighbouring words are siblings, so their coincidences
+# should have the same powers of $N$. We compare how often two pairs of neighbours agree with how
+# often they would if the words were independent; $C$ is the ratio. There are two traps.
+#
+# - A fixed vocabulary cannot tell ever more symbols apart. So we take $T = N^2$, and a cold
+#   lexicon, $\tilde\epsilon_s \log T = 1/64$.
+# - Every sentence starts from one row, which is not averaged with $N$ others. Its own excess,
+#   $N^2 Y \approx N^{1/(2x)}$, grows at *every* temperature. So we take $p = 1/2$ and keep only
+#   sentences of 300 to 3,000 words, nearly all of which lie far below the root.
+
+
+# %%
+def neighbours(text, shortest):
+    sentence = np.repeat(np.arange(len(text)), text.lengths)
+    kept = np.flatnonzero((np.diff(sentence) == 0) & (text.lengths[sentence[1:]] >= shortest))
+    return text.words[kept].astype(np.int64), text.words[kept + 1]
+
+
+def counts(items):
+    return np.unique_counts(items).counts
+
+
+def agreement(items):
+    """The chance that two of the items are the same."""
+    n = counts(items)
+    return n @ (n - 1) / (len(items) * (len(items) - 1))
+
+
+# %% [markdown]
+# Coincidences need a text that is long beside $N$. Information needs one that is long beside $N^2$,
+# so we count it only with ten pairs of words for each pair of symbols, and subtract what
+# shuffled pairs seem to share.
+
+
+# %%
+def word_measures(grammar, left, right, rng):
+    pairs, information = left * grammar.T + right, np.nan
+    if len(pairs) > 10 * grammar.N**2:
+        shuffled = left * grammar.T + rng.permutation(right)
+        information = entropy(counts(shuffled)) - entropy(counts(pairs))
+    single = agreement(left)
+    C = agreement(pairs) / (single * agreement(right))
+    return {"coincidences": np.log(C), "information": information, "single": np.log(single)}
+
+
+# %%
+def words(N, xs, rng, T=None, x_s=1 / 64, p=0.5, shortest=300, longest=3000):
+    T, found = T or N**2, []
+    hot = rlm.Ensemble(N, T, np.inf, x_s / np.log(T), p).draw_lazy(rng)
+    for x in xs:
+        grammar = replace(hot, eps_d=x / np.log(N))
+        text = rlm.sample(grammar, text_sentences, max_length=longest, rng=rng)
+        found.append({"x": x, **word_measures(grammar, *neighbours(text, shortest), rng)})
+    return pd.DataFrame(found)
+
+
+# %% [markdown]
+# Each grammar also speaks at $x = \infty$, with the same lexicon. That is a known case, in which
+# neighbours are independent and $\log C$ must be zero. It also shows how often single words agree
+# when the symbols are even, and so lets us measure their unevenness.
+
+
+# %%
+def cooling(N, rng):
+    found = words(N, [*text_xs, np.inf], rng).set_index("x")
+    return found.assign(unevenness=found.single - found.single[np.inf]).drop(columns="single")
+
+
+# %%
+spoken = sweep(cooling, {"N": text_sizes}, processes=True)
+word_runs, known_case = spoken[spoken.x < np.inf], spoken[spoken.x == np.inf]
+results.table("large_N_words", scaling.average(word_runs, ["N", "x"]))
+scaling.average(known_case[["N", "coincidences", "information"]], "N").round(4)
+
+# %%
+for ax, y, name, threshold_x in zip(
+    plot.panels(3, figsize=(12, 3.4)),
+    ["coincidences", "information", "unevenness"],
+    [r"$\log C$ of neighbours", "information of neighbours", "unevenness of words"],
+    [1 / 2, 1 / 4, 1 / 8],
+):
+    plot.curves(word_runs, "x", y, "N", ax=ax, xlabel=label, ylabel=name)
+    ax.set_yscale("symlog", linthresh=0.01)
+    ax.axvline(threshold_x, color="gray", linewidth=0.5)
+results.figure("large_N_words")
+
+# %% [markdown]
+# WORDS_PROSE
+#
+# We call the transition sharp in text if the curves of $\log C$ for all successive sizes cross
+# within a factor 1.5 of $x = 1/2$, and the excess $C - 1$ grows as a positive power of $N$ on the
+# cold side, at $x = 1/4$. Frozen rules would make that power 1.
+
+# %%
+name = "x at which the coincidences of neighbouring words cross"
+results.vary(name, partial(crossing, word_runs, "coincidences"), sizes=list(pairwise(text_sizes)))
+
+
+# %%
+def excess_power(runs):
+    excess = np.expm1(runs.groupby("N").coincidences.mean())
+    return power_law(excess.index, excess)
+
+
+def growth(x, sizes):
+    return scaling.jackknife(word_runs[word_runs.N.isin(sizes) & (word_runs.x == x)], excess_power)
+
+
+name = "power of N in the excess coincidences of neighbouring words"
+results.vary(name, growth, x=[1 / 32, 1 / 8, 1 / 4], sizes=list(pairwise(text_sizes)))
+print("limits:", limit_coincidences(np.array([1 / 32, 1 / 8, 1 / 4])))
+
+# %% [markdown]
+# POWER_PROSE
+#
+# ### Trying to break it
+#
+# We change one choice at a time, and walk into both traps. A transition needs $\log C$ to rise
+# with $N$ on the cold side, and not on the hot side.
+
+# %%
+choices = {
+    "as above": lambda N: {},
+    "as many words as symbols": lambda N: {"T": N},
+    "a warmer lexicon": lambda N: {"x_s": 1 / 8},
+    "27 words": lambda N: {"T": 27},
+    "ordinary sentences": lambda N: {"p": 0.51, "shortest": 2, "longest": 1000},
+}
+
+
+def otherwise(N, text, rng):
+    return words(N, [1 / 4, 1], rng, **choices[text](N))[["x", "coincidences"]]
+
+
+# %%
+ends = min(text_sizes), max(text_sizes)
+other_runs = sweep(otherwise, {"N": ends, "text": list(choices)}, processes=True)
+results.table("large_N_words_otherwise", scaling.average(other_runs, ["text", "N", "x"]))
+
+
+# %%
+def rise(text, x):
+    runs = other_runs[(other_runs.text == text) & (other_runs.x == x)]
+    log_C, (smallest, largest) = runs.pivot_table("coincidences", "grammar", "N"), ends
+    change = log_C[largest] - log_C[smallest]
+    return change.mean(), change.sem()
+
+
+results.vary("rise of log C from the smallest N to the largest", rise, text=choices, x=[1 / 4, 1])
+
+# %% [markdown]
+# The stored grammars show the second trap with no sampling noise. Here are the siblings'
+# coincidences and information, in nats, at the hottest point.
+
+# %%
+hottest = sibling_runs[sibling_runs.x == max(text_xs)]
+hottest.pivot_table(["coincidences", "information"], "parents", "N").round(3)
+
+# %% [markdown]
+# BREAK_PROSE
+#
+# ### New rules and new words
+#
+# Frozen rules leave one more mark. In a condensed row the weight at rank $r$ falls as
+# $r^{-1/\sqrt{8x}}$, so $n$ draws find about $n^{\sqrt{8x}}$ different rules. This is Heaps' law,
+# and its exponent reaches 1 at $x = 1/8$. With $T = N^2$ and $\tilde\epsilon_s = \tilde\epsilon_d$
+# a surface row has the same law as a deep one, so words should do the same.
+
+
+# %%
+def novelty(N, x, rng):
+    grammar = rlm.Ensemble(N, N**2, x / np.log(N), x / np.log(N)).draw_lazy(rng)
+    texts = [rlm.sample(grammar, n, rng=rng) for n in amounts]
+    return pd.DataFrame(
+        {"sentences": n, "rules": rlm.distinct_rules(text), "words": len(counts(text.words))}
+        for n, text in zip(amounts, texts)
+    )
+
+
+# %%
+heaps_xs = [1 / 512, 1 / 128, 1 / 32, 1 / 8, 1 / 2]
+heaps = sweep(novelty, {"N": [100], "x": heaps_xs})
+results.table("large_N_heaps", scaling.average(heaps, ["N", "x", "sentences"]))
+for ax, y in zip(plot.panels(2, sharey=True), ["rules", "words"]):
+    plot.curves(heaps, "sentences", y, "x", ax=ax, yscale="log", ylabel=f"distinct {y}")
+results.figure("large_N_heaps")
+
+# %% [markdown]
+# The figure shows the distinct rules (a) and words (b) in a growing text, with 100 symbols and
+# 10,000 words. We fit the exponent over the last decade, after most symbols have been met.
+
+
+# %%
+def heaps_exponent(of, x):
+    def exponent(runs):
+        distinct = runs.groupby("sentences")[of].mean()
+        return power_law(distinct.index, distinct)
+
+    last_decade = heaps.sentences >= amounts.max() // 10 - 1
+    return scaling.jackknife(heaps[last_decade & (heaps.x == x)], exponent)
+
+
+results.vary("Heaps exponent", heaps_exponent, of=["rules", "words"], x=heaps_xs)
+print("limits:", np.sqrt(8 * np.array(heaps_xs)).clip(max=1))
+
+# %% [markdown]
+# HEAPS_PROSE
+#
 # ## Which scaling variable?
 #
 # We rank the three candidates by the quality of their collapse, as in
@@ -340,7 +716,7 @@ ax.legend(title="$N$", loc="center left", bbox_to_anchor=(1, 0.5))
 results.figure("large_N_collapses")
 
 # %% [markdown]
-# For the entropy, $\log N$ wins in both ranges. For $Y$ at the paper's sizes $\log^2 N$ is a
+# The figure shows the rows' entropy against each candidate. There $\log N$ wins in both ranges. For $Y$ at the paper's sizes $\log^2 N$ is a
 # close second, which may be why the paper sees both powers; the longer range leaves no doubt. No
 # collapse is perfect, because the curves also sharpen as $N$ grows. $N^{1.61}$ comes last every
 # time.
@@ -351,20 +727,31 @@ results.figure("large_N_collapses")
 # symbol frequencies $\pi_a$. That need not be the same feature as its *onset*, so we track both.
 # Here laziness does not help. To see the shape of the distribution of $\pi_a$, a text must visit
 # every symbol very many times, so we use exact frequencies of stored grammars, and spend the time
-# on many of them.
+# on many of them. Each is cooled through every temperature, and they come in `n_grammars`
+# independent batches, whose moments are pooled.
 
 
 # %%
-def symbols(N, eps_d, batch, rng):
-    grammars = (rlm.Ensemble(N, 1, eps_d, np.inf).draw(rng) for _ in range(batch))
-    return {"U": np.mean([rlm.moments(exact.symbol_distribution(g)[1:]) for g in grammars], axis=0)}
+def symbols(N, temperatures, batch, rng):
+    frequencies = {eps_d: [] for eps_d in temperatures}
+    for _ in range(batch):
+        normals = rng.standard_normal((N, N, N))
+        for eps_d, found in frequencies.items():
+            found.append(exact.symbol_distribution(cooled(normals, eps_d))[1:])
+    pooled = [rlm.moments(np.ravel(found) / batch) for found in frequencies.values()]
+    return pd.DataFrame({"eps_d": temperatures, "U": pooled})
 
 
-def cumulants(N, temperatures):
-    total = max(int(binder_grammars * min(1, 10 / N) ** 1.5), min(n_grammars, 3))
-    batch = min(max(total // 20, 1), 20)  # Small grammars go several to a row.
-    grid = {"N": [N], "eps_d": temperatures, "batch": [batch]}
-    runs = sweep(symbols, grid, n_grammars=total // batch, processes=True)
+# %%
+def batches(temperatures_by_size):
+    def point(N, temperatures):
+        total = binder_grammars * min(1, 10 / N) ** 1.5
+        return {"N": N, "temperatures": temperatures, "batch": max(round(total / n_grammars), 1)}
+
+    return sweep(symbols, [point(*each) for each in temperatures_by_size.items()], processes=True)
+
+
+def cumulants(runs):
     return scaling.bootstrap(runs, ["N", "eps_d"], ["U"], rlm.binder)
 
 
@@ -376,7 +763,7 @@ def cumulants(N, temperatures):
 
 # %%
 near_onset = np.geomspace(0.5, 1.5, n_temperatures // 4 + 1)
-warm = pd.concat(cumulants(N, near_onset / np.log(N)) for N in onset_sizes)
+warm = cumulants(batches({N: near_onset / np.log(N) for N in onset_sizes}))
 onsets = {N: scaling.crossing(curve, "eps_d", "U", -0.2) for N, curve in warm.groupby("N")}
 onsets = pd.DataFrame(onsets, index=["onset", "onset_error"]).T.rename_axis("N")
 results.table("large_N_binder_onset", onsets)
@@ -390,33 +777,55 @@ onsets.mul(np.log(onsets.index), axis=0).add_suffix(" times log N")
 # symbol's row, which from about $N = 100$ outweighs all the others in the kurtosis. With only its
 # $2N$ weights, the same argument gives $\tilde\epsilon_d \log N \approx 2$.
 #
-# For the minimum we need the whole cold side. We smooth each curve over three neighbouring
-# temperatures, and redraw it within its errors to see how far its lowest point wanders. Its
-# *depth* is measured from the three coldest points. We call a minimum resolved if its depth exceeds
-# three errors, and plot no other: its place would only be the edge of the grid.
+# For the minimum we need the whole cold side.
 
 # %%
 temperatures = np.geomspace(1e-5, 1, n_temperatures - 5)
-cumulant = pd.concat(cumulants(N, temperatures) for N in binder_sizes)
+cold_batches = batches(dict.fromkeys(binder_sizes, temperatures))
+cumulant = cumulants(cold_batches)
 results.table("large_N_binder", cumulant)
 
-
-# %%
-def minimum(curve):
-    redrawn = np.random.default_rng(seed).normal(curve.U, curve.U_error, (1000, len(curve)))
-    smooth = pd.DataFrame(redrawn.T, curve.eps_d).rolling(3, center=True).mean().dropna()
-    if smooth.empty:  # One grammar gives no errors.
-        return pd.Series(np.nan, columns)
-    coldest, lowest = smooth.index.min(), smooth.mean(axis=1).idxmin()
-    place = smooth.idxmin().quantile([0.5, 0.025, 0.975])
-    depth = smooth.loc[coldest] - smooth.loc[lowest]
-    return pd.Series([*place, depth.mean(), depth.std()], columns)
+# %% [markdown]
+# Would other grammars put the lowest point elsewhere? We resample the batches 200 times, and draw a
+# smooth curve through each outcome.
 
 
 # %%
-columns = ["minimum", "95% from", "to", "depth", "depth_error"]
-found = cumulant.groupby("N").apply(minimum)
-found.loc[~(found.depth > 3 * found.depth_error), ["minimum", "95% from", "to"]] = np.nan
+def resampled_curves(runs):
+    """U, with a row for each temperature of a fine grid and a column for each resample."""
+    moments = np.array(runs.groupby("eps_d").U.agg(list).tolist())
+    picks = np.random.default_rng([seed, runs.N.max()]).integers(n_grammars, size=(200, n_grammars))
+    U = [[rlm.binder(at_eps[pick]) for pick in picks] for at_eps in moments]
+    between = np.geomspace(temperatures.min(), temperatures.max(), 300)
+    return pd.DataFrame(CubicSpline(np.log(temperatures), U)(np.log(between)), between)
+
+
+resampled = {N: resampled_curves(runs) for N, runs in cold_batches.groupby("N")}
+
+# %% [markdown]
+# A minimum's *depth* is how far it lies below the coldest point. We call it resolved if the depth
+# exceeds three times its scatter over the resamples, and plot no other: its place might be only the
+# edge of the grid.
+
+
+# %%
+def minimum(curves):
+    coldest, lowest = curves.index.min(), curves.mean(axis=1).idxmin()
+    places, depths = curves.idxmin(), curves.loc[coldest] - curves.loc[lowest]
+    scatter = depths.std() if n_grammars > 1 else np.nan
+    if not depths.mean() > 3 * scatter:
+        places = places * np.nan
+    interval = {"95% from": places.quantile(0.025), "to": places.quantile(0.975)}
+    return {
+        "minimum": places.quantile(0.5),
+        **interval,
+        "depth": depths.mean(),
+        "depth_error": scatter,
+    }
+
+
+# %%
+found = pd.DataFrame({N: minimum(curves) for N, curves in resampled.items()}).T.rename_axis("N")
 results.table("large_N_binder_minimum", found)
 resolved = found.dropna()
 found.map(lambda value: f"{value:.2g}").replace("nan", "not resolved")
@@ -438,32 +847,30 @@ b.minorticks_off()
 b.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 results.figure("large_N_binder")
 
-
-# %%
-def power_of_N(values, log_errors):
-    """The slope of a straight line on logarithmic axes, and its error, widened by any misfit."""
-    known = values[values.notna() & log_errors[values.index].gt(0)]
-    if len(known) < 2:
-        return np.nan, np.nan
-    weights = 1 / log_errors[known.index]
-    x, y = np.log(known.index), np.log(known)
-    line, covariance = np.polyfit(x, y, 1, w=weights, cov="unscaled")
-    misfit = np.sum((weights * (y - np.polyval(line, x))) ** 2) / max(len(known) - 2, 1)
-    return line[0], (covariance[0, 0] * max(misfit, 1)) ** 0.5
+# %% [markdown]
+# The figure shows the cumulant (a), and how its onset and its resolved minima move with $N$ (b). We
+# fit a power of $N$ to each. The onsets scatter by more than their errors, so the error of their
+# power comes from their scatter about the fitted line.
 
 
 # %%
 def onset_power(sizes):
-    part = onsets.loc[slice(*sizes)]
-    return power_of_N(part.onset, part.onset_error / part.onset)
+    known = onsets.loc[slice(*sizes)].dropna()
+    if len(known) < 3:  # Two points have no scatter about a line.
+        return np.nan, np.nan
+    line = linregress(np.log(known.index), np.log(known.onset))
+    return line.slope, line.stderr
 
 
 results.vary("power of N in the onset of U", onset_power, sizes=[(4, 20), (20, 160), (4, 160)])
 
+# %% [markdown]
+# For the minimum, each resample gives a power, and their scatter is the error.
+
 # %%
-spacing = np.log(temperatures[1] / temperatures[0])  # The grid adds its own doubt.
-errors = np.hypot(np.log(resolved.to / resolved["95% from"]) / 4, spacing / 2)
-results.finding("power of N in the minimum of U", *power_of_N(resolved.minimum, errors))
+places = pd.DataFrame({N: curves.idxmin() for N, curves in resampled.items()})[resolved.index]
+powers = pd.Series([power_law(row.index, row) for _, row in places.iterrows()])
+results.finding("power of N in the minimum of U", powers.mean(), powers.std())
 
 # %% [markdown]
 # ## What the data decide

@@ -38,7 +38,7 @@ from rlmlib import exact, plot, scaling
 sizes = [8, 24, 72]  # numbers of hidden symbols; quick: [4, 8]
 n_temperatures = 11  # values of each law's own parameter; quick: 4
 n_grammars = 6  # at each point; quick: 2
-depth = 3  # of the trees that have a fixed one
+depth = 3  # of the trees that have a fixed one; at least 2
 corpora = None  # folder that holds treebanks/penn-sample.zip; by default RLMLIB_CORPORA
 seed = 13
 out = "out"  # folder for tables and figures
@@ -206,7 +206,13 @@ treebank.set_index("cut")
 
 # %%
 h = np.linspace(0, 1, 101)
-limits = {"information": [1 - 2 * h], "coincidences": [1 - 2 * h, 3 - 4 * h], "unevenness": [0 * h]}
+x = 1 / (8 * (1 - h).clip(1e-9))  # The lognormal law's temperature, in the limit.
+lognormal_rules = np.where(x > 3 / 8, 1 / (2 * x) - 1, 2 - 4 * x - 1 / (16 * x))  # From 5a.
+limits = {
+    "information": [1 - 2 * h],
+    "coincidences": [1 - 2 * h, lognormal_rules],
+    "unevenness": [0 * h],
+}
 largest = table[table.N == max(sizes)]
 effective = 1 - treebank.unevenness  # The entropy of its symbols, over log N.
 for ax, (name, lines) in zip(plot.panels(3, figsize=(12.5, 3.6)), limits.items()):
@@ -251,10 +257,11 @@ results.vary(
 # RLM.
 #
 # The treebank (filled stars) is far from all of them, because it uses a few dozen of its thousands of
-# symbols most of the time. If we count only that effective number (open stars), its siblings share
-# about what a random grammar's would. Cutting from the left or the right makes no difference. Merging
-# symbols changes $N$ nearly fourfold, and the entropies in nats by a tenth. In each case it is on the
-# cold side.
+# symbols most of the time. If we count only that effective number (open stars), a rescaling that we
+# chose after seeing this, its siblings share somewhat more than those of any of the ensembles. Cutting
+# from the left or the right gives the same $H_d$ by construction, and nearly the same information.
+# Merging symbols changes $N$ nearly fourfold, $h$ by a quarter, and the entropies in nats by a tenth.
+# In each case it is on the cold side.
 #
 # ## Which have a sharp transition?
 
@@ -277,7 +284,7 @@ results.figure("universality_sizes")
 
 # %% [markdown]
 # Siblings' information in each ensemble, at three sizes. With a sharp transition the curves would
-# close in on the dashed corner: up with $N$ on the left, and down on the right.
+# close in on the dashed corner: from below on the far left, and from above near it and beyond.
 
 
 # %%
@@ -316,8 +323,8 @@ results.figure("universality_pareto")
 # ## What carries over
 #
 # - For lognormal, Dirichlet and equal weights, and on either kind of tree, siblings' information rises
-#   with $N$ on the cold side and falls on the hot side, as it would on the way to a corner at
-#   $h = 1/2$. Three small sizes agree with that limit, and cannot prove it.
+#   with $N$ at $h = 0.2$ and falls at 0.75. The curves cross between 0.3 and 0.5, depending on the law.
+#   A corner at 1/2 allows that, but three small sizes do not locate it.
 # - The Random Hierarchy Model never gets hotter than that corner, so it has no transition to cross.
 # - Where coincidences set in, and how fast the limit is neared, depend on the law. So there is a common
 #   picture, but we have not shown one universality class, and Pareto weights lie outside it.
@@ -326,4 +333,4 @@ results.figure("universality_pareto")
 #
 # - Change the 0.5001 in `grammar_of` to 0.6, for short sentences. Which measure notices the start symbol?
 # - Add a law of your own to `ensembles`, such as weights that fall as a power of their rank.
-# - Set `depth = 1`. What is left of the fixed-depth curve, and why?
+# - Set `sizes = [4, 8, 16]`. Could you have told the laws apart?

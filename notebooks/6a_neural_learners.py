@@ -294,7 +294,8 @@ last.groupby("rate")[models].mean()
 # %% [markdown]
 # The network falls through all three levels, and ends at or a little below the best 3-gram (a). It is
 # far from done. By position (b), it has the first two tokens nearly right, where a short context is
-# the whole context. From the fourth on it is no better than the 3-gram: it has yet to learn the tree.
+# the whole context. It gains most on the 3-gram at the third token, and is near it from the fifth on.
+# It also knows its position, which an n-gram does not, so beating one is no sign that it has the tree.
 #
 # ### In turn? In steps?
 #
@@ -319,6 +320,8 @@ def pause(step, curve, level):
 t = np.geomspace(1, 1000, 16)
 print(f"a smooth curve: {pause(t, 1 / (1 + t / 10), 0.5):.2f}")
 print(f"two steps: {pause(t, 0.5 / (1 + (t / 3) ** 3) + 0.5 / (1 + (t / 200) ** 3), 0.5):.2f}")
+close = 0.5 / (1 + (t / 16) ** 2) + 0.5 / (1 + (t / 115) ** 2)
+print(f"two steps that overlap: {pause(t, close, 0.5):.2f}")
 
 # %%
 a, b = plot.panels(2, figsize=(10, 3.6))
@@ -349,15 +352,17 @@ for name, column in {
     "least distance from an n-gram model, over that model's from the truth": "distance",
     "speed on passing an n-gram model, over the greatest later speed": "pause",
 }.items():
-    results.finding(name, stages[column].mean(), stages[column].sem())
+    rows = stages[column].agg(["mean", "sem"])
+    if column == "pause":  # The 3-gram is passed too near the end to tell.
+        rows = rows.drop("3-gram", level="model")
+    results.finding(name, rows["mean"], rows["sem"])
 print("Step of the closest approach:")
 stages.step.median().unstack()
 
 # %% [markdown]
-# The closest approaches come in turn, but only the first is close. The network really is the 1-gram
-# model for a moment, while it stays nearly as far from the 2-gram and the 3-gram as they are from the
-# truth. Its speed has a shoulder as it leaves the 1-gram, and no pause. Like the students of
-# 6_discussion it learns in stages, but not in steps.
+# Its distance from each n-gram model (a), and its speed (b). The network is close to the 1-gram model
+# for a moment. It is never close to the 2-gram, and is still nearing the 3-gram when we stop. Its speed
+# has a shoulder as it leaves the 1-gram. That rules out a long rest, but not two steps that overlap.
 #
 # ### Does its speech stay noise, and then turn?
 #
@@ -395,10 +400,11 @@ results.finding(
 times.groupby(["rate", "measure"]).median().round()
 
 # %% [markdown]
-# The dashed lines are the teachers'. Word frequencies come first, and what neighbours share stays at
-# noise for about seven times as long. That is the order that 2_learning found. Both changes start
-# more slowly than a steady one, but neither clears our bar for a wait. Their slow start may also be
-# the network's own, since its last layer has to grow from zero.
+# The network's speech, with the teachers' dashed. Word frequencies come first, and what neighbours
+# share stays at noise for six or seven times as long. That is the order that 2_learning found. $H_s$
+# falls short of our bar for a wait. For neighbours we cannot tell: their ratio is within its error of
+# the bar, and a tenth of their change is as small as their noise. A slow start may also be the
+# network's own, since its last layer has to grow from zero.
 #
 # ### Across the transition
 #
@@ -437,8 +443,9 @@ scaling.average(ends[["x_d", *models]], "x_d").set_index("x_d")[models]
 
 # %% [markdown]
 # On the cold side there is about four times as much to learn, the first half of it takes twice as long,
-# and ten times as much is left at the end. All three change smoothly, over two decades of
-# temperature, and the time has no peak at the transition. The hot side is not empty: a sentence
+# and ten times as much is left at the end. The time falls most between $x_d$ = 0.1 and 0.5, near
+# the thresholds of 5a. We see no peak, but five temperatures at $N = 8$ could miss one, and the words
+# cool along with the rules. The hot side is not empty: a sentence
 # tends to end after one word, and a long one to go on, and there this is nearly all there is to learn.
 #
 # These are small networks, briefly trained on small grammars. They say nothing yet about large ones.

@@ -330,8 +330,8 @@ show(
     claim("In most, function words arrive in a step", "steps in function words at 22 to 26 months, over planted ones", 0.5, see="The children's steps"),
     claim("Before 24 months most are outside the grammatical corner", "share of children not yet inside the cold corner before 24 months", 0.5,
           caveat="We cannot place a child who says under 1,000 words in two months.", see="The children's paths"),
-    claim("Their lexicon then cools, as on gamma_2 or gamma_3", "decades by which a child cools from before 24 months to after 28", 0.3,
-          only="x_s", see="The children's paths"),
+    claim("Their lexicon cools, as on gamma_2 or gamma_3, after we can first place them", "decades by which a child cools from before 24 months to after 28", 0.3,
+          caveat="It is cold already, typically at 23 months, and may have cooled before.", only="x_s", see="The children's paths"),
     claim("The model, placed there, has their clustering", "predicted over measured clustering", 0.67, 1.5, only="child", see="A prediction"),
 )
 # fmt: on
@@ -349,7 +349,7 @@ show(
     claim("It does not collapse with N^1.61 (Fig. 9c)", "power of N that collapses U_s", high=1, see="Fitting the collapse"),
     claim("U of pi_a does not self-average", "share of the fourth moment from one cold grammar", 0.2, see="The cumulant of the hidden symbols"),
     claim("The onset of U of pi_a moves like a logarithm", "power of N in the onset of U", -0.8, 0,
-          see="The onset and the minimum of the Binder cumulant"),
+          "Rare grammars rule it, and with other draws it has not fallen at all beyond N = 20.", see="The onset and the minimum of the Binder cumulant"),
     claim("So does its minimum, contrary to N^-1.61", "power of N in the minimum of U", -0.8, 0,
           "It is resolved only at the smallest N.", see="The onset and the minimum of the Binder cumulant"),
     claim("The transition is sharp as N grows, at finite eps_d log N", "power of log N at which the rows near their limit", high=-0.1,
@@ -402,7 +402,7 @@ conclusions = {
             "In most, clustering rises in a step",
             "Before 24 months most are outside the grammatical corner",
         ],
-        "The quoted change is there in Peter, also at equal size. A second child has no step at that age, and may have changed earlier. We cannot yet place a child on the phase diagram.",
+        "The quoted change is there in Peter. In 23 more children the rise recurs more slowly, and a minority have a step in function words or word order. None is seen to enter the model's cold corner, though one might before she says enough to be placed.",
     ),
 }
 
@@ -460,6 +460,12 @@ as_markdown(
 # - A learner who hears only sentences can match her teacher. She learns word frequencies first and
 #   syntax later ([2](2_learning.ipynb#Three-students)), and the second event hardly shows in the
 #   entropy of her words ([6](6_discussion.ipynb#The-experiment)).
+# - The law of the next word can be computed exactly. Held to it, a small transformer learns in stages,
+#   with no long rest between them ([6a](6a_neural_learners.ipynb#How-close-does-it-get?)).
+# - What two words share falls about as the cube of their distance, at every temperature
+#   ([1](1_model.ipynb#Word-frequencies-and-correlations)).
+# - Other laws of weights give like curves against the entropy of a row, but coincidences and Pareto
+#   weights differ, and our sizes cannot confirm one class ([5b](5b_universality.ipynb#What-carries-over)).
 # - Zipf's law corresponds to the field $-\log B$ ([3](3_bias.ipynb#A-field-that-gives-Zipf's-law)).
 #
 # ## Things to try
