@@ -429,7 +429,10 @@ plot.theory(fine_x, theory.limit_coincidence(2 * fine_x), ax=d)
 results.figure("large_N_siblings")
 
 # %% [markdown]
-# STORED_PROSE
+# The figure shows the four measures for equal parents, with the limits dashed and the thresholds in
+# grey. Coincidences (a) and information (b) steepen as $N$ grows, but are still far from their
+# limits. The missing entropy (c) stays put at the coldest point and shrinks from $x = 1/8$ up, as
+# $Y$ (d) does towards its limit. These sizes could not tell 1/8 from a nearby value.
 #
 # If a measure grows with $N$ on the cold side of a threshold and shrinks on the hot side, the
 # curves of two sizes cross. We look for the warmest point below which the larger size stays on top.
@@ -464,7 +467,9 @@ results.vary(
 )
 
 # %% [markdown]
-# CROSS_PROSE
+# The two scales bracket 1/2 for coincidences, and both drift towards it, by about their errors.
+# Information over $\log N$ crosses near 1/4. In nats it crosses at a much warmer point, which is
+# falling. So the crossings are in keeping with the thresholds, but do not fix them.
 #
 # ### From the words alone
 #
@@ -555,7 +560,11 @@ for ax, y, name, threshold_x in zip(
 results.figure("large_N_words")
 
 # %% [markdown]
-# WORDS_PROSE
+# The figure shows what the words alone reveal, on axes that are linear below 0.01. The known case,
+# in the table above it, gives zero. Coincidences (a) fan out on the cold side, and from $N = 40$ on
+# they cross a little above 1/2. Information (b) can be counted at only two sizes, which meet near
+# $x = 1$: the words do not show its threshold. Unevenness (c) is the same at every size when
+# coldest, and fades with $N$ above 1/8.
 #
 # We call the transition sharp in text if the curves of $\log C$ for all successive sizes cross
 # within a factor 1.5 of $x = 1/2$, and the excess $C - 1$ grows as a positive power of $N$ on the
@@ -581,7 +590,10 @@ results.vary(name, growth, x=[1 / 32, 1 / 8, 1 / 4], sizes=list(pairwise(text_si
 print("limits:", limit_coincidences(np.array([1 / 32, 1 / 8, 1 / 4])))
 
 # %% [markdown]
-# POWER_PROSE
+# The criterion is met in part. The excess grows as a power of $N$ at every size: close to 1 when
+# coldest, and at $x = 1/4$ nearer to our 3/4 than to the 1 that the mean of $Y$ would give if no
+# row were taken over. The larger sizes cross near 0.6. But $N$ = 10 and 40, the paper's sizes, only
+# meet at the hot end of our range, and have no crossing in it.
 #
 # ### Trying to break it
 #
@@ -627,7 +639,16 @@ hottest = sibling_runs[sibling_runs.x == max(text_xs)]
 hottest.pivot_table(["coincidences", "information"], "parents", "N").round(3)
 
 # %% [markdown]
-# BREAK_PROSE
+# The contrast survives a smaller vocabulary and a warmer lexicon, so long as $T$ grows with $N$.
+# With 27 words it is gone: $\log C$ *falls* with $N$ on both sides.
+#
+# Ordinary sentences show the contrast too, so the second trap hardly bites at these sizes: the
+# parents as used add only a little to the stored grammars' values. But what they add grows with
+# $N$. By our argument the start symbol's row must win in the end, and sentences of a fixed mean
+# length then have no threshold at 1/2. We have not reached that size.
+#
+# Nor is a crossing peculiar to this model. Rows of $m$ equal rules have an excess of $N / m$, so
+# any ensemble whose rows pass through about $N$ effective rules has one.
 #
 # ### New rules and new words
 #
@@ -674,7 +695,9 @@ results.vary("Heaps exponent", heaps_exponent, of=["rules", "words"], x=heaps_xs
 print("limits:", np.sqrt(8 * np.array(heaps_xs)).clip(max=1))
 
 # %% [markdown]
-# HEAPS_PROSE
+# The coldest grammars are close to $\sqrt{8x}$, in rules and words alike. Warmer ones fall short,
+# and nothing marks $x = 1/8$: a row of 10,000 weights is far from the limit, and the hottest text
+# is running out of words. Heaps' law shows that rules are frozen, but not where they freeze.
 #
 # ## Which scaling variable?
 #
@@ -770,9 +793,10 @@ results.table("large_N_binder_onset", onsets)
 onsets.mul(np.log(onsets.index), axis=0).add_suffix(" times log N")
 
 # %% [markdown]
-# The product stays of order one over a fortyfold range of $N$, but it drifts upwards, and from
-# $N = 20$ on the onset itself hardly moves. Rare grammars rule this cumulant, so the errors are too
-# small: another seed can move a point by several of them. One reason for the drift may be that
+# The product stays of order one over a fortyfold range of $N$, but it drifts upwards at the largest
+# sizes, and from $N = 40$ on the onset itself hardly moves. Rare grammars rule this cumulant, so
+# the errors are too small: another seed can move a point by several of them. One reason for the
+# drift may be that
 # every sentence uses the start
 # symbol's row, which from about $N = 100$ outweighs all the others in the kurtosis. With only its
 # $2N$ weights, the same argument gives $\tilde\epsilon_d \log N \approx 2$.
@@ -877,13 +901,18 @@ results.finding("power of N in the minimum of U", powers.mean(), powers.std())
 #
 # - **Decided.** Each row is a random energy model, so it condenses at
 #   $\tilde\epsilon_d \log N = 1/8$, and the numbers agree. In that variable the rows' transition
-#   does become sharp, but far too slowly for any real language to notice. Whether a *text* shows a
-#   sharp transition we have not tested.
+#   does become sharp, but far too slowly for any real language to notice.
+# - **Decided, from $N = 40$ to 640.** The words alone show a transition that sharpens, if the
+#   vocabulary grows with $N$. Coincidences of neighbours grow as a power of $N$ on the cold side, and
+#   their curves cross near $x = 0.6$, where we argue for 1/2. Smaller sizes show no crossing, and a
+#   fixed vocabulary shows no growth.
+# - **Not decided.** Whether words show the thresholds at 1/4 and 1/8 as sharp ones. Stored grammars
+#   are in keeping with both, but our texts cannot locate either.
 # - **Decided.** The onset of the Binder cumulant moves nothing like $N^{-1.61}$. Where we resolve its
 #   minimum, at $N$ = 4 and 6, that is a different and much colder feature. So the paper and its critics need not contradict each other:
 #   they measured different things.
 # - **Not decided.** Whether that onset follows $1/\log N$. It does so roughly, but hardly
-#   moves beyond $N = 20$.
+#   moves beyond $N = 40$.
 # - **Not decided.** How the minimum moves. We resolve it only at the smallest sizes, where it is
 #   in keeping with $N^{-1.61}$, but they are too few to fix an exponent. At larger $N$ the cold
 #   side is ruled by rare grammars, which some of our samples catch and others miss, and we cannot
@@ -894,4 +923,5 @@ results.finding("power of N in the minimum of U", powers.mean(), powers.std())
 # - Set `n_rows = 10`. The statistical interval of the threshold grows. Does the systematic one?
 # - In the first sweep of `rules_used`, replace `10**6` by `1000`. After how many sentences do the
 #   coldest grammars start to run out of rules?
+# - Add 2560 to `text_sizes`, and raise `text_sentences` fourfold. Does the crossing approach 1/2?
 # - On a cluster, set `binder_grammars = 100000`. Is there a minimum at $N = 80$?
