@@ -13,7 +13,6 @@ import llvmlite.binding
 import numba
 import numpy as np
 from numba.extending import get_cython_function_address
-from scipy.special import ndtri
 
 from . import _checks
 from ._compiled import U, inline, kernel, mix, random_bits, to_uniform, uniform
@@ -95,27 +94,7 @@ class LazyGrammar:
         two ends, and its variance gives the errors.
         """
         key, K, sigma = self._row(_checks.count("symbol", symbol, 0, self.N - 1), surface)
-        top = _top_normals(key, K, min(K, 2**_EXACT_BLOCKS - 1))
-        ends = np.maximum(-ndtri(_block_ends(key, K)[_EXACT_BLOCKS:, None]), -8)
-        first_ranks = 2 ** np.arange(_EXACT_BLOCKS, K.bit_length())
-        sizes = np.minimum(first_ranks, K + 1 - first_ranks).astype(float)
-        z = ends[1:] + (ends[:-1] - ends[1:]) * (_NODES + 1) / 2
-        density = _NODE_WEIGHTS * np.exp(-z * z / 2)
-        density /= density.sum(axis=1, keepdims=True)
-        counts = np.concatenate([np.ones(len(top)), (sizes[:, None] * density).ravel()])
-        logs = sigma * (np.concatenate([top, z.ravel()]) - top[0])
-        logs -= math.log(counts @ np.exp(logs))
-        chance = np.exp(logs)
-        entropy, Y = -counts @ (chance * logs), counts @ chance**2
-
-        def error(influence: np.ndarray) -> float:
-            """The spread of a sum over the rules of the later blocks."""
-            values = influence[len(top) :].reshape(z.shape)
-            deviations = values - (density * values).sum(axis=1, keepdims=True)
-            return math.sqrt(sizes @ (density * deviations**2).sum(axis=1))
-
-        errors = error(chance * (logs + entropy - 1)), error(chance * (chance - 2 * Y))
-        return RowStatistics(float(entropy), float(Y), *errors)
+        return RowStatistics(*_row_statistics(key, K, sigma))
 
     def _row(self, a: int, surface: bool) -> tuple[np.uint64, int, float]:
         K, eps = (self.T, self.eps_s) if surface else (self.N**2, self.eps_d)
@@ -191,12 +170,6 @@ def _write_block_ends(key: Any, K: int, tails: np.ndarray) -> int:
     return n
 
 
-def _block_ends(key: np.uint64, K: int) -> np.ndarray:
-    tails = np.empty(K.bit_length() + 1)
-    _write_block_ends(key, K, tails)
-    return tails
-
-
 @inline
 def _slot_normal(key: Any, slot: int, block: int, low: float, high: float) -> float:
     """The standard normal in one slot, given the tail probabilities at its block's two ends."""
@@ -214,6 +187,35 @@ def _top_normals(key: Any, K: int, n_slots: int) -> np.ndarray:
         block += slot + 1 == 2 << block
         normals[slot] = _slot_normal(key, slot, block, tails[block], tails[block + 1])
     return normals
+
+
+@kernel
+def _row_statistics(key: Any, K: int, sigma: float) -> tuple[float, float, float, float]:
+    tails, n_nodes = np.empty(64), len(_NODES)
+    _write_block_ends(key, K, tails)
+    top = _top_normals(key, K, min(K, 2**_EXACT_BLOCKS - 1))
+    # A later block stands as a few normals between its ends, each with its share of the rules.
+    later = [block for block in range(_EXACT_BLOCKS, 63) if 1 << block <= K]
+    z = np.concatenate((top, np.empty(n_nodes * len(later))))
+    counts = np.ones(len(z))
+    for i, block in enumerate(later):
+        high, low = max(_normal_above(tails[block]), -8), max(_normal_above(tails[block + 1]), -8)
+        part = slice(len(top) + i * n_nodes, len(top) + (i + 1) * n_nodes)
+        z[part] = low + (high - low) * (_NODES + 1) / 2
+        density = _NODE_WEIGHTS * np.exp(-(z[part] ** 2) / 2)
+        counts[part] = density * (_block_size(block, K) / density.sum())
+    logs = sigma * (z - top[0])
+    chance = np.exp(logs)
+    total = np.sum(counts * chance)
+    chance, logs = chance / total, logs - math.log(total)
+    entropy, Y = -np.sum(counts * chance * logs), np.sum(counts * chance**2)
+    variances = np.zeros(2)
+    for first in range(len(top), len(z), n_nodes):
+        n, p = counts[first : first + n_nodes], chance[first : first + n_nodes]
+        on_entropy, on_Y = p * (logs[first : first + n_nodes] + entropy - 1), p * (p - 2 * Y)
+        for i, influence in enumerate((on_entropy, on_Y)):
+            variances[i] += np.sum(n * (influence - np.sum(n * influence) / n.sum()) ** 2)
+    return entropy, Y, math.sqrt(variances[0]), math.sqrt(variances[1])
 
 
 @kernel
