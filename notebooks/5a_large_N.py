@@ -426,6 +426,8 @@ for ax, y, name, threshold_x in [
 plot.theory(fine_x, limit_coincidences(fine_x), ax=a)
 plot.theory(fine_x, limit_information(fine_x), ax=b)
 plot.theory(fine_x, theory.limit_coincidence(2 * fine_x), ax=d)
+for ax in [a, b]:
+    ax.set_ylim(top=1.05)
 results.figure("large_N_siblings")
 
 # %% [markdown]

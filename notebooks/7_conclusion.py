@@ -352,8 +352,12 @@ show(
           "Rare grammars rule it, and with other draws it has not fallen at all beyond N = 20.", see="The onset and the minimum of the Binder cumulant"),
     claim("So does its minimum, contrary to N^-1.61", "power of N in the minimum of U", -0.8, 0,
           "It is resolved only at the smallest N.", see="The onset and the minimum of the Binder cumulant"),
-    claim("The transition is sharp as N grows, at finite eps_d log N", "power of log N at which the rows near their limit", high=-0.1,
-          caveat="Shown for single rows of a grammar, not for text.", see="The corner sharpens"),
+    claim("The transition is sharp as N grows, at finite eps_d log N", "x at which the coincidences of neighbouring words cross", 1 / 3, 3 / 4,
+          "In long sentences, with T = N^2. N = 10 and 40 do not cross.", see="From the words alone"),
+    claim("On its cold side, the words' correlations grow as a power of N", "power of N in the excess coincidences of neighbouring words", 0,
+          caveat="Only if the vocabulary grows with N.", only="x = 0.25", see="From the words alone"),
+    claim("Each row of a grammar condenses ever more sharply", "power of log N at which the rows near their limit", high=-0.1,
+          see="The corner sharpens"),
 )
 # fmt: on
 
@@ -393,8 +397,11 @@ conclusions = {
         "It is there at every strength of field, though one effective temperature collapses only weak fields.",
     ),
     "It is apparently sharp as N grows": (
-        ["The transition is sharp as N grows, at finite eps_d log N"],
-        "Each row of a grammar condenses, ever more sharply, at ε̃_d log N = 1/8. The verdict is for rows: it is untested in text.",
+        [
+            "The transition is sharp as N grows, at finite eps_d log N",
+            "On its cold side, the words' correlations grow as a power of N",
+        ],
+        "If the vocabulary grows too, the words alone show a transition that sharpens from N = 40 to 640, near ε̃_d log N = 0.6. Between N = 10 and 40 the curves do not yet cross.",
     ),
     "It is the one that most children go through at 22 to 26 months": (
         [
