@@ -367,14 +367,15 @@ results.finding(
 
 # %% [markdown]
 # The rank–frequency curve (a) is uneven at every $\tilde\epsilon_d$, because the lexicon is cold.
-# It is the correlations that respond to the deep grammar. Counting (markers in b) soon sinks into
-# its noise, while the exact values (lines) go on.
+# It is the correlations that respond to the deep grammar. In the two warmer ensembles, counting
+# (markers in b) sinks into its noise by distance 3. In the colder ones a few grammars keep far more
+# information than the rest, and rule the mean. So (c) shows the median of the exact values.
 #
-# They do decay as a power, close to the dashed $d^{-3}$ (c), and that power is the same in hot and
-# cold grammars. We read it as a property of the trees: two words $d$ apart are near relatives with a
-# chance that falls as $d^{-3/2}$, and information goes as the square of a correlation. Cooling
-# changes the height of the curve, by orders of magnitude. In the coldest ensemble a few grammars keep
-# far more, and they rule the mean (b).
+# That decays roughly as a power, near the dashed $d^{-3}$, but not as a pure one: the exponent
+# falls from about 4 to 2.7 as the distance grows. It is the same in hot and cold grammars, so we read
+# it as a property of the trees: two words $d$ apart are near relatives with a chance that falls about as
+# $d^{-3/2}$, and information goes as the square of a correlation. Cooling changes the height of the
+# curve, by orders of magnitude.
 #
 # ## The phase diagram
 #
