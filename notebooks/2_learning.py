@@ -32,7 +32,7 @@ from scipy.special import rel_entr
 from scipy.stats import beta
 
 import rlmlib as rlm
-from rlmlib import exact, learning, plot, theory
+from rlmlib import exact, learning, plot, scaling, theory
 
 # %% tags=["parameters"]
 N_teacher = 5  # hidden symbols
@@ -378,7 +378,7 @@ results.table("learning_curves", history[[*first, "excess", "order", "neighbours
 
 # %%
 a, b, c, d = plot.panels(2, 2)
-timed = history.assign(time=history.step + 1)
+timed = scaling.average(history.assign(time=history.step + 1), ["learner", "time"])
 show = partial(plot.curves, timed, "time", by="learner", xlabel="step + 1")
 show("excess", ax=a, ylabel="held-out loss above the teacher's", yscale="log")
 show("H_s", ax=b, ylabel=r"$H_s / \log T$")
