@@ -23,6 +23,7 @@
 # %%
 import os
 import zipfile
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -181,7 +182,13 @@ def induced(archive, **cut):
             tree = nltk.Tree("ROOT", list(wrapped))
             tree.chomsky_normal_form(**cut)
             rules += tree.productions()
-    return rlm.from_nltk(nltk.induce_pcfg(nltk.Nonterminal("ROOT"), rules))
+    # As nltk.induce_pcfg, without its table of left corners, which would take 2 GB.
+    parents = Counter(rule.lhs() for rule in rules)
+    rules = [
+        nltk.ProbabilisticProduction(rule.lhs(), rule.rhs(), prob=n / parents[rule.lhs()])
+        for rule, n in Counter(rules).items()
+    ]
+    return rlm.from_nltk(nltk.PCFG(nltk.Nonterminal("ROOT"), rules, calculate_leftcorners=False))
 
 
 def describe(grammar):
