@@ -333,12 +333,13 @@ print(f"from coincidences {-np.log(rlm.word_coincidence(text)):.2f}")
 #
 # $$ P_{bc} = \sum_a \pi_a M_{abc}. $$
 #
-# Take all parents to be equally common, and count rules. A row has $N^{2 - x u^2}$ rules of weight
-# $N^u$. Above $x = 1/8$ its sum, $N^{2 + 1/(4x)}$, comes from those with $u = 1/(2x)$, which
+# Take all parents to be equally common, and count rules by their raw weights. A log-weight has
+# variance $\sigma^2 = \log N / (2x)$, so it reaches $u \log N$ with a chance of about $N^{-x u^2}$.
+# A row then has $N^{2 - x u^2}$ rules of weight $N^u$. Above $x = 1/8$ its sum, $N^{2 + 1/(4x)}$, comes from those with $u = 1/(2x)$, which
 # number $N^{2 - 1/(4x)}$. These are the rules that a text uses. Three thresholds follow.
 #
 # **Coincidences, from 1/2.** Two pairs of siblings agree by chance, or because one parent used one
-# rule twice: $N^2 \sum P^2 \approx 1 + \sum_a Y_a$. The mean of $Y$ is $N^{1/(2x) - 2}$, so the
+# rule twice: $N^2 \sum P^2 \approx 1 + \sum_a Y_a$. Near 1/2 the mean of $Y$ is $N^{1/(2x) - 2}$, so the
 # *excess* $\sum_a Y_a$ goes as $N^{1/(2x) - 1}$. It vanishes above $x = 1/2$ and diverges below.
 # That mean comes from rules with $u = 1/x$, and below $x = 3/8$ those would outweigh their whole
 # row. As no $Y_a$ can exceed 1, the excess then just counts the rare rows that one rule has taken
@@ -356,7 +357,12 @@ print(f"from coincidences {-np.log(rlm.word_coincidence(text)):.2f}")
 # Below $x = 1/8$ it is a handful, as is the number of rules in use in a row. Then $Y$ and the
 # entropy missing from single symbols both stay finite.
 #
-# The abstracts of arXiv:2606.28103 and 2606.28105 name three such transitions. We have not seen
+# So the place of a threshold belongs to the measure as much as to the grammar. The same counting
+# gives $x = q/4$ for $\sum P^q$, with $q$ up to 3, and information is the case $q \to 1$. Between 1/4
+# and 1/2, coincidences diverge through rules that make up a vanishing share of the text.
+#
+# The abstracts of arXiv:2606.28103 and 2606.28105 also name three transitions: correlations, uneven
+# symbols and frozen rules, with scales at 1/2 and 1/8. The 1/4 is not theirs, and we have not seen
 # their formulas: this argument is our own, and no proof.
 
 
@@ -410,6 +416,7 @@ sibling_runs = sweep(siblings, {"N": stored_sizes}, processes=True)
 results.table("large_N_siblings", scaling.average(sibling_runs, ["parents", "N", "x"]))
 equal = sibling_runs[sibling_runs.parents == "equal"]
 shares = equal.assign(**equal[["coincidences", "information"]].div(np.log(equal.N), axis=0))
+print("The siblings' information over log N:")
 shares.pivot_table("information", "N", "x").round(3)
 
 # %%
@@ -434,7 +441,8 @@ results.figure("large_N_siblings")
 # The figure shows the four measures for equal parents, with the limits dashed and the thresholds in
 # grey. Coincidences (a) and information (b) steepen as $N$ grows, but are still far from their
 # limits. The missing entropy (c) stays put at the coldest point and shrinks from $x = 1/8$ up, as
-# $Y$ (d) does towards its limit. These sizes could not tell 1/8 from a nearby value.
+# $Y$ (d) does towards its limit. Neither these sizes nor our grid, which has no point between
+# 1/32 and 1/8, could tell 1/8 from a nearby value.
 #
 # If a measure grows with $N$ on the cold side of a threshold and shrinks on the hot side, the
 # curves of two sizes cross. We look for the warmest point below which the larger size stays on top.
@@ -469,9 +477,10 @@ results.vary(
 )
 
 # %% [markdown]
-# The two scales bracket 1/2 for coincidences, and both drift towards it, by about their errors.
-# Information over $\log N$ crosses near 1/4. In nats it crosses at a much warmer point, which is
-# falling. So the crossings are in keeping with the thresholds, but do not fix them.
+# Between $N$ = 10 and 40 the scale decides everything, and the two measures cross at the same
+# places. From 40 to 160 they part: on either scale, information crosses at a colder point than
+# coincidences do. The two scales bracket 1/2 for coincidences, and information lies between 1/4 and
+# 1/2. So the crossings are in keeping with the thresholds, but do not fix them.
 #
 # ### From the words alone
 #
@@ -482,8 +491,8 @@ results.vary(
 # - A fixed vocabulary cannot tell ever more symbols apart. So we take $T = N^2$, and a cold
 #   lexicon, $\tilde\epsilon_s \log T = 1/64$.
 # - Every sentence starts from one row, which is not averaged with $N$ others. Its own excess,
-#   $N^2 Y \approx N^{1/(2x)}$, grows at *every* temperature. So we take $p = 1/2$ and keep only
-#   sentences of 300 to 3,000 words, nearly all of which lie far below the root.
+#   $N^2 Y$, grows at *every* temperature: as $N^{1/(2x)}$ even above 1/2. So we take $p = 1/2$ and keep only
+#   sentences of 300 to 3,000 words, in which nearly every word lies far below the root.
 
 
 # %%
@@ -534,7 +543,8 @@ def words(N, xs, rng, T=None, x_s=1 / 64, p=0.5, shortest=300, longest=3000):
 # %% [markdown]
 # Each grammar also speaks at $x = \infty$, with the same lexicon. That is a known case, in which
 # neighbours are independent and $\log C$ must be zero. It also shows how often single words agree
-# when the symbols are even, and so lets us measure their unevenness.
+# when the symbols are even, and so lets us measure their unevenness: here, the logarithm of how
+# much more often they agree than that.
 
 
 # %%
@@ -570,11 +580,20 @@ results.figure("large_N_words")
 #
 # We call the transition sharp in text if the curves of $\log C$ for all successive sizes cross
 # within a factor 1.5 of $x = 1/2$, and the excess $C - 1$ grows as a positive power of $N$ on the
-# cold side, at $x = 1/4$. Frozen rules would make that power 1.
+# cold side, at $x = 1/4$. Frozen rules would make that power 1. As before, the curves can be read on
+# two scales; we added the second after seeing the first.
 
 # %%
-name = "x at which the coincidences of neighbouring words cross"
-results.vary(name, partial(crossing, word_runs, "coincidences"), sizes=list(pairwise(text_sizes)))
+word_scales = {
+    "nats": word_runs,
+    "over log N": word_runs.assign(coincidences=word_runs.coincidences / np.log(word_runs.N)),
+}
+results.vary(
+    "x at which the coincidences of neighbouring words cross",
+    lambda scale, sizes: crossing(word_scales[scale], "coincidences", sizes),
+    scale=word_scales,
+    sizes=list(pairwise(text_sizes)),
+)
 
 
 # %%
@@ -592,10 +611,14 @@ results.vary(name, growth, x=[1 / 32, 1 / 8, 1 / 4], sizes=list(pairwise(text_si
 print("limits:", limit_coincidences(np.array([1 / 32, 1 / 8, 1 / 4])))
 
 # %% [markdown]
-# The criterion is met in part. The excess grows as a power of $N$ at every size: close to 1 when
-# coldest, and at $x = 1/4$ nearer to our 3/4 than to the 1 that the mean of $Y$ would give if no
-# row were taken over. The larger sizes cross near 0.6. But $N$ = 10 and 40, the paper's sizes, only
-# meet at the hot end of our range, and have no crossing in it.
+# The excess grows as a power of $N$ at every size, close to 1 when coldest. At $x = 1/4$ the larger
+# sizes are nearer to our 3/4 than to the 1 that the mean of $Y$ would give if no row were taken over.
+# There and at 1/8 they fall short of the limit by about 0.1, which is several errors. Our counting
+# drops the factor $1/\sqrt{\log N}$ of a normal tail, which would lower the power by about that much.
+#
+# Whether the crossings meet the criterion depends on the scale. Over $\log N$ all lie near 1/2. In nats
+# the larger sizes cross near 0.6, and $N$ = 10 and 40 only meet at the hot end of our range. The
+# evidence is also thin: on the hot side, $N$ = 640 lies below 160 by less than two errors.
 #
 # ### Trying to break it
 #
@@ -641,11 +664,12 @@ hottest = sibling_runs[sibling_runs.x == max(text_xs)]
 hottest.pivot_table(["coincidences", "information"], "parents", "N").round(3)
 
 # %% [markdown]
-# The contrast survives a smaller vocabulary and a warmer lexicon, so long as $T$ grows with $N$.
-# With 27 words it is gone: $\log C$ *falls* with $N$ on both sides.
+# The contrast survives a warmer lexicon, and as few words as symbols. With 27 words, far fewer than
+# the symbols, it is gone: $\log C$ *falls* with $N$ on both sides.
 #
-# Ordinary sentences show the contrast too, so the second trap hardly bites at these sizes: the
-# parents as used add only a little to the stored grammars' values. But what they add grows with
+# Ordinary sentences show the contrast too. The start symbol's row adds much to their rise on the cold
+# side, but on the hot side the second trap hardly bites at these sizes: the
+# parents as used add only a little to the stored grammars' values. What they add does grow with
 # $N$. By our argument the start symbol's row must win in the end, and sentences of a fixed mean
 # length then have no threshold at 1/2. We have not reached that size.
 #
@@ -697,9 +721,10 @@ results.vary("Heaps exponent", heaps_exponent, of=["rules", "words"], x=heaps_xs
 print("limits:", np.sqrt(8 * np.array(heaps_xs)).clip(max=1))
 
 # %% [markdown]
-# The coldest grammars are close to $\sqrt{8x}$, in rules and words alike. Warmer ones fall short,
+# The coldest grammars follow $\sqrt{8x}$, in rules and words alike. Warmer ones fall ever further short,
 # and nothing marks $x = 1/8$: a row of 10,000 weights is far from the limit, and the hottest text
-# is running out of words. Heaps' law shows that rules are frozen, but not where they freeze.
+# is running out of words. So an exponent below 1 is by itself no sign of frozen rules: the rules at
+# $x = 1/2$ are not frozen, and have one too.
 #
 # ## Which scaling variable?
 #
@@ -904,10 +929,12 @@ results.finding("power of N in the minimum of U", powers.mean(), powers.std())
 # - **Decided.** Each row is a random energy model, so it condenses at
 #   $\tilde\epsilon_d \log N = 1/8$, and the numbers agree. In that variable the rows' transition
 #   does become sharp, but far too slowly for any real language to notice.
-# - **Decided, from $N = 40$ to 640.** The words alone show a transition that sharpens, if the
-#   vocabulary grows with $N$. Coincidences of neighbours grow as a power of $N$ on the cold side, and
-#   their curves cross near $x = 0.6$, where we argue for 1/2. Smaller sizes show no crossing, and a
-#   fixed vocabulary shows no growth.
+# - **Decided, from $N = 10$ to 640.** In the words alone, the contrast between cold and hot sharpens:
+#   coincidences of neighbours grow as a power of $N$ at $x = 1/4$ and below, and not at $x = 1$. That needs a
+#   vocabulary that keeps up with $N$; with 27 words there is no growth.
+# - **In keeping, but not decided.** That the growth sets in at $x = 1/2$. Curves of successive sizes cross
+#   between 0.45 and 0.65, except the smallest in nats. This is in sentences of hundreds of words, and for
+#   ordinary ones we expect no such threshold in the end.
 # - **Not decided.** Whether words show the thresholds at 1/4 and 1/8 as sharp ones. Stored grammars
 #   are in keeping with both, but our texts cannot locate either.
 # - **Decided.** The onset of the Binder cumulant moves nothing like $N^{-1.61}$. Where we resolve its

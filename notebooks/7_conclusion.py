@@ -353,7 +353,7 @@ show(
     claim("So does its minimum, contrary to N^-1.61", "power of N in the minimum of U", -0.8, 0,
           "It is resolved only at the smallest N.", see="The onset and the minimum of the Binder cumulant"),
     claim("The transition is sharp as N grows, at finite eps_d log N", "x at which the coincidences of neighbouring words cross", 1 / 3, 3 / 4,
-          "In long sentences, with T = N^2. N = 10 and 40 do not cross.", see="From the words alone"),
+          "In long sentences, with T = N^2. In nats, N = 10 and 40 do not cross.", see="From the words alone"),
     claim("On its cold side, the words' correlations grow as a power of N", "power of N in the excess coincidences of neighbouring words", 0,
           caveat="Only if the vocabulary grows with N.", only="x = 0.25", see="From the words alone"),
     claim("Each row of a grammar condenses ever more sharply", "power of log N at which the rows near their limit", high=-0.1,
@@ -401,7 +401,7 @@ conclusions = {
             "The transition is sharp as N grows, at finite eps_d log N",
             "On its cold side, the words' correlations grow as a power of N",
         ],
-        "If the vocabulary grows too, the words alone show a transition that sharpens from N = 40 to 640, near ε̃_d log N = 0.6. Between N = 10 and 40 the curves do not yet cross.",
+        "If the vocabulary grows too, correlations between words grow as a power of N on the cold side and not on the hot, from N = 10 to 640. Where that sets in is in keeping with ε̃_d log N = 1/2, but depends on how the curves are scaled.",
     ),
     "It is the one that most children go through at 22 to 26 months": (
         [
