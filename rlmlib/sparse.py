@@ -98,7 +98,7 @@ class SparseGrammar:
     def levels(self) -> np.ndarray:
         """The fewest branchings from the start symbol to each symbol, or -1 if it is never used.
 
-        In a hierarchy a symbol has only one level, so `grammar.levels[forest.nodes]` is each node's.
+        In a hierarchy a symbol has one level, so `grammar.levels[forest.nodes]` is each node's.
         """
         a, b, c = self.deep_rules.T
         links = csr_array((np.ones(2 * len(a)), (np.r_[a, a], np.r_[b, c])), (self.N, self.N))

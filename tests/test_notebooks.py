@@ -11,7 +11,6 @@ from unittest.mock import patch
 import jupytext
 import matplotlib.pyplot as plt
 import nbformat
-import pandas as pd
 import pytest
 import yaml
 from book import NOTEBOOKS, ROOT, cells

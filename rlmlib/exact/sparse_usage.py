@@ -43,7 +43,7 @@ def by_length(grammar: SparseGrammar, max_length: int, until: float = np.inf) ->
 
 
 def _visits(grammar: SparseGrammar) -> np.ndarray:
-    """The mean number of nodes of each symbol. Those that are never reached may be supercritical."""
+    """The mean number of nodes of each symbol. Those never reached may be supercritical."""
     N, (a, b, c), reached = grammar.N, grammar.deep_rules.T, grammar.levels >= 0
     chances = np.tile(grammar.deep_probabilities * reached[a], 2)
     offspring = csr_array((chances, (np.r_[b, c], np.r_[a, a])), (N, N))

@@ -97,7 +97,7 @@ def _kernel(
             yield {"kernel_name": manager.kernel_name, "km": manager, "on_notebook_start": guard}
         finally:
             if manager.provisioner and manager.has_kernel:
-                # A shutdown interrupts first, which a kernel may live long enough to log as an error.
+                # A shutdown interrupts first, which a kernel may have time to log as an error.
                 run_sync(manager.provisioner.kill)()
                 run_sync(manager.shutdown_kernel)(now=True)
 
