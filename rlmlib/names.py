@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -63,5 +64,11 @@ def positions(wanted: Iterable[str], names: Sequence[str]) -> np.ndarray:
     """The index in `names` of each wanted string, or -1 where it is missing."""
     if isinstance(names, NumberedNames):
         return np.array([names.find(name) for name in wanted], dtype=np.int64)
-    index = {name: i for i, name in enumerate(names)}
+    index = _index(tuple(names))
     return np.array([index.get(name, -1) for name in wanted], dtype=np.int64)
+
+
+@lru_cache(maxsize=2)
+def _index(names: tuple[str, ...]) -> dict[str, int]:
+    """For a treebank's words, this costs several times as much as parsing a sentence."""
+    return {name: i for i, name in enumerate(names)}
