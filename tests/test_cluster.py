@@ -1,16 +1,20 @@
 """A real Dask scheduler and worker processes, all on loopback."""
 
 import os
+import queue
 import socket
 import subprocess
 import sys
 import threading
 import time
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
+from distributed.comm import CommClosedError
 
 import rlmlib as rlm
+from rlmlib.sweeps.cluster import _next_result
 
 distributed = pytest.importorskip("distributed")
 
@@ -117,6 +121,13 @@ def test_a_scheduler_that_dies_is_an_error(cluster, tmp_path):
             make_measure(tmp_path), {"N": [5]}, 400, scheduler=client.scheduler.address, timeout=2
         )
     client.close(timeout=2)
+
+
+def test_a_scheduler_that_dies_while_it_is_asked_is_the_same_error():
+    client = Mock(status="running", nthreads=Mock(side_effect=CommClosedError))
+    with pytest.raises(ConnectionError, match="scheduler"):
+        _next_result(client, queue.SimpleQueue(), timeout=0.1)
+    assert client.nthreads.called
 
 
 def test_an_unreachable_scheduler_is_an_error():

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Generator
 from concurrent.futures import CancelledError
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 
@@ -55,8 +55,9 @@ def _next_result(client: Any, arrived: queue.SimpleQueue[Any], timeout: float) -
         try:
             result = arrived.get(timeout=0.5)
         except queue.Empty:
-            if client.status == "running" and client.nthreads():
-                last_sign_of_life = time.monotonic()
+            with suppress(OSError):  # The scheduler may die as we ask.
+                if client.status == "running" and client.nthreads():
+                    last_sign_of_life = time.monotonic()
             continue
         if isinstance(result, CancelledError | OSError):
             gone = "The Dask scheduler went away, or cancelled the sweep"
