@@ -39,6 +39,7 @@ from importlib.util import find_spec
 from inspect import signature
 from itertools import pairwise, product
 from pathlib import Path
+from unittest.mock import patch
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import joblib
@@ -375,8 +376,9 @@ else:
     origin, transcripts = "made-up", [made_up_transcript() for _ in range(n_transcripts)]
 
 # %% [markdown]
-# The two differ on purpose over breaks, marks and suffixes, so we check only that they find nearly
-# the same number of words. Our reader remembers words and shapes of sentence. We empty those
+# The two differ on purpose over marks and suffixes, so we check only that they find the same number
+# of words. For that count pylangacq leaves out `%mor`, since it drops the words of an utterance
+# that does not fit this tier. Our reader remembers words and shapes of sentence. We empty those
 # caches at each turn, since a user reads a corpus once.
 
 
@@ -390,26 +392,25 @@ def read_afresh(file, speaker):
 
 # %%
 with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
-    warnings.simplefilter("ignore", rlm.ReadWarning)
+    warnings.simplefilter("ignore")  # They would quote the transcripts.
     with ZipFile(file := Path(folder) / "transcripts.zip", "w", ZIP_DEFLATED) as archive:
         for i, transcript in enumerate(transcripts):
             archive.writestr(f"{i}.cha", transcript)
     parse = partial(pylangacq.CHAT.from_zip, str(file), strict=False, parallel=False)
     for speaker in ["CHI", "MOT"]:
         read = partial(read_afresh, file, speaker)
-        theirs = [
-            word for word in parse().filter(participants=speaker).words() if word[:1].isalpha()
-        ]
+        theirs = parse(mor_tier=None, gra_tier=None).filter(participants=speaker).words()
         whole = rlm.read_corpus(file, speaker=speaker, split_clitics=False, progress=False)
-        assert math.isclose(len(whole.words), len(theirs), rel_tol=0.02)
+        assert len(whole.words) == sum(word[:1].isalpha() for word in theirs)
         compare(f"read_corpus of {origin} {speaker}, over pylangacq", read, parse, at_most=3)
 
 # %% [markdown]
 # ## Next words
 #
 # The peer is the Earley parser of genlm-grammar, which is written in Python for sparse grammars.
-# Both give the law at each place of one sentence of 16 words. The peer's set-up, which takes most of
-# this notebook's time, is left out, and ours is not.
+# Both give the law at each place of one sentence of 16 words. The peer's set-up is left out, and
+# ours is not. That set-up finds a fixed point, and on a grammar this dense its default solver stops
+# at a cap on iterations, far from the answer. So we give it the peer's other solver.
 
 
 # %%
@@ -421,7 +422,8 @@ def earley(grammar):
         theirs.add(chance, *(f"S{a}" for a in rule))
     for (a, B), chance in np.ndenumerate(surface):
         theirs.add(chance, f"S{a}", f"w{B}")
-    return import_module("genlm.grammar.parse.earley").EarleyLM(theirs)
+    with patch.object(package.CFG, "agenda", package.CFG.naive_bottom_up):
+        return import_module("genlm.grammar.parse.earley").EarleyLM(theirs)
 
 
 def by_earley():
@@ -435,7 +437,7 @@ if "genlm.grammar" in peers:
     speaker = rlm.Ensemble(N_next, 100, 0.3, 0.3, p=0.6).draw(rng)
     model, one = earley(speaker), rlm.literal.sample(speaker, 1, 16, rng=rng)
     prefix, next_words = tuple(one.sentences()[0]), partial(rlm.next_word, speaker, one, 17)
-    print(f"The laws differ by at most {abs(by_earley() - next_words()[0]).max():.0e}.")
+    assert np.allclose(by_earley(), next_words()[0], rtol=0, atol=1e-9)
     name = "genlm-grammar, over next_word"
     compare(
         name, by_earley, times(100, next_words), scale=100, at_least=1000, turns=min(repeats, 3)
@@ -495,7 +497,7 @@ if "nltk" in peers:
     chances = {(rule.lhs(), rule.rhs()): rule.prob() for rule in pcfg.productions()}
     best = nltk.Tree.fromstring(repr(rlm.best_parse(induced, words))).productions()
     assert math.isclose(math.prod(chances[r.lhs(), r.rhs()] for r in best), found[0].prob())
-    fast = seconds(times(20, lambda: rlm.best_parse(induced, words))) / 20
+    fast = seconds(times(500, lambda: rlm.best_parse(induced, words))) / 500
     record(f"NLTK's Viterbi parser, over best_parse, {origin}", [slow / fast], at_least=1000)
 
 # %% [markdown]
