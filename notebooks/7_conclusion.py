@@ -401,7 +401,7 @@ conclusions = {
             "The transition is sharp as N grows, at finite eps_d log N",
             "On its cold side, the words' correlations grow as a power of N",
         ],
-        "If the vocabulary grows too, correlations between words grow as a power of N on the cold side and not on the hot, from N = 10 to 640. Where that sets in is in keeping with ε̃_d log N = 1/2, but depends on how the curves are scaled.",
+        "If the vocabulary grows too, correlations between words grow as a power of N on the cold side and not on the hot, from N = 10 to 640. The onset is in keeping with ε̃_d log N = 1/2, but depends on how the curves are scaled.",
     ),
     "It is the one that most children go through at 22 to 26 months": (
         [
