@@ -86,7 +86,7 @@ def test_sizes_are_refused_before_anything_is_read(tmp_path, monkeypatch):
         ((20, "<I", 3), "is damaged"),
         ((24, "<I", 5), "is damaged, or larger than the archive declares"),
         ((24, "<I", 0), "is damaged, or larger than the archive declares"),
-        ((42, "<I", 7), "is damaged"),
+        ((42, "<I", 10**6), "is damaged"),
     ],
 )
 def test_a_bad_member_is_named(tmp_path, field, message):
