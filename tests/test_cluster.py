@@ -11,7 +11,6 @@ from unittest.mock import Mock
 
 import pandas as pd
 import pytest
-from distributed.comm import CommClosedError
 
 import rlmlib as rlm
 from rlmlib.sweeps.cluster import _next_result
@@ -124,7 +123,7 @@ def test_a_scheduler_that_dies_is_an_error(cluster, tmp_path):
 
 
 def test_a_scheduler_that_dies_while_it_is_asked_is_the_same_error():
-    client = Mock(status="running", nthreads=Mock(side_effect=CommClosedError))
+    client = Mock(status="running", nthreads=Mock(side_effect=distributed.comm.CommClosedError))
     with pytest.raises(ConnectionError, match="scheduler"):
         _next_result(client, queue.SimpleQueue(), timeout=0.1)
     assert client.nthreads.called
