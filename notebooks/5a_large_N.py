@@ -613,8 +613,8 @@ print("limits:", limit_coincidences(np.array([1 / 32, 1 / 8, 1 / 4])))
 # %% [markdown]
 # The excess grows as a power of $N$ at every size, close to 1 when coldest. At $x = 1/4$ the larger
 # sizes are nearer to our 3/4 than to the 1 that the mean of $Y$ would give if no row were taken over.
-# There and at 1/8 they fall short of the limit by about 0.1, which is several errors. Our counting
-# drops the factor $1/\sqrt{\log N}$ of a normal tail, which would lower the power by about that much.
+# There and at 1/8 they fall short of the limit by about 0.1, which for the largest pair is several
+# errors. Our counting drops the factor $1/\sqrt{\log N}$ of a normal tail, which would lower the power by about that much.
 #
 # Whether the crossings meet the criterion depends on the scale. Over $\log N$ all lie near 1/2. In nats
 # the larger sizes cross near 0.6, and $N$ = 10 and 40 only meet at the hot end of our range. The
@@ -667,8 +667,8 @@ hottest.pivot_table(["coincidences", "information"], "parents", "N").round(3)
 # The contrast survives a warmer lexicon, and as few words as symbols. With 27 words, far fewer than
 # the symbols, it is gone: $\log C$ *falls* with $N$ on both sides.
 #
-# Ordinary sentences show the contrast too. The start symbol's row adds much to their rise on the cold
-# side, but on the hot side the second trap hardly bites at these sizes: the
+# Ordinary sentences show the contrast too, with a larger rise on the cold side, perhaps from the
+# start symbol's row. On the hot side the second trap hardly bites at these sizes: the
 # parents as used add only a little to the stored grammars' values. What they add does grow with
 # $N$. By our argument the start symbol's row must win in the end, and sentences of a fixed mean
 # length then have no threshold at 1/2. We have not reached that size.
