@@ -8,8 +8,8 @@ import numpy as np
 
 from . import _checks
 from ._checks import Seed
-from ._compiled import kernel
 from ._frozen import Frozen
+from ._normals import fill_normal
 from .grammar import Grammar, adopt_log_weights, check_storable
 from .lazy import LazyGrammar
 from .theory import spread
@@ -76,8 +76,8 @@ class Ensemble(Frozen):
         # One block for log M and M, which the allocator reuses from draw to draw. It would hand two
         # back to the system, and fresh pages make a sweep at N = 80 half as slow again.
         log_M, room_for_M = np.empty((2, N, N, N))
-        _fill_normal(log_M, -2 * math.log(N), spread(self.eps_d), rng)
-        _fill_normal(log_O := np.empty((N, T)), -math.log(T), spread(self.eps_s), rng)
+        fill_normal(log_M, -2 * math.log(N), spread(self.eps_d), rng)
+        fill_normal(log_O := np.empty((N, T)), -math.log(T), spread(self.eps_s), rng)
         if self.bias is not None:
             log_O += self.bias
         return adopt_log_weights(log_M, log_O, self.p, room_for_M=room_for_M)
@@ -95,19 +95,3 @@ class Ensemble(Frozen):
             f"Ensemble(N={self.N}, T={self.T}, eps_d={self.eps_d:g}, eps_s={self.eps_s:g}, "
             f"p={self.p:g}{bias})"
         )
-
-
-def _fill_normal(out: np.ndarray, mean: float, deviation: float, rng: np.random.Generator) -> None:
-    """`rng.normal`, which cannot write into an array that is already there."""
-    if out.size < 4096:
-        out[:] = rng.normal(mean, deviation, out.shape)
-    else:
-        with rng.bit_generator.lock:
-            _many_normals(out.ravel(), float(mean), float(deviation), rng)
-
-
-@kernel
-def _many_normals(out: np.ndarray, mean: float, deviation: float, rng: np.random.Generator) -> None:
-    """Numba gives the same numbers as NumPy, in less than half the time."""
-    for i in range(len(out)):
-        out[i] = rng.standard_normal() * deviation + mean
