@@ -98,17 +98,22 @@ def _nodes_by_depth(p: float, max_length: int) -> np.ndarray:
 def _descend(step: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """The sum over depths d of weights[:, d] times row 0 of step^d."""
     N = len(step)
-    total, symbols = np.zeros((2, N)), np.zeros(N)
-    symbols[0] = 1
+    total, symbols, below = np.zeros((2, N)), np.zeros(N), np.zeros(N)
+    symbols[0], settled = 1, False
     for depth in range(weights.shape[1]):
-        below = np.zeros(N)
+        for a in range(N):
+            total[0, a] += weights[0, depth] * symbols[a]
+            total[1, a] += weights[1, depth] * symbols[a]
+        if settled:  # Most grammars forget their start symbol within a few dozen levels.
+            continue
         for a in range(N):
             share = symbols[a]
-            total[0, a] += weights[0, depth] * share
-            total[1, a] += weights[1, depth] * share
             for b in range(N):
                 below[b] += share * step[a, b]
-        symbols = below
+        settled = True
+        for a in range(N):
+            settled &= abs(below[a] - symbols[a]) <= 1e-15 * below[a]
+            symbols[a], below[a] = below[a], 0
     return total
 
 
