@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, issparse
 from scipy.special import entr
 
@@ -15,7 +16,7 @@ from .. import _checks
 from ..grammar import Grammar
 from ..sparse import AnyGrammar, require_rules
 from .pairs import tag_pairs
-from .usage import MAX_LENGTH, finishing, inside_by_length, total_length, usage
+from .usage import MAX_LENGTH, by_symbol, finishing, inside_by_length, total_length, usage
 
 __all__ = [
     "MAX_LENGTH",
@@ -30,6 +31,7 @@ __all__ = [
     "surface_entropy",
     "surface_order",
     "symbol_distribution",
+    "symbols_from_children",
     "tag_distribution",
     "tag_given_word_entropy",
     "word_distribution",
@@ -72,6 +74,28 @@ def symbol_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> n
     """pi_a over all nodes."""
     branchings, _, leaves = usage(grammar, max_length)
     return _shares(branchings + leaves)
+
+
+def symbols_from_children(
+    children: ArrayLike, p: float = 0.51, max_length: int = 1000
+) -> np.ndarray:
+    """`symbol_distribution` from all that it needs of a grammar with one p: N^2 numbers, not N^3.
+
+    `children[a, b]` is in proportion to how often b is a child of a, on either side. Each row may
+    have its own scale. This needs a cut-off.
+
+    >>> M = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1).M
+    >>> rlm.exact.symbols_from_children(M.sum(axis=1) + M.sum(axis=2)).round(2)
+    array([0.31, 0.41, 0.29])
+    """
+    children, p = _checks.array("children", children), _checks.number("p", p, 0, 1)
+    if children.ndim != 2 or not 0 < len(children) == children.shape[1]:
+        raise ValueError(f"children must have shape (N, N), not {children.shape}")
+    totals = children.sum(axis=1, keepdims=True)
+    if not (children.min() >= 0 and totals.min() > 0 and totals.max() < np.inf):
+        raise ValueError("children must be finite and not negative, with some in each row")
+    max_length = _checks.count("max_length", max_length, high=MAX_LENGTH)
+    return _shares(by_symbol(2 * children / totals, p, max_length).sum(axis=0))
 
 
 def tag_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.ndarray:

@@ -58,9 +58,13 @@ def _stored_usage(grammar: Grammar, max_length: int | None) -> Usage:
         visits = require_finite_mean(grammar, "give a max_length")
         branchings, leaves = (1 - p) * visits, p * visits
     else:
-        children = np.ones(N) @ M + M @ np.ones(N)
-        branchings, leaves = _descend(children / 2, _nodes_by_depth(grammar.p, max_length))
+        branchings, leaves = by_symbol(np.ones(N) @ M + M @ np.ones(N), grammar.p, max_length)
     return branchings, M.reshape(N, -1), leaves
+
+
+def by_symbol(children: np.ndarray, p: float, max_length: int) -> np.ndarray:
+    """Each symbol's branchings and leaves, if a has `children[a, b]` children b on average."""
+    return _descend(children / 2, _nodes_by_depth(p, max_length))
 
 
 def total_length(n_trees: int, p: float, max_length: int) -> np.ndarray:

@@ -70,3 +70,14 @@ def test_endless_grammars_are_errors():
         exact.mean_length(small_grammar(0.5), None)
     with pytest.raises(ValueError, match="never finishes"):
         exact.word_distribution(small_grammar(0))
+
+
+def test_the_symbols_follow_from_the_children_alone():
+    grammar = rlm.Ensemble(6, 2, 0.01, 1, p=0.45).draw(1)
+    children = (grammar.M.sum(axis=1) + grammar.M.sum(axis=2)) * np.arange(1, 7)[:, None]
+    by_lengths = rlm.Grammar(grammar.M, grammar.O, grammar.p_by_symbol)  # Takes another method.
+    found = rlm.exact.symbols_from_children(children, 0.45, 200)
+    assert found == pytest.approx(rlm.exact.symbol_distribution(by_lengths, 200), rel=1e-10)
+    for wrong in [[], [[1, 2]], [[0]], [[np.nan]], [[np.inf]], [[2, -1], [1, 1]]]:
+        with pytest.raises(ValueError, match="children must"):
+            rlm.exact.symbols_from_children(wrong)
