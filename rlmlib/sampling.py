@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _checks
 from ._checks import Seed
-from ._compiled import U, inline, kernel, new_state, uniform
+from ._compiled import U, inline, kernel, new_state, random_bits, uniform
 from .forest import Forest
 from .grammar import Grammar
 from .lazy import LazyGrammar, label_trees
@@ -116,7 +116,7 @@ def _filler(grammar: AnyGrammar, n_sentences: int) -> Callable[..., tuple[int, i
         _alias_tables(*rules, table, alias)
     else:
         table, alias = _running_sums(*rules), None
-    return partial(_fill, table, alias, *rules[:2])
+    return partial(_fill, table, alias, *rules[:2], np.nan if np.ndim(grammar.p) else grammar.p)
 
 
 def _enlarged(array: np.ndarray, size: int) -> np.ndarray:
@@ -163,23 +163,36 @@ def _alias_tables(
 
 
 @inline
-def _group(sums: np.ndarray, a: int, u: float) -> int:
-    """`np.searchsorted` in row a, with no slice to make and no branch to mispredict."""
-    target, low, size = u * sums[a, sums.shape[1] - 1], 0, sums.shape[1]
+def _search(sums: np.ndarray, a: int, n: int, u: float) -> int:
+    """`np.searchsorted` among the n sums of row a, by sixths. Halves would be mispredicted."""
+    target, low, size = u * sums[a, U(n - 1)], 0, n
     while size > 1:
-        half = size >> 1
-        low += half * (sums[a, U(low + half - 1)] < target)
-        size -= half
+        size, passed = (size + 5) // 6, 0
+        for i in range(1, 6):
+            passed += sums[a, U(min(low + i * size, n) - 1)] < target
+        low += passed * size
     return low
 
 
 @kernel
-def _sum_group(rows: np.ndarray, a: int, first: int, running: np.ndarray, place: int) -> None:
-    """The running sums of the group that starts at `first`. A short group ends in zeros."""
-    total = 0.0
-    for i in range(_GROUP):
-        total += rows[a, first + i] if first + i < rows.shape[1] else 0.0
-        running[place, i] = total
+def _skip_failure(p: float, max_length: int, state: np.ndarray, ahead: np.ndarray) -> int:
+    """If the next sentence will be too long, use up its random numbers, and count its nodes.
+
+    With one p, the first of a node's two numbers says whether it branches, whatever its symbol. So
+    we need no rule, unless the number is within rounding of 1 - p. A p of NaN skips nothing.
+    """
+    for i in range(4):
+        ahead[i] = state[i]
+    depth, n_nodes, n_words = 1, 0, 0
+    while n_words + depth <= max_length:
+        margin = 1 - p - uniform(ahead)
+        random_bits(ahead)
+        depth, n_nodes, n_words = depth + 2 * (margin > 0) - 1, n_nodes + 1, n_words + (margin < 0)
+        if not (depth and abs(margin) > 1e-9):
+            return 0
+    for i in range(4):
+        state[i] = ahead[i]
+    return n_nodes
 
 
 @kernel
@@ -188,6 +201,7 @@ def _fill(
     alias: np.ndarray | None,
     M: np.ndarray,
     O: np.ndarray,
+    p: float,
     max_length: int,
     state: np.ndarray,
     done: int,
@@ -201,27 +215,29 @@ def _fill(
     reciprocal = U(2**48 // N + 1)
     running, kept = np.empty((_KEPT_GROUPS, _GROUP)), np.full(_KEPT_GROUPS, -1)
     n_deep = (N * N + _GROUP - 1) // _GROUP
-    steps = failures = 0
+    steps, failures, ahead = 0, 0, np.empty(4, np.uint64)
     while done + 1 < len(offsets) and offsets[done] + max_length <= len(words):
         word = offsets[done]
         node, limit = 2 * word - done, word + max_length
         a, depth = U(0), 1
+        if alias is None:
+            skipped = _skip_failure(p, max_length, state, ahead)
+            steps, limit = steps + skipped, 0 if skipped else limit
         # Each pending symbol yields a word, so we can give up early.
         while depth and word + depth <= limit:
             if alias is None:
-                # A group by bisection, and then a rule within the group.
-                group = _group(table, a, uniform(state))
+                # A group, and then a rule within the group.
+                group = _search(table, a, table.shape[1], uniform(state))
                 deep, key = group < n_deep, np.int64(a) * table.shape[1] + group
                 first, place = _GROUP * (group - (not deep) * n_deep), U(key % _KEPT_GROUPS)
                 if kept[place] != key:
                     kept[place] = key
-                    _sum_group(M if deep else O, a, first, running, place)
-                target, rule = (
-                    uniform(state) * running[place, _GROUP - 1],
-                    first + (not deep) * N * N,
-                )
-                for i in range(_GROUP):
-                    rule += running[place, i] < target
+                    total, width = 0.0, min(_GROUP, (N * N if deep else O.shape[1]) - first)
+                    for i in range(_GROUP):
+                        if i < width:
+                            total += M[a, U(first + i)] if deep else O[a, U(first + i)]
+                        running[place, i] = total
+                rule = first + (not deep) * N * N + _search(running, place, _GROUP, uniform(state))
             else:
                 u = uniform(state) * table.shape[1]
                 column = int(u)

@@ -146,3 +146,11 @@ def test_a_length_may_be_very_rare_but_not_impossible():
         assert rlm.sample(kind(rare), 2, length=200, rng=1).lengths.tolist() == [200, 200]
         with pytest.raises(ValueError, match="no sentence of length=5"):
             rlm.sample(kind(finite_grammar()), 1, length=5)
+
+
+@pytest.mark.parametrize("p, max_length", [(0.51, 1000), (0.3, 7), (0.5, 1), (1.0, 3)])
+def test_skipping_long_sentences_changes_no_draw(p, max_length):
+    one_p = rlm.Ensemble(21, 70, 0.1, 0.1, p).draw(1)
+    never_skipped = rlm.Grammar(one_p.M, one_p.O, one_p.p_by_symbol)
+    a, b = (rlm.sample(g, 250, max_length=max_length, rng=2) for g in [one_p, never_skipped])
+    assert np.array_equal(a.words, b.words) and np.array_equal(a.nodes, b.nodes)
