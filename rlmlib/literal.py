@@ -6,7 +6,7 @@ Summed over all lengths its partition function usually diverges. At a fixed leng
 import math
 
 import numpy as np
-from scipy.special import logsumexp, softmax
+from scipy.special import softmax
 
 from . import _checks
 from ._checks import Seed
@@ -76,11 +76,17 @@ def partitions(deep: np.ndarray, surface: np.ndarray, length: int) -> tuple[np.n
     """Logarithms of Z[l, a], and of the weight of two siblings (b, c) with l words in all."""
     length, N = _checks.count("length", length, high=MAX_LENGTH), len(deep)
     Z, pairs = np.full((length + 1, N), -np.inf), np.full((length + 1, N, N), -np.inf)
-    Z[1] = logsumexp(surface, axis=1)
+    Z[1] = _log_sum(surface, axis=1)
     for size in range(2, length + 1):
-        pairs[size] = logsumexp(Z[1:size, :, None] + Z[1:size][::-1, None, :], axis=0)
-        Z[size] = logsumexp(deep + pairs[size], axis=(1, 2))
+        pairs[size] = _log_sum(Z[1:size, :, None] + Z[1:size][::-1, None, :], axis=0)
+        Z[size] = _log_sum(deep + pairs[size], axis=(1, 2))
     return Z, pairs.reshape(length + 1, -1)
+
+
+def _log_sum(logs: np.ndarray, axis: int | tuple[int, int]) -> np.ndarray:
+    """SciPy's `logsumexp` takes several times as long."""
+    top = np.maximum(logs.max(axis, keepdims=True), -1e308)
+    return log(np.exp(logs - top).sum(axis)) + top.squeeze(axis)
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy  # Its slower parts load when they are first used.
 from numpy.typing import ArrayLike
-from scipy.special import logsumexp, zeta
+from scipy.special import zeta
 
 from . import _checks
 
@@ -43,7 +43,7 @@ def exponent(degrees: ArrayLike, low: int = 5, high: int | None = None) -> float
 
     def loss(gamma: float) -> float:
         return gamma * mean_log + (
-            logsumexp(-gamma * support) if high else np.log(zeta(gamma, low))
+            np.logaddexp.reduce(-gamma * support) if high else np.log(zeta(gamma, low))
         )
 
     return float(scipy.optimize.minimize_scalar(loss, bounds=(-10 if high else 1 + 1e-9, 30)).x)
