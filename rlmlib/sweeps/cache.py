@@ -10,10 +10,11 @@ import pickle
 import struct
 import uuid
 import warnings
+import weakref
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import joblib
 
@@ -34,6 +35,7 @@ class RowCache:
         except OSError as error:
             raise ValueError(f"cache must be a folder that can be written: {error}") from error
         self._file = folder / f"{uuid.uuid4().hex}.rows"
+        self._open: BinaryIO | None = None
         self._rows: dict[bytes, tuple[Path, bytes]] = {}
         self._earlier = sorted(folder.glob("*.rows"))
         for file in self._earlier:
@@ -66,8 +68,10 @@ class RowCache:
     def save(self, point: Any, seed: int, row: Records) -> None:
         try:
             record = self._key(point, seed) + pickle.dumps(row)
-            with open(self._file, "ab", buffering=0) as file:
-                file.write(_HEADER.pack(len(record), zlib.crc32(record)) + record)
+            if self._open is None:  # Opening it for each row would cost more than many a row.
+                self._open = open(self._file, "ab", buffering=0)  # noqa: SIM115
+                weakref.finalize(self, self._open.close)
+            self._open.write(_HEADER.pack(len(record), zlib.crc32(record)) + record)
         except (OSError, pickle.PicklingError, TypeError, AttributeError) as error:
             reason = getattr(error, "strerror", error)
             warnings.warn(f"A row was computed but not cached: {reason}", stacklevel=3)
