@@ -37,8 +37,8 @@ PUBLIC = {
     "rlmlib.exact": """
         MAX_LENGTH deep_order length_distribution length_probabilities mean_length
         mutual_information pair_distribution rule_counts
-        rule_entropy surface_entropy surface_order symbol_distribution symbols_from_children tag_distribution
-        tag_given_word_entropy word_distribution word_given_tag_entropy
+        rule_entropy surface_entropy surface_order symbol_distribution symbols_from_children
+        tag_distribution tag_given_word_entropy word_distribution word_given_tag_entropy
     """,
     "rlmlib.learning": """
         align em fit from_tags gradient gradient_flow loss

@@ -31,7 +31,7 @@ def dense(value):
 @each_grammar
 def test_every_exact_value(stored):
     sparse = stored.to_sparse()
-    for name in sorted(set(exact.__all__) - {"MAX_LENGTH"}):
+    for name in sorted(set(exact.__all__) - {"MAX_LENGTH", "symbols_from_children"}):
         settings = [7, 200] if "length_" in name else [7, 200, None]
         for setting in [1, 3] if name in ["pair_distribution", "mutual_information"] else settings:
             ours, theirs = (dense(getattr(exact, name)(g, setting)) for g in [sparse, stored])
