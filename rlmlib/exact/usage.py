@@ -67,17 +67,16 @@ def by_symbol(children: np.ndarray, p: float, max_length: int) -> np.ndarray:
     return _descend(children / 2, _nodes_by_depth(p, max_length))
 
 
-def total_length(n_trees: int, p: float, max_length: int) -> np.ndarray:
-    """Entry l is the chance that `n_trees` independent trees have l words in all."""
-    chances = np.zeros(max_length + 1)
-    if n_trees == 0:
-        chances[0] = 1
-        return chances
-    words = np.arange(n_trees, max_length + 1)
-    forks = words - n_trees
-    ballots = np.log(n_trees) + gammaln(words + forks) - gammaln(words + 1) - gammaln(forks + 1)
-    chances[n_trees:] = np.exp(ballots + xlogy(words, p) + xlogy(forks, 1 - p))
-    return chances
+def total_length(n_trees: Any, p: float, max_length: int) -> np.ndarray:
+    """Entry l is the chance that `n_trees` independent trees have l words in all.
+
+    A column of numbers of trees gives a row for each.
+    """
+    words = np.arange(max_length + 1)
+    forks, n = np.maximum(words - n_trees, 0), np.maximum(n_trees, 1)
+    ballots = np.log(n) + gammaln(n + 2 * forks) - gammaln(words + 1) - gammaln(forks + 1)
+    logs = np.where(words >= n, ballots + xlogy(words, p) + xlogy(forks, 1 - p), -np.inf)
+    return np.where(n_trees, np.exp(logs), words == 0)
 
 
 @lru_cache(maxsize=64)
@@ -86,16 +85,15 @@ def _nodes_by_depth(p: float, max_length: int) -> np.ndarray:
 
     The path to a node at depth d leaves d trees beside it, and a branching has two more below it.
     """
-    passing = finishing(total_length(1, p, max_length).sum(), max_length)
-    columns = []
-    for depth in range(max_length):
-        paths = (2 * (1 - p)) ** depth / passing
-        branchings = (1 - p) * total_length(depth + 2, p, max_length).sum()
-        leaves = p * total_length(depth, p, max_length - 1).sum()
-        columns.append((paths * branchings, paths * leaves))
-        if columns[-1][0] < 1e-18:
+    passing, parts = finishing(total_length(1, p, max_length).sum(), max_length), []
+    for first in range(0, max_length, 16):
+        depths = np.arange(first, min(first + 16, max_length) + 2)
+        chances = total_length(depths[:, None], p, max_length)
+        branchings, leaves = (1 - p) * chances[2:].sum(axis=1), p * chances[:-2, :-1].sum(axis=1)
+        parts.append((2 * (1 - p)) ** depths[:-2] / passing * [branchings, leaves])
+        if parts[-1][0, -1] < 1e-18:
             break
-    return np.array(columns).T.copy()
+    return np.hstack(parts)
 
 
 @kernel
