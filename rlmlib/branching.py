@@ -16,6 +16,7 @@ from .sparse import AnyGrammar, SparseGrammar
 _SMALL = 500  # So few symbols are quick to factorise, however they are linked.
 _ENDLESS = 1e12  # A mean size beyond this cannot be told from an infinite one.
 _FINISHING: WeakKeyDictionary[Any, AnyGrammar | None] = WeakKeyDictionary()
+_VISITS: WeakKeyDictionary[Any, np.ndarray | None] = WeakKeyDictionary()
 
 
 class Series:
@@ -61,7 +62,9 @@ def mean_visits(grammar: AnyGrammar) -> np.ndarray | None:
 
 
 def require_finite_mean(grammar: AnyGrammar, advice: str) -> np.ndarray:
-    if (visits := mean_visits(grammar)) is None:
+    if grammar not in _VISITS:
+        _VISITS[grammar] = mean_visits(grammar)
+    if (visits := _VISITS[grammar]) is None:
         raise ValueError(f"grammar has no finite mean sentence length: {advice}")
     return visits
 
