@@ -95,6 +95,8 @@ class Results:
         figure.set_layout_engine("none")  # The layout is settled, and costs as much as drawing.
         with _outputs.replacing(folder / f"{name}.pdf") as draft:
             figure.savefig(draft)
+        if "inline" in plt.get_backend():  # Jupyter would draw it once more before showing it.
+            figure.stale = False
 
     def finding(
         self, name: str, value: Any, error: Any = 0.0, *, say: str | None = None, n: Any = None
