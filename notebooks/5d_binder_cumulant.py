@@ -65,17 +65,25 @@ plot.use_style()
 # distribution does, and negative if a few are far above the rest. We compute the frequencies
 # exactly, and leave out the start symbol, which begins every sentence. Rare grammars matter a great
 # deal to $U$, so we draw thousands of the small ones, in batches. Large ones cost more: we draw 500
-# at $N = 40$, and only 60 at 160.
+# at $N = 40$, and only 60 at 160. The frequencies depend only on how often each symbol is a child
+# of each other, so we add up the weights of the rules in that way and build no whole grammar.
 
 
 # %%
+def children(normals, eps_d):
+    """Single precision is ample here, and several times faster, if no weight underflows."""
+    weights = np.exp(np.maximum(theory.spread(eps_d) * normals, -80))
+    ones = np.ones(len(normals), "float32")
+    return ones @ weights + weights @ ones
+
+
 def symbols(N, temperatures, batch, rng):
     frequencies = {eps_d: [] for eps_d in temperatures}
     for _ in range(batch):
         normals = rng.standard_normal((N, N, N))
+        normals = (normals - normals.max(axis=(1, 2), keepdims=True)).astype("float32")
         for eps_d, found in frequencies.items():
-            grammar = rlm.Grammar.from_log_weights(theory.spread(eps_d) * normals, np.zeros((N, 1)))
-            found.append(exact.symbol_distribution(grammar)[1:])
+            found.append(exact.symbols_from_children(children(normals, eps_d))[1:])
     pooled = [rlm.moments(np.ravel(found) / batch) for found in frequencies.values()]
     return pd.DataFrame({"eps_d": temperatures, "U": pooled})
 
