@@ -274,9 +274,9 @@ def next_level(messages, sums, weights, rng):
     left, right = (
         messages[child, rng.integers(size, size=(N, size))] for child in divmod(rules, N)
     )
-    new = np.array(
-        [((b @ weights).reshape(-1, N, N) @ c[..., None])[..., 0] for b, c in zip(left, right)]
-    )
+    parts = (np.array_split(side.reshape(-1, N), 8) for side in [left, right])  # To fit the cache.
+    new = [(b @ weights).reshape(-1, N, N) @ c[..., None] for b, c in zip(*parts)]
+    new = np.concatenate(new).reshape(N, size, N)
     new /= new.sum(axis=2, keepdims=True)
     new /= new.mean(axis=(0, 1))  # The mean must be even. Left alone, its noise would grow.
     return np.maximum(new / new.sum(axis=2, keepdims=True), 1e-9)
