@@ -26,7 +26,7 @@
 
 # %%
 import numpy as np
-from scipy.stats import entropy
+from scipy.special import entr
 
 import rlmlib as rlm
 from rlmlib import exact, plot, scaling
@@ -76,7 +76,7 @@ plot.use_style()
 grammar = rlm.Ensemble(N=sizes[0], T=T, eps_d=eps_d, eps_s=0.5).draw(rng=seed)
 pi = exact.tag_distribution(grammar, max_length)
 text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=seed)
-print(f"The exact word entropy is {entropy(pi @ grammar.O):.2f} nats.")
+print(f"The exact word entropy is {entr(pi @ grammar.O).sum():.2f} nats.")
 print(f"Counting {len(text.words):,} words gives {rlm.surface_entropy(text):.2f}.")
 
 # %% [markdown]
