@@ -23,7 +23,8 @@ _TAIL, _OVER_TAIL = ziggurat.ziggurat_nor_r, ziggurat.ziggurat_nor_inv_r
 def fill_normal(out: np.ndarray, mean: float, deviation: float, rng: np.random.Generator) -> None:
     """`rng.normal`, into an array that is already there."""
     bits = rng.bit_generator
-    if out.size < 4096 or type(bits) is not np.random.PCG64:
+    compiled = not numba.config.DISABLE_JIT  # type: ignore[attr-defined]
+    if not (compiled and out.size >= 4096 and type(bits) is np.random.PCG64):
         out[:] = rng.normal(mean, deviation, out.shape)
         return
     with bits.lock:

@@ -38,6 +38,7 @@ def test_kernels_can_run_as_plain_python_and_nltk_waits_until_it_is_needed():
 import sys, rlmlib as rlm
 grammar = rlm.Ensemble(3, 4, 0.2, 0.2).draw_lazy(1)
 print(rlm.sample(grammar, 4, rng=2).words[:6], rlm.sampling._fill.__class__.__name__)
+rlm.sample(rlm.Ensemble(16, 4, 0.2, 0.2).draw(1), 4)
 assert "nltk" not in sys.modules
 """
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
