@@ -7,6 +7,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 # Numba notices an edit to a kernel's own file, but not to a callee in another. Kernels call
@@ -39,8 +40,11 @@ def kernel(function: Callable[..., Any]) -> Any:
 
 
 def inline(function: Callable[..., Any]) -> Any:
-    """Compile a small function into each kernel that calls it."""
-    return numba.njit(inline="always", error_model="numpy")(function)
+    """Compile a small function into each kernel that calls it.
+
+    LLVM inlines it. Numba's own `inline` would type it again at every call, which is far slower.
+    """
+    return register_jitable(forceinline=True, error_model="numpy")(function)
 
 
 def new_state(rng: np.random.Generator) -> np.ndarray:
@@ -71,6 +75,21 @@ def to_uniform(bits: Any) -> float:
 @inline
 def uniform(state: np.ndarray) -> float:
     return to_uniform(random_bits(state))
+
+
+@inline
+def search(sums: np.ndarray, a: int, n: int, u: float) -> int:
+    """Where a share u of the total falls among the n running sums of row a.
+
+    We cut into sixths and count, since the processor would mispredict the branches of a bisection.
+    """
+    target, low, size = u * sums[a, U(n - 1)], 0, n
+    while size > 1:
+        size, passed = (size + 5) // 6, 0
+        for i in range(1, 6):
+            passed += sums[a, U(min(low + i * size, n) - 1)] < target
+        low += passed * size
+    return low
 
 
 @inline

@@ -48,7 +48,7 @@ def _carry(_: Any, a: Any, b: Any) -> Any:
     return a(a, b), build
 
 
-@kernel
+@inline
 def _advance(high: Any, low: Any, step_high: Any, step_low: Any) -> tuple[Any, Any, Any]:
     """The next state, in two halves, and its 64 random bits."""
     high = high * _FACTOR_LOW + low * _FACTOR_HIGH + _carry(low, _FACTOR_LOW) + step_high

@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from . import _checks
 from ._checks import Seed
-from ._compiled import kernel, new_state, uniform
+from ._compiled import kernel, new_state, search, uniform
 from .forest import Forest
 from .grammar import Grammar, log, require_stored
 
@@ -90,13 +90,15 @@ def _log_sum(logs: np.ndarray, axis: int | tuple[int, int]) -> np.ndarray:
 
 
 @kernel
-def _choose(logs: np.ndarray, log_total: float, u: float) -> int:
-    """An index drawn in proportion to exp(logs)."""
-    for i in range(len(logs)):
+def _choose(logs: np.ndarray, n: int, log_total: float, u: float) -> int:
+    """An index below n, drawn in proportion to exp(logs)."""
+    likeliest = 0
+    for i in range(n):
         u -= math.exp(logs[i] - log_total)
         if u < 0:
             return i
-    return int(logs.argmax())  # Rounding left a sliver over.
+        likeliest = i if logs[i] > logs[likeliest] else likeliest
+    return likeliest  # Rounding left a sliver over.
 
 
 @kernel
@@ -110,15 +112,21 @@ def _grow(
     shapes: np.ndarray,
     words: np.ndarray,
 ) -> None:
-    pending, word = [(0, len(words))], 0
+    N, sizes, logs = len(deep), np.empty(len(nodes), np.int64), np.empty(deep.shape[1] + len(Z))
+    nodes[0], sizes[0], word = 0, len(words), 0
     for node in range(len(nodes)):
-        a, size = pending.pop()
-        nodes[node], shapes[node] = a, size > 1
+        a, size = nodes[node], sizes[node]
+        shapes[node] = size > 1
         if size == 1:
-            words[word] = np.searchsorted(lexicon[a], uniform(state) * lexicon[a, -1])
+            words[word] = search(lexicon, a, lexicon.shape[1], uniform(state))
             word += 1
-        else:
-            rule = _choose(deep[a] + pairs[size], Z[size, a], uniform(state))
-            b, c = divmod(rule, len(deep))
-            left = 1 + _choose(Z[1:size, b] + Z[1:size, c][::-1], pairs[size, rule], uniform(state))
-            pending += [(c, size - left), (b, left)]
+            continue
+        for rule in range(N * N):
+            logs[rule] = deep[a, rule] + pairs[size, rule]
+        rule = _choose(logs, N * N, Z[size, a], uniform(state))
+        b, c = rule // N, rule % N
+        for k in range(1, size):
+            logs[k - 1] = Z[k, b] + Z[size - k, c]
+        left = 1 + _choose(logs, size - 1, pairs[size, rule], uniform(state))
+        nodes[node + 1], sizes[node + 1] = b, left
+        nodes[node + 2 * left], sizes[node + 2 * left] = c, size - left

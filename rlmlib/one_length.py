@@ -80,10 +80,11 @@ def _grow(
     nodes: np.ndarray,
     shapes: np.ndarray,
 ) -> None:
-    pending = [(0, Z.shape[1] - 1)]
+    widths = np.empty(len(nodes), np.int64)
+    nodes[0], widths[0] = 0, Z.shape[1] - 1
     for node in range(len(nodes)):
-        a, width = pending.pop()
-        nodes[node], shapes[node] = a, width > 1
+        a, width = nodes[node], widths[node]
+        shapes[node] = width > 1
         if width > 1:
             u, b, c, left = uniform(state), 0, 0, 0
             for r in range(starts[a], starts[a + 1]):
@@ -91,4 +92,5 @@ def _grow(
                     share = logs[r] + Z[rules[r, 1], k] + Z[rules[r, 2], width - k] - Z[a, width]
                     if u >= 0 and share > -40:
                         u, b, c, left = u - math.exp(share), rules[r, 1], rules[r, 2], k
-            pending += [(c, width - left), (b, left)]
+            nodes[node + 1], widths[node + 1] = b, left
+            nodes[node + 2 * left], widths[node + 2 * left] = c, width - left

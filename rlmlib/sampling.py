@@ -7,7 +7,7 @@ import numpy as np
 
 from . import _checks
 from ._checks import Seed
-from ._compiled import U, inline, kernel, new_state, random_bits, uniform
+from ._compiled import U, inline, kernel, new_state, random_bits, search, uniform
 from .forest import Forest
 from .grammar import Grammar
 from .lazy import LazyGrammar, label_trees
@@ -163,18 +163,6 @@ def _alias_tables(
 
 
 @inline
-def _search(sums: np.ndarray, a: int, n: int, u: float) -> int:
-    """`np.searchsorted` among the n sums of row a, by sixths. Halves would be mispredicted."""
-    target, low, size = u * sums[a, U(n - 1)], 0, n
-    while size > 1:
-        size, passed = (size + 5) // 6, 0
-        for i in range(1, 6):
-            passed += sums[a, U(min(low + i * size, n) - 1)] < target
-        low += passed * size
-    return low
-
-
-@kernel
 def _skip_failure(p: float, max_length: int, state: np.ndarray, ahead: np.ndarray) -> int:
     """If the next sentence will be too long, use up its random numbers, and count its nodes.
 
@@ -227,7 +215,7 @@ def _fill(
         while depth and word + depth <= limit:
             if alias is None:
                 # A group, and then a rule within the group.
-                group = _search(table, a, table.shape[1], uniform(state))
+                group = search(table, a, table.shape[1], uniform(state))
                 deep, key = group < n_deep, np.int64(a) * table.shape[1] + group
                 first, place = _GROUP * (group - (not deep) * n_deep), U(key % _KEPT_GROUPS)
                 if kept[place] != key:
@@ -237,7 +225,7 @@ def _fill(
                         if i < width:
                             total += M[a, U(first + i)] if deep else O[a, U(first + i)]
                         running[place, i] = total
-                rule = first + (not deep) * N * N + _search(running, place, _GROUP, uniform(state))
+                rule = first + (not deep) * N * N + search(running, place, _GROUP, uniform(state))
             else:
                 u = uniform(state) * table.shape[1]
                 column = int(u)

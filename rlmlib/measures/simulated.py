@@ -96,7 +96,10 @@ def _summary(words: np.ndarray, joined: np.ndarray) -> np.ndarray:
 @kernel
 def _shapes(lengths: np.ndarray, state: np.ndarray) -> np.ndarray:
     """For each length, one of its binary trees in preorder, all equally likely."""
-    shapes, node = np.empty((2 * lengths - 1).sum(), np.bool_), 0
+    size = node = 0
+    for length in lengths:
+        size += 2 * length - 1
+    shapes = np.empty(size, np.bool_)
     for length in lengths:
         due = 1
         for left in range(2 * length - 1, 0, -1):

@@ -129,7 +129,9 @@ def _store(
         for block in range(len(parts)):
             for a in range(f.shape[1]):
                 f[row, a] += parts[block, s, a]
-        largest = f[row].max()
+        largest = 0.0
+        for a in range(f.shape[1]):
+            largest = max(largest, f[row, a])
         scale[row] += np.log(largest)
         for a in range(f.shape[1]):
             small = f[row, a]
