@@ -1,8 +1,8 @@
-"""Each notebook on a single grammar, with every cell run twice. CI also runs each in a kernel."""
+"""Each notebook on a single grammar, with its cells run twice. CI also runs each in a kernel."""
 
-import ast
 import io
 import re
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 
 import joblib
@@ -51,24 +51,33 @@ def state(value):
     return repr(value) if isinstance(value, int | float | str) else None
 
 
+def states(namespace):
+    found = {name: state(value) for name, value in namespace.items() if name[:2] != "__"}
+    return {name: value for name, value in found.items() if value is not None}
+
+
 def run(source, namespace):
     with redirect_stdout(io.StringIO()):
         exec(source, namespace)
     plt.close("all")
-    return {name: state(value) for name, value in namespace.items() if name[:2] != "__"}
+    return states(namespace)
 
 
 def changed_by_a_second_run(source, namespace):
-    if all(isinstance(part, ast.FunctionDef) for part in ast.parse(source).body):
-        return exec(source, namespace)
-    first, second = run(source, namespace), run(source, namespace)
-    return [name for name in second if first.get(name) != second[name]]
+    before, first = states(namespace), run(source, namespace)
+    if first == before and not any(isinstance(value, Iterator) for value in namespace.values()):
+        return []  # It only showed something, so a second run would start where the first did.
+    second = run(source, namespace)
+    return [name for name in first | second if first.get(name) != second.get(name)]
 
 
 def test_a_cell_that_builds_on_itself_is_caught():
     namespace = {"table": pd.Series([1.0]), "rng": np.random.default_rng(0)}
     assert changed_by_a_second_run("table = table + 0.01", namespace) == ["table"]
     assert changed_by_a_second_run("rng.random()", namespace) == ["rng"]
+    assert changed_by_a_second_run("table.iloc[0] += 1", namespace) == ["table"]
+    with pytest.raises(StopIteration):
+        changed_by_a_second_run("next(steps)", {"steps": iter([1])})
 
 
 @pytest.mark.filterwarnings("ignore")
