@@ -91,8 +91,8 @@ def check_that_tables_slow_to_send_arrive_and_are_cached(client, cache):
 
 
 # One test, since starting a cluster takes longer than all of its checks.
-def test_a_cluster_from_before_its_first_worker_to_the_death_of_its_last(cluster, tmp_path):
-    client, workers, _ = cluster
+def test_a_cluster_from_before_its_first_worker_to_the_death_of_its_scheduler(cluster, tmp_path):
+    client, workers, scheduler = cluster
     with pytest.raises(ConnectionError, match="no workers"):
         rlm.sweep(make_measure(), {"N": [5]}, 2, scheduler=client, timeout=0.4)
 
@@ -112,9 +112,6 @@ def test_a_cluster_from_before_its_first_worker_to_the_death_of_its_last(cluster
     with pytest.raises(ConnectionError, match="no workers"):
         rlm.sweep(make_measure(tmp_path), {"N": [5]}, 400, scheduler=client, timeout=0.4)
 
-
-def test_a_scheduler_that_dies_is_an_error(cluster, tmp_path):
-    client, workers, scheduler = cluster
     (worker,) = workers(1)
     kill_once_working(scheduler, tmp_path / f"{worker.pid}.pid")
     with pytest.raises(ConnectionError, match="scheduler"):
