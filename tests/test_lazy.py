@@ -44,7 +44,8 @@ def test_lazy_and_stored_ensembles_have_the_same_law(N, T, eps):
     ensemble, seeds = rlm.Ensemble(N, T, eps, eps), range(1200)
     ours = [row_features(ensemble.draw_lazy(seed).to_stored()) for seed in seeds]
     stored = [row_features(ensemble.draw(seed)) for seed in seeds]
-    warmer = [row_features(replace(ensemble, eps_d=1.5 * eps).draw(seed)) for seed in seeds]
+    warm = replace(ensemble, eps_d=1.5 * eps)
+    warmer = [{"entropy": entr(warm.draw(seed).M[0]).sum()} for seed in seeds]
 
     def agreement(rows, name):
         return ks_2samp([row[name] for row in ours], [row[name] for row in rows]).pvalue
