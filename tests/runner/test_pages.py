@@ -37,7 +37,8 @@ SETTLED = """async () => {
 
 @pytest.fixture(scope="module")
 def tab():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    builds = ["chromium-headless-shell", "chromium", "chromium-browser"]  # The fastest first.
+    chromium = next(filter(None, map(shutil.which, builds)), None)
     if not chromium:
         (pytest.fail if "CI" in os.environ else pytest.skip)("chromium is not on PATH")
     with sync_playwright() as playwright:
