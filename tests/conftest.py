@@ -43,6 +43,7 @@ def write(tmp_path):
     def write(name, content):
         path = tmp_path / name
         path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)  # Some file systems wait for the disk when we overwrite.
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
@@ -56,6 +57,6 @@ def corpora():
     return Path(os.environ["RLMLIB_CORPORA"]).resolve()
 
 
-def pytest_collection_finish():
-    """The imported packages hold a million objects, which each full collection would visit."""
+def pytest_runtest_setup():
+    """A test's own `gc.collect`, and pytest's last, need not visit all that came before."""
     gc.freeze()
