@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
-from contextlib import redirect_stdout
+from contextlib import nullcontext, redirect_stdout
 
 import joblib
 import matplotlib.pyplot as plt
@@ -87,6 +87,7 @@ def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_p
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(rlm.Results, "figure", lambda *_: None)
     monkeypatch.setattr("rlmlib.results.sweep", lambda *a, **k: rlm.sweep(*a, **k | {"n_jobs": 1}))
+    monkeypatch.setattr("rlmlib.sweeps.threadpool_limits", nullcontext)  # There is one thread.
     namespace = {"__name__": "__main__"}
     for source in cells(name, n_grammars=1, binder_grammars=1):
         assert not changed_by_a_second_run(source, namespace), source

@@ -295,10 +295,16 @@ def test_refresh_takes_only_its_own_tables_and_all_or_none(run, write, tmp_path,
 
     write("book/notebooks/c.py", TABLES)
     old = [write("book/data/mine.csv", "old"), write("book/notebooks/c.ipynb", "old")]
-    with monkeypatch.context() as patch:
-        patch.setattr(shutil, "copyfile", fill)
-        assert run("book/notebooks/c.py", "--refresh") == 1
-    assert [file.read_text() for file in old] == ["old", "old"]
+
+    def on_a_full_disk_and_again(*arguments):
+        with monkeypatch.context() as patch:
+            patch.setattr(shutil, "copyfile", fill)
+            assert not succeeded(*arguments)
+        assert [file.read_text() for file in old] == ["old", "old"]
+        return succeeded(*arguments)
+
+    succeeded = cli._succeeded
+    monkeypatch.setattr(cli, "_succeeded", on_a_full_disk_and_again)
     assert run("book/notebooks/c.py", "--refresh") == 0
     assert sorted(os.listdir(tmp_path / "book/data")) == ["mine.csv", "mine.json"]
     assert rlm.read_table(old[0]).a.tolist() == ["full"]

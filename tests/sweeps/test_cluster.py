@@ -112,12 +112,15 @@ def test_a_cluster_from_before_its_first_worker_to_the_death_of_its_scheduler(cl
     with pytest.raises(ConnectionError, match="no workers"):
         rlm.sweep(make_measure(tmp_path), {"N": [5]}, 400, scheduler=client, timeout=0.4)
 
+    def wait(rng):
+        (tmp_path / f"{os.getpid()}.pid").touch()
+        time.sleep(0.02)
+        return {}
+
     (worker,) = workers(1)
     kill_once_working(scheduler, tmp_path / f"{worker.pid}.pid")
     with pytest.raises(ConnectionError, match="scheduler"):
-        rlm.sweep(
-            make_measure(tmp_path), {"N": [5]}, 400, scheduler=client.scheduler.address, timeout=2
-        )
+        rlm.sweep(wait, {}, 400, scheduler=client.scheduler.address, timeout=2)
     client.close(timeout=2)
 
 

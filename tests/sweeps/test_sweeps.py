@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -243,40 +244,35 @@ def test_a_measure_that_reads_files_is_not_cached(write, tmp_path):
 
 
 SCRIPT = """
-import sys, time, rlmlib as rlm
+import time, rlmlib as rlm
 def slow(x, rng):
     time.sleep(0.03)
-    print("computed")
     return {"y": rng.random(), "set": "a" in {"a", "b", "c"}}
-rlm.sweep(slow, {"x": range(80)}, 1, cache=sys.argv[1], n_jobs=2).to_csv(sys.argv[2])
+def run(cache):
+    return rlm.sweep(slow, {"x": range(80)}, 1, cache=cache, n_jobs=2)
 """
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-def test_two_runs_at_once_resume_interrupted_ones(write, tmp_path):
+def test_two_runs_at_once_resume_interrupted_ones(tmp_path, calls):
     def saved():
         return sum(file.stat().st_size for file in tmp_path.glob("cache/*/*"))
 
-    command = [sys.executable, write("run.py", SCRIPT), tmp_path / "cache"]
+    command = [sys.executable, "-c", f"{SCRIPT}run('cache')"]
     # A test run in the background would otherwise pass its deafness to Ctrl-C on.
     hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     for blow in [signal.SIGINT, signal.SIGKILL]:
         enough = saved() + 800
-        victim = subprocess.Popen(
-            [*command, tmp_path / "0.csv"], stdout=subprocess.DEVNULL, preexec_fn=hear
-        )
+        victim = subprocess.Popen(command, cwd=tmp_path, preexec_fn=hear)
         while saved() < enough and victim.poll() is None:
             time.sleep(0.01)
         victim.send_signal(blow)
         assert victim.wait(60) != 0
-    runs = [
-        subprocess.Popen([*command, tmp_path / f"{i}.csv"], stdout=subprocess.PIPE) for i in [1, 2]
-    ]
-    computed = [run.communicate(timeout=120)[0].count(b"computed") for run in runs]
-    assert [run.returncode for run in runs] == [0, 0]
-    first, second = (pd.read_csv(tmp_path / f"{i}.csv") for i in [1, 2])
+    exec(SCRIPT, here := {"__name__": "__main__"})
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(here["run"], [tmp_path / "cache"] * 2)
     assert first.y.equals(second.y) and first.y.nunique() == 80
-    assert 1 < max(computed) <= 65  # Each interrupted run has spared them about ten rows.
+    assert 4 < len(calls) <= 2 * 65  # Each interrupted run has spared them about ten rows.
 
 
 def test_with_digits_the_last_bit_of_a_grid_value_does_not_change_the_seed():
