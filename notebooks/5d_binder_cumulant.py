@@ -9,7 +9,7 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     effort: 120
+#     effort: 40
 #     part: beyond
 #     split_from: 5a_large_N
 # ---

@@ -10,7 +10,7 @@
 #     name: python3
 #   rlm:
 #     after: 5a_large_N 5c_words_at_large_N
-#     effort: 60
+#     effort: 25
 #     part: audit
 #     split_from: 5a_large_N
 # ---
