@@ -36,8 +36,7 @@ def fill_normal(out: np.ndarray, mean: float, deviation: float, rng: np.random.G
         bits.state = record
 
 
-@numba.extending.intrinsic
-def _carry(_: Any, a: Any, b: Any) -> Any:
+def _carry_code(_: Any, a: Any, b: Any) -> Any:
     """The upper 64 bits of a product."""
 
     def build(context: Any, builder: Any, signature: Any, factors: Any) -> Any:
@@ -46,6 +45,9 @@ def _carry(_: Any, a: Any, b: Any) -> Any:
         return builder.trunc(builder.lshr(product, wide(64)), factors[0].type)
 
     return a(a, b), build
+
+
+_carry: Any = numba.extending.intrinsic(_carry_code)
 
 
 @inline
