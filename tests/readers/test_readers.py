@@ -354,7 +354,8 @@ def test_what_cannot_be_read_says_why(write, tmp_path, monkeypatch):
 
 
 def test_a_hundred_thousand_different_words_need_no_square_array(write):
-    path = write("a.txt", "\n".join(f"a{i} a{i + 1} a{i + 2}" for i in range(0, 100_000, 2)))
+    words = [f"a{i}" for i in range(100_001)]
+    path = write("a.txt", "\n".join(" ".join(words[i : i + 101]) for i in range(0, 100_000, 100)))
     corpus = rlm.read_corpus(path)
     rlm.clustering(corpus.select(0))  # Compiling is very slow while memory is traced.
     tracemalloc.start()
