@@ -3,17 +3,16 @@ import os
 import re
 import shutil
 import signal
-import subprocess
 import sys
 import time
 from argparse import Namespace
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
 import joblib
 import nbformat
+import processes
 import psutil
 import pytest
 
@@ -339,7 +338,8 @@ def test_an_early_exit_is_a_success_and_a_dead_kernel_keeps_what_ran(run, write,
     cells = "# %%\nimport os, sys; print('ran')\n\n# %%\n{}\n\n# %%\nprint('too far')"
     write("0.py", cells.format("sys.exit(0)"))
     write("1.py", cells.format("os._exit(1)"))
-    assert run("0.py", "1.py") == 1 and capsys.readouterr().err.endswith("rlm: failed: 1\n")
+    assert run("0.py", "1.py", "--jobs", "2") == 1
+    assert capsys.readouterr().err.endswith("rlm: failed: 1\n")
     assert printed(tmp_path / "out/1.ipynb") == "ran\n"
     assert "too far" not in printed(tmp_path / "out/0.ipynb")
 
@@ -355,7 +355,7 @@ def test_an_old_format_and_another_language_run(run, write, tmp_path, monkeypatc
     argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
     write("kernels/other/kernel.json", json.dumps(spec | {"argv": argv, "env": {"WHO": "other"}}))
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
-    assert run("old.ipynb", "other.ipynb") == 0
+    assert run("old.ipynb", "other.ipynb", "--jobs", "2") == 0
     assert [printed(tmp_path / f"out/{n}.ipynb") for n in ["old", "other"]] == ["3\n", "other\n"]
 
 
@@ -419,20 +419,19 @@ def test_a_killed_run_leaves_no_process(blow, status, work, write, tmp_path):
             return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
 
     names = [write(f"{n}.py", BUSY.format(work if n == "a" else "wait(0)")).name for n in "abc"]
-    code = f"from rlmlib.runner.cli import main; exit(main(['run', '--jobs', '2', *{names}]))"
-    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    victim = subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, preexec_fn=hear)
+    code = f"from rlmlib.runner.cli import main; sys.exit(main(['run', '--jobs', '2', *{names}]))"
+    victim = processes.start(code, tmp_path)
     while len(list(tmp_path.glob("*.busy"))) < 2:
-        assert victim.poll() is None
+        assert victim.is_alive()
         time.sleep(0.05)
     family = psutil.Process(victim.pid).children(recursive=True)
-    victim.send_signal(getattr(signal, blow))
+    os.kill(victim.pid, getattr(signal, blow))
     deadline = time.monotonic() + 30
     while (left := list(filter(alive, family))) and time.monotonic() < deadline:
         time.sleep(0.1)
     for process in left:
         process.kill()
-    assert len(family) >= 3 and not left and victim.wait(60) == status
+    assert len(family) >= 3 and not left and processes.exit_status(victim) == status
     if blow == "SIGINT":
         assert sorted(os.listdir(tmp_path / "out")) == ["a.ipynb", "b.ipynb"]
         assert (

@@ -3,13 +3,12 @@
 import os
 import queue
 import socket
-import subprocess
-import sys
 import threading
 import time
 from unittest.mock import Mock
 
 import pandas as pd
+import processes
 import pytest
 
 import rlmlib as rlm
@@ -21,14 +20,14 @@ distributed = pytest.importorskip("distributed")
 @pytest.fixture
 def cluster(tmp_path):
     """A client of a new scheduler, and a function that starts workers."""
-    processes = []
+    running = []
 
     def start(program, *arguments):
-        command = [sys.executable, "-m", f"distributed.cli.dask_{program}", "--host", "127.0.0.1"]
-        quiet = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        file = ["--scheduler-file", tmp_path / "scheduler.json"]
-        processes.append(subprocess.Popen([*command, *quiet, *file, *arguments], cwd=tmp_path))
-        return processes[-1]
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        options = [*local, "--scheduler-file", "scheduler.json", *arguments]
+        code = f"from distributed.cli.dask_{program} import main; main({options})"
+        running.append(processes.start(code, tmp_path))
+        return running[-1]
 
     def workers(n):
         started = [start("worker", "--no-nanny", "--nthreads", "1") for _ in range(n)]
@@ -40,11 +39,11 @@ def cluster(tmp_path):
         with distributed.Client(
             scheduler_file=tmp_path / "scheduler.json", timeout=90, set_as_default=False
         ) as client:
-            yield client, workers, processes[0]
+            yield client, workers, running[0]
     finally:
-        for process in processes:
+        for process in running:
             process.kill()
-            process.wait()
+            process.join()
 
 
 def make_measure(marks=None):
@@ -60,7 +59,7 @@ def make_measure(marks=None):
 
 def kill_once_working(process, mark):
     def watch():
-        while not mark.exists() and process.poll() is None:
+        while not mark.exists() and process.is_alive():
             time.sleep(0.01)
         time.sleep(0.2)
         process.kill()
@@ -78,7 +77,7 @@ def check_rows_and_errors(client, grid, local):
 def check_that_tables_slow_to_send_arrive_and_are_cached(client, cache):
     class Slow(int):
         def __reduce__(self):
-            time.sleep(0.8)
+            time.sleep(0.6)
             return int, (int(self),)
 
     def measure(rng):
@@ -103,7 +102,7 @@ def test_a_cluster_from_before_its_first_worker_to_the_death_of_its_scheduler(cl
 
     kill_once_working(victim, tmp_path / f"{victim.pid}.pid")
     remote = rlm.sweep(make_measure(tmp_path), grid, 40, seed=3, scheduler=client.scheduler.address)
-    assert victim.poll() is not None
+    assert not victim.is_alive()
     pd.testing.assert_frame_equal(remote, local)
     check_that_tables_slow_to_send_arrive_and_are_cached(client, tmp_path / "cache")
 

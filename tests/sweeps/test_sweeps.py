@@ -1,6 +1,5 @@
 import os
 import signal
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +7,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import processes
 import pytest
 import scipy.io
 
@@ -248,8 +248,8 @@ import time, rlmlib as rlm
 def slow(x, rng):
     time.sleep(0.03)
     return {"y": rng.random(), "set": "a" in {"a", "b", "c"}}
-def run(cache):
-    return rlm.sweep(slow, {"x": range(80)}, 1, cache=cache, n_jobs=2)
+def run(cache, n_jobs=2):
+    return rlm.sweep(slow, {"x": range(80)}, 1, cache=cache, n_jobs=n_jobs)
 """
 
 
@@ -258,19 +258,16 @@ def test_two_runs_at_once_resume_interrupted_ones(tmp_path, calls):
     def saved():
         return sum(file.stat().st_size for file in tmp_path.glob("cache/*/*"))
 
-    command = [sys.executable, "-c", f"{SCRIPT}run('cache')"]
-    # A test run in the background would otherwise pass its deafness to Ctrl-C on.
-    hear = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     for blow in [signal.SIGINT, signal.SIGKILL]:
         enough = saved() + 800
-        victim = subprocess.Popen(command, cwd=tmp_path, preexec_fn=hear)
-        while saved() < enough and victim.poll() is None:
+        victim = processes.start(f"{SCRIPT}run('cache')", tmp_path)
+        while saved() < enough and victim.is_alive():
             time.sleep(0.01)
-        victim.send_signal(blow)
-        assert victim.wait(60) != 0
+        os.kill(victim.pid, blow)
+        assert processes.exit_status(victim) != 0
     exec(SCRIPT, here := {"__name__": "__main__"})
     with ThreadPoolExecutor(2) as threads:
-        first, second = threads.map(here["run"], [tmp_path / "cache"] * 2)
+        first, second = threads.map(here["run"], [tmp_path / "cache"] * 2, [8, 8])
     assert first.y.equals(second.y) and first.y.nunique() == 80
     assert 4 < len(calls) <= 2 * 65  # Each interrupted run has spared them about ten rows.
 
