@@ -91,6 +91,6 @@ def _row_entropies(K: int) -> tuple[np.ndarray, np.ndarray]:
 
 def _entropies(logs: np.ndarray) -> np.ndarray:
     """Of each row, from the logs of its weights, of which the largest is 0."""
-    weights = np.exp(np.maximum(logs, -700))
+    weights = np.exp(np.maximum(logs, -500))  # Below -512, exp is much slower.
     sums = weights.sum(axis=1)
     return np.asarray(np.log(sums) - np.einsum("ij,ij->i", weights, logs) / sums)
