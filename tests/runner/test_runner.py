@@ -242,23 +242,6 @@ def test_side_by_side_each_refreshes_only_its_own_tables(run, write, tmp_path, m
     assert printed(tmp_path / "$HOME/notebooks/7_conclusion.ipynb") == "this run $HOME\n"
 
 
-def test_a_run_says_which_cell_it_is_in(run, write, monkeypatch, capsys):
-    def show(self, line):
-        shown(self, line)
-        if "cell 2 of 3" in line:
-            write("seen", "")
-
-    shown = progress.Progress.show
-    monkeypatch.setattr(progress.Progress, "show", show)
-    monkeypatch.setattr(progress, "LOG_SECONDS", 0)
-    wait = "for _ in range(600): os.path.exists('seen') or time.sleep(0.05)"
-    write("b.py", f"# %%\nimport os, time\n\n# %%\n{wait}\n\n# %%\npass")
-    assert run("b.py") == 0
-    assert re.search(
-        r"(?s)\[0 of 1 done\] b cell 2 of 3\n.*b \.\.\. \d+ s\n$", capsys.readouterr().out
-    )
-
-
 @pytest.mark.parametrize("terminal, expected", [(True, "one\r   \rtwo\r   \r"), (False, "")])
 def test_progress_stays_in_place_and_does_not_fill_a_log(terminal, expected, capsys, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
@@ -325,13 +308,26 @@ print(repr([window, sizes, low, high, limit, top, out]))
 """
 
 
-def test_any_literal_and_any_folder_reach_the_notebook(run, write, tmp_path):
-    write("b.py", LITERALS)
+def test_any_literal_and_folder_reach_a_run_that_says_where_it_is(
+    run, write, tmp_path, monkeypatch, capsys
+):
+    def show(self, line):
+        shown(self, line)
+        if "cell 5 of 6" in line:
+            write("seen", "")
+
+    shown = progress.Progress.show
+    monkeypatch.setattr(progress.Progress, "show", show)
+    monkeypatch.setattr(progress, "LOG_SECONDS", 0)
+    wait = "import os, time\nfor _ in range(600): os.path.exists('seen') or time.sleep(0.05)"
+    write("b.py", f"{LITERALS}\n# %%\n{wait}\n\n# %%\npass")
     out = "it's {x} [1] é"
     given = "-p low 2j -p limit 5 -p top [inf]".split()
     assert run("b.py", "--quick", *given, "--out", out) == 0
     expected = [(2, 5), {10: 2, (1, 2): {b"x"}}, 2j, 1, 5, [float("inf")], out]
     assert printed(tmp_path / out / "b.ipynb").splitlines()[-1] == repr(expected)
+    log = capsys.readouterr().out
+    assert re.search(r"(?s)\[0 of 1 done\] b cell 5 of 6\n.*b \.\.\. \d+ s\n$", log)
 
 
 def test_an_early_exit_is_a_success_and_a_dead_kernel_keeps_what_ran(run, write, tmp_path, capsys):
