@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import nullcontext, redirect_stdout
+from functools import partial
 
 import joblib
 import matplotlib.pyplot as plt
@@ -88,9 +89,20 @@ def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_p
     monkeypatch.setattr(rlm.Results, "figure", lambda *_: None)
     monkeypatch.setattr("rlmlib.results.sweep", lambda *a, **k: rlm.sweep(*a, **k | {"n_jobs": 1}))
     monkeypatch.setattr("rlmlib.sweeps.threadpool_limits", nullcontext)  # There is one thread.
+    last_tables = {}  # Each finding rewrites its notebook's table, and we need only the last.
+
+    def table(self, name, rows, write=rlm.Results.table):
+        if name.startswith("findings_"):
+            last_tables[name] = partial(write, self, name, rows)
+        else:
+            write(self, name, rows)
+
+    monkeypatch.setattr(rlm.Results, "table", table)
     namespace = {"__name__": "__main__"}
     for source in cells(name, n_grammars=1, binder_grammars=1):
         assert not changed_by_a_second_run(source, namespace), source
+    for write in last_tables.values():
+        write()
     assert {entry.name for entry in tmp_path.iterdir()} <= {"out"}
     for file in tmp_path.glob("out/tables/findings_*.csv"):
         found = rlm.read_table(file).dropna(subset=["value", "error"])
