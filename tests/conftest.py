@@ -1,6 +1,7 @@
 import compileall
 import gc
 import os
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,9 @@ def pytest_configure(config):
         # The networks here take a few steps, so optimising their code costs more than it saves.
         JAX_DISABLE_MOST_OPTIMIZATIONS="1",
     )
+    if any(jaxlib.version.startswith("0.10.") for jaxlib in distributions(name="jaxlib")):
+        # Its older code generator is faster still. A version that lacked the flag would abort.
+        os.environ.setdefault("XLA_FLAGS", "--xla_cpu_use_fusion_emitters=false")
 
 
 def pytest_collection():
