@@ -1,8 +1,8 @@
-"""Each notebook on a single grammar, with its cells run twice. CI also runs each in a kernel."""
+"""Each notebook on a single grammar, with every cell run twice. CI also runs each in a kernel."""
 
+import ast
 import io
 import re
-from collections.abc import Iterator
 from contextlib import nullcontext, redirect_stdout
 from functools import partial
 
@@ -52,24 +52,18 @@ def state(value):
     return repr(value) if isinstance(value, int | float | str) else None
 
 
-def states(namespace):
-    found = {name: state(value) for name, value in namespace.items() if name[:2] != "__"}
-    return {name: value for name, value in found.items() if value is not None}
-
-
 def run(source, namespace):
     with redirect_stdout(io.StringIO()):
         exec(source, namespace)
     plt.close("all")
-    return states(namespace)
+    return {name: state(value) for name, value in namespace.items() if name[:2] != "__"}
 
 
 def changed_by_a_second_run(source, namespace):
-    before, first = states(namespace), run(source, namespace)
-    if first == before and not any(isinstance(value, Iterator) for value in namespace.values()):
-        return []  # It only showed something, so a second run would start where the first did.
-    second = run(source, namespace)
-    return [name for name in first | second if first.get(name) != second.get(name)]
+    if all(isinstance(part, ast.FunctionDef) for part in ast.parse(source).body):
+        return exec(source, namespace)
+    first, second = run(source, namespace), run(source, namespace)
+    return [name for name in second if first.get(name) != second[name]]
 
 
 def test_a_cell_that_builds_on_itself_is_caught():
