@@ -254,7 +254,7 @@ def run(cache, n_jobs=2):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
-def test_two_runs_at_once_resume_interrupted_ones(tmp_path, calls):
+def test_two_runs_at_once_resume_interrupted_ones(tmp_path, monkeypatch):
     def saved():
         return sum(file.stat().st_size for file in tmp_path.glob("cache/*/*"))
 
@@ -265,11 +265,17 @@ def test_two_runs_at_once_resume_interrupted_ones(tmp_path, calls):
             time.sleep(0.01)
         os.kill(victim.pid, blow)
         assert processes.exit_status(victim) != 0
-    exec(SCRIPT, here := {"__name__": "__main__"})
+
+    def resume(_):
+        exec(SCRIPT, here := {"__name__": "__main__"})
+        return here["run"](tmp_path / "cache", 8), measures.count(here["slow"])
+
+    measures, run = [], rlm.sweeps._run
+    monkeypatch.setattr(rlm.sweeps, "_run", lambda *given: measures.append(given[0]) or run(*given))
     with ThreadPoolExecutor(2) as threads:
-        first, second = threads.map(here["run"], [tmp_path / "cache"] * 2, [8, 8])
+        (first, second), computed = zip(*threads.map(resume, range(2)))
     assert first.y.equals(second.y) and first.y.nunique() == 80
-    assert 4 < len(calls) <= 2 * 65  # Each interrupted run has spared them about ten rows.
+    assert 1 < max(computed) <= 65  # Each interrupted run has spared them about ten rows.
 
 
 def test_with_digits_the_last_bit_of_a_grid_value_does_not_change_the_seed():
