@@ -62,6 +62,7 @@ def _advance(high: Any, low: Any, step_high: Any, step_low: Any) -> tuple[Any, A
 
 @inline
 def _uniform(bits: Any) -> float:
+    """NumPy's rule, which keeps one more bit than our `to_uniform`."""
     return np.int64(bits >> U(11)) * 2.0**-53
 
 

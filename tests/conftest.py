@@ -62,5 +62,5 @@ def corpora():
 
 
 def pytest_runtest_setup():
-    """A test's own `gc.collect`, and pytest's last, need not visit all that came before."""
+    """A library's `gc.collect`, and pytest's last, need not visit all that came before."""
     gc.freeze()
