@@ -21,8 +21,8 @@
 #
 # Pairs that a child cannot have copied come into order with age, but so do those of an adult who
 # drops fewer and fewer words. And a text of 1,000 words cannot be placed on the phase diagram until
-# the child says that much, and even then the model fits her poorly. Without the transcripts we load
-# our measurements.
+# the child says that much, and even then the model fits only half of the earliest texts. Without
+# the transcripts we load our measurements.
 
 # %%
 import warnings
