@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from rlmlib import findings, read_table
+from rlmlib import read_table
+from rlmlib.book import findings
 
 # Measurements of other people's data, which a run makes again only if it has the corpora.
 MEASURED = ["children*.csv", "human_exponents*.csv", "treebank*.csv"]

@@ -4,12 +4,14 @@ from importlib import import_module
 from types import ModuleType
 
 from . import _homes, bias, claims, cohorts, exact, learning, literal, scaling, tails, theory
+from .book.results import Results
+from .book.tables import data_path, read_table, write_table
 from .corpus import Corpus
 from .ensemble import Ensemble
 from .exact.blocks import block_entropy
 from .forest import Forest, Tree
 from .grammar import Grammar
-from .hierarchy import fixed_depth, random_hierarchy, sample_levels
+from .hierarchy import fixed_depth, random_hierarchy
 from .lazy import LazyGrammar
 from .measures.agreement import order_agreement, side_consistency
 from .measures.controls import shuffle, subsample
@@ -41,11 +43,10 @@ from .readers import read_corpus
 from .readers.nltk_grammar import from_nltk, to_nltk
 from .readers.pcfg import read_grammar, write_grammar
 from .readers.source import ReadWarning
-from .results import Results
 from .sampling import sample
+from .sampling.levels import sample_levels
 from .sparse import SparseGrammar
 from .sweeps import SweepError, sweep
-from .tables import data_path, read_table, write_table
 
 _homes.keep_importable()
 

@@ -12,7 +12,7 @@ import numpy as np
 from llvmlite import ir
 from numba.np.random import _constants as ziggurat
 
-from ._compiled import U, inline, kernel
+from ._helpers.compiled import U, inline, kernel
 
 _FACTOR_HIGH, _FACTOR_LOW = U(0x2360ED051FC65DA4), U(0x4385DF649FCCF645)
 _WIDTHS = np.r_[ziggurat.wi_double, -ziggurat.wi_double]  # By layer, with the sign as a ninth bit.

@@ -3,17 +3,17 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks
+from ._helpers import checks
 
 __all__ = ["effective_temperature", "power_law", "staggered", "zipfian"]
 
 
 def _ranks(T: int) -> np.ndarray:
-    return np.arange(1, _checks.count("T", T) + 1)
+    return np.arange(1, checks.count("T", T) + 1)
 
 
 def _amplitude(h: float, eps_s: float) -> float:
-    return _checks.number("h", h) / _checks.temperature("eps_s", eps_s)
+    return checks.number("h", h) / checks.temperature("eps_s", eps_s)
 
 
 def zipfian(T: int, h: float, eps_s: float) -> np.ndarray:
@@ -29,12 +29,10 @@ def staggered(T: int, h: float, eps_s: float) -> np.ndarray:
 
 def power_law(T: int, alpha: float = 1.0) -> np.ndarray:
     """The field -alpha log B, which makes the weight of word B fall as B^-alpha."""
-    return -_checks.number("alpha", alpha) * np.log(_ranks(T))
+    return -checks.number("alpha", alpha) * np.log(_ranks(T))
 
 
 def effective_temperature(eps_s: float, bias: ArrayLike) -> float:
     """The eps_s at which an unbiased grammar is as heterogeneous as this biased one, Eq. 34."""
-    inverse = 1 / _checks.temperature("eps_s", eps_s) + 2 * np.mean(
-        _checks.array("bias", bias) ** 2
-    )
+    inverse = 1 / checks.temperature("eps_s", eps_s) + 2 * np.mean(checks.array("bias", bias) ** 2)
     return float(1 / inverse) if inverse else np.inf

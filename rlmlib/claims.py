@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import _display, findings
-from ._display import Text, joined, link, number, text
-from .judging import WORDS, judge
-from .results import Results
-from .tables import data_path, read_table
+from .book import display, findings
+from .book.display import Text, joined, link, number, text
+from .book.judging import WORDS, judge
+from .book.results import Results
+from .book.tables import data_path, read_table
 
 __all__ = ["headlines", "judge", "show", "verdicts"]
 
@@ -78,7 +78,7 @@ def headlines(table: pd.DataFrame, group: str) -> pd.DataFrame:
 def show(table: pd.DataFrame) -> None:
     """Rows of `verdicts` or `headlines`, each with its reason and a link to its evidence."""
     lines = [[text(claim), *_cells(row)] for claim, row in table.iterrows()]
-    _display.show(_display.table(["Claim", "Verdict", "Why"], lines))
+    display.show(display.table(["Claim", "Verdict", "Why"], lines))
 
 
 def _cells(row: pd.Series) -> list[Text]:

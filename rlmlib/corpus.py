@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from . import _checks, names
-from ._frozen import Frozen, private
-from ._joining import keep_apart
+from . import names
+from ._helpers import checks
+from ._helpers.frozen import Frozen, private
+from .children import keep_apart
 
 # What a sentence may carry, and the value that stands for unknown.
 _BY_SENTENCE = {"ages": np.nan, "child_ages": np.nan, "speakers": "", "sources": "", "folders": ""}
@@ -26,7 +27,7 @@ class _Blank:
 
     def __get__(self, corpus: Any, _: type) -> Any:
         if corpus is not None:
-            return _checks.read_only(np.full(len(corpus.words), "", object))
+            return checks.read_only(np.full(len(corpus.words), "", object))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -262,7 +263,7 @@ class Corpus(Frozen):
             ages := self.child_ages if _known(self.child_ages) else self.ages
         ) is None or not _known(ages):
             raise ValueError("by_age needs a corpus with ages: see ages= of read_corpus")
-        months, known = _checks.number("months", months, low=1e-3), ~np.isnan(ages)
+        months, known = checks.number("months", months, low=1e-3), ~np.isnan(ages)
         starts = (np.floor((ages[known] / months).round(9)) * months).round(9)
         return dict(sorted(self.select(known)._split(starts).items()))
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from . import _checks
-from ._checks import Seed
-from ._frozen import Frozen
+from ._helpers import checks
+from ._helpers.checks import Seed
+from ._helpers.frozen import Frozen
 from ._normals import fill_normal
 from .grammar import Grammar, adopt_log_weights, check_storable
 from .lazy import LazyGrammar
@@ -44,15 +44,15 @@ class Ensemble(Frozen):
     bias: Any = None
 
     def __post_init__(self) -> None:
-        _checks.settle_model(self)
+        checks.settle_model(self)
         if self.bias is not None:
-            bias = _checks.array("bias", self.bias)
+            bias = checks.array("bias", self.bias)
             if bias.shape not in [(self.T,), (self.N, self.T)] or not np.isfinite(bias).all():
                 raise ValueError(
                     f"bias must hold finite numbers in shape ({self.T},) or ({self.N}, {self.T}); "
                     f"its shape is {bias.shape}"
                 )
-            self.__dict__.update(bias=_checks.read_only(bias))
+            self.__dict__.update(bias=checks.read_only(bias))
 
     @classmethod
     def at(cls, N: int, T: int, x_d: float, x_s: float, p: float = 0.51) -> "Ensemble":
@@ -61,8 +61,8 @@ class Ensemble(Frozen):
         >>> rlm.Ensemble.at(N=10, T=100, x_d=1, x_s=1)
         Ensemble(N=10, T=100, eps_d=0.434294, eps_s=0.217147, p=0.51)
         """
-        N, T = _checks.count("N", N, 2, 10**9), _checks.count("T", T, 2, 10**9)
-        x_d, x_s = _checks.temperature("x_d", x_d), _checks.temperature("x_s", x_s)
+        N, T = checks.count("N", N, 2, 10**9), checks.count("T", T, 2, 10**9)
+        x_d, x_s = checks.temperature("x_d", x_d), checks.temperature("x_s", x_s)
         return cls(N, T, x_d / np.log(N), x_s / np.log(T), p)
 
     def draw(self, rng: Seed = None) -> Grammar:
@@ -72,7 +72,7 @@ class Ensemble(Frozen):
         """
         N, T = self.N, self.T
         check_storable(N, T, "Lower N or T, or use draw_lazy.")
-        rng = _checks.generator(rng)
+        rng = checks.generator(rng)
         # One block for log M and M, which the allocator reuses from draw to draw. It would hand two
         # back to the system, and fresh pages make a sweep at N = 80 half as slow again.
         log_M, room_for_M = np.empty((2, N, N, N))
@@ -86,7 +86,7 @@ class Ensemble(Frozen):
         """Draw one grammar from the same law, and store none of it."""
         if self.bias is not None:
             raise ValueError("bias needs stored surface rows: use draw, not draw_lazy")
-        key = int(_checks.generator(rng).integers(2**63))
+        key = int(checks.generator(rng).integers(2**63))
         return LazyGrammar(self.N, self.T, self.eps_d, self.eps_s, self.p, key)
 
     def __repr__(self) -> str:

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from . import _checks
-from ._compiled import kernel
-from ._frozen import private
+from ._helpers import checks
+from ._helpers.compiled import kernel
+from ._helpers.frozen import private
 from .corpus import Corpus
+
+MAX_LENGTH = 10**6  # The most words in a sentence that is drawn.
 
 
 @dataclass(frozen=True, repr=False)
@@ -97,12 +99,12 @@ class Forest(Corpus):
     @cached_property
     def tags(self) -> np.ndarray:
         """The symbol above each word."""
-        return _checks.read_only(self.nodes[~self.shapes].astype(np.int64))
+        return checks.read_only(self.nodes[~self.shapes].astype(np.int64))
 
     @cached_property
     def rules(self) -> np.ndarray:
         """Rows (a, b, c), one for each branching a -> b c, in preorder."""
-        return _checks.read_only(_rules(self.nodes, self.shapes, self.shapes.sum()))
+        return checks.read_only(_rules(self.nodes, self.shapes, self.shapes.sum()))
 
     def select(self, which: Any) -> "Forest":
         """The sentences picked by a slice, a mask or a list of indices, with their trees."""
@@ -115,7 +117,7 @@ class Forest(Corpus):
 
     def tree(self, i: int) -> Tree:
         """The derivation of sentence i."""
-        i = _checks.count("i", i, -len(self), len(self) - 1) % len(self)
+        i = checks.count("i", i, -len(self), len(self) - 1) % len(self)
         span = slice(*self.node_offsets[i : i + 2])
         words = self.words[self.offsets[i] : self.offsets[i + 1]]
         return Tree(

@@ -8,8 +8,9 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks, names
-from ._frozen import Frozen
+from . import names
+from ._helpers import checks
+from ._helpers.frozen import Frozen
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,11 +50,11 @@ class Grammar(Frozen):
 
     def __post_init__(self) -> None:
         raw = {name: pair for name, pair in self._raw.items() if pair[0] is getattr(self, name)}
-        M = self.M if "M" in raw else _checks.array("M", self.M)
-        O = self.O if "O" in raw else _checks.array("O", self.O)
+        M = self.M if "M" in raw else checks.array("M", self.M)
+        O = self.O if "O" in raw else checks.array("O", self.O)
         _check_shapes("M", M, "O", O)
         N, T = O.shape
-        p = _checks.array("p", self.p)
+        p = checks.array("p", self.p)
         if p.shape not in [(), (N,)] or not ((p >= 0) & (p <= 1)).all():
             raise ValueError(f"p must be one probability, or one for each of the {N} symbols")
         if "M" not in raw:
@@ -61,9 +62,9 @@ class Grammar(Frozen):
         if "O" not in raw:
             _check_rows("O", O, may_be_empty=p == 0)
         self.__dict__.update(
-            M=_checks.read_only(M),
-            O=_checks.read_only(O),
-            p=_checks.read_only(p) if p.ndim else float(p),
+            M=checks.read_only(M),
+            O=checks.read_only(O),
+            p=checks.read_only(p) if p.ndim else float(p),
             vocabulary=names.checked("vocabulary", self.vocabulary, T, "w"),
             symbols=names.checked("symbols", self.symbols, N, "S"),
             _raw=raw,
@@ -79,7 +80,7 @@ class Grammar(Frozen):
         symbols: Any = None,
     ) -> "Grammar":
         """Normalise each parent's weights, and keep the raw ones as `log_M` and `log_O`."""
-        log_M, log_O = _checks.array("log_M", log_M), _checks.array("log_O", log_O)
+        log_M, log_O = checks.array("log_M", log_M), checks.array("log_O", log_O)
         _check_shapes("log_M", log_M, "log_O", log_O)
         return adopt_log_weights(log_M, log_O, p, vocabulary, symbols)
 
@@ -161,13 +162,13 @@ def adopt_log_weights(
         weights = np.subtract(rows, top, out=None if room is None else room.reshape(rows.shape))
         np.exp(weights, out=weights)
         weights *= 1 / weights.sum(axis=1, keepdims=True)
-        raw[name] = weights.reshape(logs.shape), _checks.read_only(logs)
+        raw[name] = weights.reshape(logs.shape), checks.read_only(logs)
     return Grammar(raw["M"][0], raw["O"][0], p, vocabulary, symbols, _raw=raw)
 
 
 def check_storable(N: int, T: int, advice: str) -> None:
     # Weights, probabilities, and the sampler's tables.
-    _checks.fits_in_memory(f"A stored grammar with N={N} and T={T}", 28 * (N**3 + N * T), advice)
+    checks.fits_in_memory(f"A stored grammar with N={N} and T={T}", 28 * (N**3 + N * T), advice)
 
 
 def require_stored(grammar: Any, purpose: str) -> None:

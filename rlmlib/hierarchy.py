@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from . import _checks
-from ._checks import Seed, read_only
-from ._compiled import U, kernel, new_state, uniform
+from ._helpers import checks
+from ._helpers.checks import Seed, read_only
+from .forest import MAX_LENGTH
 from .grammar import Grammar
 from .layers import Layer, Layers
 from .names import NumberedNames
-from .sampling import MAX_LENGTH
-from .sparse import MAX_SYMBOLS, SparseGrammar, require_layers, require_rules
+from .sparse import MAX_SYMBOLS, SparseGrammar, require_rules
 
 MAX_DEPTH = int(math.log2(MAX_LENGTH))
 Rules = tuple[np.ndarray, np.ndarray]  # Rows (parent, children...) of one level, and chances.
@@ -40,13 +39,13 @@ def random_hierarchy(
     >>> 1 / np.exp(rlm.log_probability(grammar, rlm.sample(grammar, 2, rng=1)))
     array([32., 32.])
     """
-    s = _checks.count("branching", branching, 2, 62)
-    depth = _checks.count("depth", depth, high=int(math.log(MAX_LENGTH + 0.5, s)))
-    v = _checks.count("v", v, high=min((MAX_SYMBOLS - 1) // depth, int(2 ** (62 / s))))
-    m, rng = _checks.count("m", m, high=v ** (s - 1)), _checks.generator(rng)
-    top = v if n_classes is None else _checks.count("n_classes", n_classes, high=v**s // m)
+    s = checks.count("branching", branching, 2, 62)
+    depth = checks.count("depth", depth, high=int(math.log(MAX_LENGTH + 0.5, s)))
+    v = checks.count("v", v, high=min((MAX_SYMBOLS - 1) // depth, int(2 ** (62 / s))))
+    m, rng = checks.count("m", m, high=v ** (s - 1)), checks.generator(rng)
+    top = v if n_classes is None else checks.count("n_classes", n_classes, high=v**s // m)
     size = 200 * (s - 1) * m * (top + v * (depth - 1))
-    _checks.fits_in_memory(f"v={v}, m={m}, depth={depth} and n_classes={top}", size, "Lower one.")
+    checks.fits_in_memory(f"v={v}, m={m}, depth={depth} and n_classes={top}", size, "Lower one.")
     layers = []
     for n in [top, *[v] * (depth - 1)]:
         children = rng.choice(v**s, n * m, replace=False)[:, None] // v ** np.arange(s)[::-1] % v
@@ -65,9 +64,9 @@ def fixed_depth(grammar: Grammar | SparseGrammar, depth: int) -> SparseGrammar:
     [['S1', 'S2', 'S0', 'S1']]
     """
     require_rules(grammar, "fixed_depth")
-    depth = _checks.count("depth", depth, high=MAX_DEPTH)
+    depth = checks.count("depth", depth, high=MAX_DEPTH)
     n_rules = grammar.M.size if isinstance(grammar, Grammar) else len(grammar.deep_rules)
-    _checks.fits_in_memory(f"{n_rules:,} rules a level", 200 * n_rules * depth, "Lower N or depth.")
+    checks.fits_in_memory(f"{n_rules:,} rules a level", 200 * n_rules * depth, "Lower N or depth.")
     if isinstance(grammar, Grammar):
         rules, chances = np.argwhere(grammar.M), grammar.M[grammar.M > 0]
     else:
@@ -77,51 +76,6 @@ def fixed_depth(grammar: Grammar | SparseGrammar, depth: int) -> SparseGrammar:
         raise ValueError(f"grammar has no deep rule for {grammar.symbols[int(totals.argmin())]}")
     layer = np.ascontiguousarray(rules), chances / totals[rules[:, 0]]
     return _stacked([layer] * depth, grammar.symbols, grammar.symbols)
-
-
-def sample_levels(hierarchy: SparseGrammar, n_sentences: int, rng: Seed = None) -> list[np.ndarray]:
-    """Draw trees of a hierarchy as an array (sentences, branching**d) for each level d.
-
-    The first holds the classes and the last the words, which `from_tokens` makes into a corpus.
-    Each level's symbols are numbered from 0. The draws are not those of `sample`.
-
-    >>> rlm.sample_levels(rlm.random_hierarchy(v=4, m=2, depth=2, rng=1), 1, rng=2)
-    [array([[3]]), array([[1, 1]]), array([[0, 3, 0, 3]])]
-    """
-    layers, rng = require_layers(hierarchy, "sample_levels"), _checks.generator(rng)
-    n = _checks.count("n_sentences", n_sentences, low=0)
-    _checks.fits_in_memory(f"n_sentences={n}", 16 * n * layers.length, "Draw fewer at a time.")
-    levels, state = [rng.integers(layers.n_classes, size=(n, 1))], new_state(rng)
-    for layer in layers.each:
-        parents = levels[-1].ravel()
-        children = np.empty((len(parents), layers.branching), np.int64)
-        for first in range(0, len(parents), 2**20):  # Ctrl-C has to wait for a kernel.
-            part = slice(first, first + 2**20)
-            _expand(layer.rules, layer.starts, layer.sums, parents[part], state, children[part])
-        levels.append(children.reshape(n, layers.branching ** len(levels)))
-    return levels
-
-
-@kernel
-def _expand(
-    rules: np.ndarray,
-    starts: np.ndarray,
-    sums: np.ndarray,
-    parents: np.ndarray,
-    state: np.ndarray,
-    children: np.ndarray,
-) -> None:
-    for node in range(len(parents)):
-        low, high, u = starts[U(parents[node])], starts[U(parents[node] + 1)], uniform(state)
-        target = sums[U(low)] + u * (sums[U(high)] - sums[U(low)])
-        rule = low + int(u * (high - low))  # It is right if the rules are equally likely.
-        if not sums[U(rule)] <= target < sums[U(rule + 1)]:
-            while high - low > 1:
-                middle = (low + high) >> 1
-                low, high = (middle, high) if sums[U(middle)] <= target else (low, middle)
-            rule = low
-        for j in range(children.shape[1]):
-            children[node, j] = rules[U(rule), j + 1]
 
 
 def _stacked(levels: list[Rules], names: Sequence[str], words: Sequence[str]) -> SparseGrammar:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ._frozen import Frozen
+from ._helpers.frozen import Frozen
 
 
 class Route(NamedTuple):

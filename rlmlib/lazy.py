@@ -15,8 +15,8 @@ import numpy as np
 from numba.extending import get_cython_function_address
 from scipy.special import ndtri
 
-from . import _checks
-from ._compiled import U, inline, kernel, mix, random_bits, to_uniform, uniform
+from ._helpers import checks
+from ._helpers.compiled import U, inline, kernel, mix, random_bits, to_uniform, uniform
 from .grammar import Grammar, adopt_log_weights, check_storable
 from .grammar import log_weight_spread as spread
 from .names import NumberedNames
@@ -64,8 +64,8 @@ class LazyGrammar:
     key: int
 
     def __post_init__(self) -> None:
-        _checks.settle_model(self)
-        self.__dict__.update(key=_checks.count("key", self.key, 0, 2**63 - 1))
+        checks.settle_model(self)
+        self.__dict__.update(key=checks.count("key", self.key, 0, 2**63 - 1))
 
     @property
     def vocabulary(self) -> NumberedNames:
@@ -99,7 +99,7 @@ class LazyGrammar:
         The heaviest 1,023 rules are enumerated. Each later block counts with its mean, given its
         two ends, and its variance gives the errors.
         """
-        key, K, sigma = self._row(_checks.count("symbol", symbol, 0, self.N - 1), surface)
+        key, K, sigma = self._row(checks.count("symbol", symbol, 0, self.N - 1), surface)
         return RowStatistics(*_row_statistics(key, K, sigma))
 
     def _row(self, a: int, surface: bool) -> tuple[np.uint64, int, float]:

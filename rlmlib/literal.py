@@ -8,9 +8,9 @@ import math
 import numpy as np
 from scipy.special import softmax
 
-from . import _checks
-from ._checks import Seed
-from ._compiled import kernel, new_state, search, uniform
+from ._helpers import checks
+from ._helpers.checks import Seed
+from ._helpers.compiled import kernel, new_state, search, uniform
 from .forest import Forest
 from .grammar import Grammar, log, require_stored
 
@@ -28,7 +28,7 @@ def sample(
     grammar: Grammar, n_sentences: int, length: int, beta: float = 1.0, *, rng: Seed = None
 ) -> Forest:
     """Independent derivations of exactly `length` words, each in proportion to its weight."""
-    n_sentences = _checks.count("n_sentences", n_sentences, low=0)
+    n_sentences = checks.count("n_sentences", n_sentences, low=0)
     deep, surface = _weights(grammar, beta)
     return draw(grammar, n_sentences, deep, surface, *partitions(deep, surface, length), rng)
 
@@ -46,8 +46,8 @@ def draw(
     length = len(Z) - 1
     if Z[-1, 0] == -np.inf:
         raise ValueError(f"This grammar has no sentence of length={length}")
-    _checks.fits_in_memory("This text", 18 * n_sentences * length, "Lower n_sentences.")
-    state = new_state(_checks.generator(rng))
+    checks.fits_in_memory("This text", 18 * n_sentences * length, "Lower n_sentences.")
+    state = new_state(checks.generator(rng))
     lexicon = softmax(np.maximum(surface, -1e300), axis=1).cumsum(axis=1)
     nodes = np.empty((n_sentences, 2 * length - 1), np.int32)
     shapes, words = np.empty(nodes.shape, bool), np.empty((n_sentences, length), np.int64)
@@ -62,7 +62,7 @@ def draw(
 def _weights(grammar: Grammar, beta: float) -> tuple[np.ndarray, np.ndarray]:
     """Log-weights of both kinds of rule. A rule of weight zero stays forbidden at any beta."""
     require_stored(grammar, "The literal ensemble")
-    beta, p = _checks.number("beta", beta), grammar.p_by_symbol
+    beta, p = checks.number("beta", beta), grammar.p_by_symbol
 
     def raised(logs: np.ndarray) -> np.ndarray:
         return np.multiply(beta, logs, out=logs.copy(), where=logs > -np.inf)
@@ -74,7 +74,7 @@ def _weights(grammar: Grammar, beta: float) -> tuple[np.ndarray, np.ndarray]:
 
 def partitions(deep: np.ndarray, surface: np.ndarray, length: int) -> tuple[np.ndarray, np.ndarray]:
     """Logarithms of Z[l, a], and of the weight of two siblings (b, c) with l words in all."""
-    length, N = _checks.count("length", length, high=MAX_LENGTH), len(deep)
+    length, N = checks.count("length", length, high=MAX_LENGTH), len(deep)
     Z, pairs = np.full((length + 1, N), -np.inf), np.full((length + 1, N, N), -np.inf)
     Z[1] = _log_sum(surface, axis=1)
     for size in range(2, length + 1):

@@ -8,8 +8,8 @@ import pandas as pd
 import scipy  # Its slower parts load when they are first used.
 from numpy.typing import ArrayLike
 
-from . import _checks
-from ._checks import Seed
+from ._helpers import checks
+from ._helpers.checks import Seed
 
 __all__ = [
     "Collapse",
@@ -48,7 +48,7 @@ def bootstrap(
 
     Errors come from resampling the grammars, and are NaN where there is only one.
     """
-    rng, rows = _checks.generator(rng), []
+    rng, rows = checks.generator(rng), []
     for point, group in runs.groupby(list(by)):
         row = dict(zip(by, point))
         picks = rng.integers(len(group), size=(n_resamples, len(group)))
@@ -87,7 +87,7 @@ def share(votes: ArrayLike) -> tuple[float, float]:
     >>> np.round(rlm.scaling.share([True] * 8), 2)
     array([1.  , 0.09])
     """
-    cast = pd.Series(_checks.array("votes", votes).ravel()).dropna()
+    cast = pd.Series(checks.array("votes", votes).ravel()).dropna()
     if not cast.between(0, 1).all():
         raise ValueError("votes must be True, False or numbers from 0 to 1")
     yes, n = cast.sum(), len(cast)
@@ -103,10 +103,10 @@ def time_to(part: float, time: ArrayLike, change: ArrayLike) -> float:
     >>> rlm.scaling.time_to(0.5, [0, 10, 20], [0, 0.25, 0.75])
     15.0
     """
-    time, change = _checks.array("time", time), _checks.array("change", change)
+    time, change = checks.array("time", time), checks.array("change", change)
     if time.ndim != 1 or time.shape != change.shape:
         raise ValueError("time and change must be lists of the same length")
-    reached = np.flatnonzero(change >= _checks.number("part", part))
+    reached = np.flatnonzero(change >= checks.number("part", part))
     if not len(reached):
         return np.nan
     around = slice(max(reached[0] - 1, 0), reached[0] + 1)

@@ -10,8 +10,9 @@ import numpy as np
 from scipy.sparse import coo_array, csr_array
 from scipy.sparse.csgraph import shortest_path
 
-from . import _checks, names
-from ._frozen import Frozen
+from . import names
+from ._helpers import checks
+from ._helpers.frozen import Frozen
 from .grammar import Grammar, check_storable
 from .layers import Layers
 
@@ -60,7 +61,7 @@ class SparseGrammar(Frozen):
         N, T = (n if x is None else len(x) for n, x in zip(used, [self.symbols, self.vocabulary]))
         if used[0] > N or used[1] > T:
             raise ValueError(f"The rules use {used[0]} symbols and {used[1]} words: name them all")
-        _checks.count("The number of symbols", N, high=MAX_SYMBOLS)
+        checks.count("The number of symbols", N, high=MAX_SYMBOLS)
         symbols = names.checked("symbols", self.symbols, N, "S")
         totals = np.bincount(deep[:, 0], deep_chances, N) + np.bincount(surface[:, 0], chances, N)
         if (off := abs(totals - 1)).max() > 1e-6:
@@ -68,10 +69,10 @@ class SparseGrammar(Frozen):
             raise ValueError(f"The probabilities of {symbols[a]} sum to {totals[a]:.6g}, not 1")
         totals[off <= 1e-12] = 1  # Rounding is left alone, so that a copy equals its original.
         self.__dict__.update(
-            deep_rules=_checks.read_only(deep),
-            deep_probabilities=_checks.read_only(deep_chances / totals[deep[:, 0]]),
-            surface_rules=_checks.read_only(surface),
-            surface_probabilities=_checks.read_only(chances / totals[surface[:, 0]]),
+            deep_rules=checks.read_only(deep),
+            deep_probabilities=checks.read_only(deep_chances / totals[deep[:, 0]]),
+            surface_rules=checks.read_only(surface),
+            surface_probabilities=checks.read_only(chances / totals[surface[:, 0]]),
             vocabulary=names.checked("vocabulary", self.vocabulary, T, "w"),
             symbols=symbols,
         )
@@ -97,7 +98,7 @@ class SparseGrammar(Frozen):
         """The chance that each symbol yields a word."""
         words = np.bincount(self.surface_rules[:, 0], self.surface_probabilities, self.N)
         pairs = np.bincount(self.deep_rules[:, 0], self.deep_probabilities, self.N)
-        return _checks.read_only(words / (words + pairs))
+        return checks.read_only(words / (words + pairs))
 
     @cached_property
     def O(self) -> csr_array:  # noqa: E743
@@ -105,7 +106,7 @@ class SparseGrammar(Frozen):
         a, B = self.surface_rules.T
         O = csr_array((self.surface_probabilities / self.p_by_symbol[a], (a, B)), (self.N, self.T))
         for part in [O.data, O.indices, O.indptr]:
-            _checks.read_only(part)
+            checks.read_only(part)
         return O
 
     @cached_property
@@ -121,7 +122,7 @@ class SparseGrammar(Frozen):
         if layers := self._layers:
             own = (np.arange(self.N) + layers.v - 1) // layers.v
             steps = np.where((steps < np.inf) & (own <= layers.depth), own, np.inf)
-        return _checks.read_only(np.where(steps < np.inf, steps, -1).astype(int))
+        return checks.read_only(np.where(steps < np.inf, steps, -1).astype(int))
 
     def rule_probabilities(self) -> tuple[coo_array, coo_array]:
         """The probabilities of a -> b c and a -> B, as sparse arrays (N, N, N) and (N, T)."""
@@ -182,8 +183,8 @@ def draw_words(grammar: AnyGrammar, tags: np.ndarray, rng: np.random.Generator) 
 
 def _merged(kind: str, rules: Any, chances: Any, width: int) -> tuple[np.ndarray, np.ndarray]:
     """The distinct rules in order, each with the sum of its probabilities."""
-    rules = _checks.array(f"{kind}_rules", rules)
-    chances = _checks.array(f"{kind}_probabilities", chances)
+    rules = checks.array(f"{kind}_rules", rules)
+    chances = checks.array(f"{kind}_probabilities", chances)
     rules = rules if rules.size else rules.reshape(0, width)
     if (
         rules.shape[1:] != (width,)

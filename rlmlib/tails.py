@@ -9,7 +9,7 @@ import scipy  # Its slower parts load when they are first used.
 from numpy.typing import ArrayLike
 from scipy.special import zeta
 
-from . import _checks
+from ._helpers import checks
 
 __all__ = ["exponent", "histogram", "rivals"]
 
@@ -76,5 +76,5 @@ def rivals(degrees: ArrayLike, low: int = 5, high: int | None = None) -> dict[st
 
 def _tail(degrees: ArrayLike, low: int, high: int | None) -> np.ndarray:
     values = np.asarray(degrees)
-    top = np.inf if high is None else _checks.count("high", high, low=low + 1)
-    return values[(values >= _checks.count("low", low)) & (values <= top)]
+    top = np.inf if high is None else checks.count("high", high, low=low + 1)
+    return values[(values >= checks.count("low", low)) & (values <= top)]

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _checks
+from ._helpers import checks
 from .grammar import Grammar, log_weight_spread, require_stored
 from .lazy import LazyGrammar
 
@@ -64,7 +64,7 @@ def matching_temperature(K: int, entropy: ArrayLike) -> np.ndarray:
     This places a learned grammar on the phase diagram. Eq. 4 cannot, since the rules that a
     learner never uses, and so its pseudocount, would decide the answer.
     """
-    K = _checks.count("K", K, low=2, high=10**9)
+    K = checks.count("K", K, low=2, high=10**9)
     shortfall = np.maximum(math.log(K) - np.asarray(entropy), 1e-300)
     return np.exp(np.interp(-np.log(shortfall), -np.log(_row_entropies(K)[0]), _LOG_EPS))
 

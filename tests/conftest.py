@@ -33,7 +33,7 @@ def pytest_collection():
     import matplotlib
     from hypothesis import settings
 
-    import rlmlib.runner  # noqa: F401  (It must come before nbformat, to spare it a slow import.)
+    import rlmlib.book.runner  # noqa: F401  (It must come before nbformat, to spare it a slow import.)
 
     matplotlib.use("Agg")
     settings.register_profile(

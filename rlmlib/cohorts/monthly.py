@@ -6,9 +6,10 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from .. import _checks, names
-from .._checks import Seed
-from .._progress import progress_bar
+from .. import names
+from .._helpers import checks
+from .._helpers.checks import Seed
+from .._helpers.progress import progress_bar
 from ..corpus import Corpus
 from ..measures.agreement import order_agreement
 from ..measures.controls import shuffle, subsample
@@ -49,12 +50,12 @@ def monthly(
     The speakers are those of `speakers`. A month with too little speech for a size has no row.
     The first size gets `n_resamples` samples. The others, and `shuffled` versions, get a quarter.
     """
-    n_resamples = _checks.count("n_resamples", n_resamples)
+    n_resamples = checks.count("n_resamples", n_resamples)
     cuts: dict[str, Callable[..., Corpus | None]] = {
-        f"{n} words": partial(_words, _checks.count("word_sizes", n)) for n in word_sizes
+        f"{n} words": partial(_words, checks.count("word_sizes", n)) for n in word_sizes
     }
     if n_utterances:
-        n = _checks.count("n_utterances", n_utterances)
+        n = checks.count("n_utterances", n_utterances)
         cuts[f"{n} utterances"] = partial(_utterances, n)
     rows = []
     for child in progress_bar(children, len(children), "children", True):
@@ -97,7 +98,7 @@ def speakers(child: Child, months: float = 1, rng: Seed = 0) -> Iterator[tuple[f
     `words left out` is her adult, dropping as many uses of the adults' 100 commonest words as
     brings the mean length nearest to the child's.
     """
-    rng = _checks.generator(rng)
+    rng = checks.generator(rng)
     hers, adults = (
         {age + months / 2: _bare(part) for age, part in text.by_age(months).items()} if text else {}
         for text in [child.speech, child.adult]

@@ -14,7 +14,7 @@ import joblib
 import numpy as np
 import pandas as pd
 
-from .._outputs import replacing
+from .._helpers.files import replacing
 from ..corpus import Corpus
 from ..readers import read_corpus
 from ..readers.files import folder_of, transcripts

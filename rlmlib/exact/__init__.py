@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from scipy.sparse import csr_array, issparse
 from scipy.special import entr
 
-from .. import _checks
+from .._helpers import checks
 from ..grammar import Grammar
 from ..sparse import AnyGrammar, require_rules
 from .pairs import tag_pairs
@@ -42,7 +42,7 @@ __all__ = [
 def length_probabilities(grammar: AnyGrammar, max_length: int = 1000) -> np.ndarray:
     """Entry l is the chance of exactly l words. The sum is the chance of passing the cut-off."""
     require_rules(grammar, "rlmlib.exact")
-    max_length = _checks.count("max_length", max_length, high=MAX_LENGTH)
+    max_length = checks.count("max_length", max_length, high=MAX_LENGTH)
     if isinstance(grammar, Grammar) and not np.ndim(grammar.p):
         return total_length(1, grammar.p, max_length)
     return inside_by_length(grammar, max_length)[:, 0].copy()
@@ -88,13 +88,13 @@ def symbols_from_children(
     >>> rlm.exact.symbols_from_children(M.sum(axis=1) + M.sum(axis=2)).round(2)
     array([0.31, 0.41, 0.29])
     """
-    children, p = _checks.array("children", children), _checks.number("p", p, 0, 1)
+    children, p = checks.array("children", children), checks.number("p", p, 0, 1)
     if children.ndim != 2 or not 0 < len(children) == children.shape[1]:
         raise ValueError(f"children must have shape (N, N), not {children.shape}")
     totals = children.sum(axis=1, keepdims=True)
     if not (children.min() >= 0 and totals.min() > 0 and totals.max() < np.inf):
         raise ValueError("children must be finite and not negative, with some in each row")
-    max_length = _checks.count("max_length", max_length, high=MAX_LENGTH)
+    max_length = checks.count("max_length", max_length, high=MAX_LENGTH)
     return _shares(by_symbol(2 * children / totals, p, max_length).sum(axis=0))
 
 
@@ -184,8 +184,8 @@ def _shares(counts: np.ndarray) -> np.ndarray:
 def pair_distribution(grammar: AnyGrammar, distance: int = 1) -> np.ndarray:
     """P[A, B] for two words of one sentence that are `distance` apart, up to 2,000. No cut-off."""
     require_rules(grammar, "rlmlib.exact")
-    distance, T = _checks.count("distance", distance, high=2000), grammar.T
-    _checks.fits_in_memory(f"The law of two words with T={T}", 48 * T * T, "Lower T.")
+    distance, T = checks.count("distance", distance, high=2000), grammar.T
+    checks.fits_in_memory(f"The law of two words with T={T}", 48 * T * T, "Lower T.")
     tags = np.flatnonzero(grammar.p_by_symbol)
     pairs, O = tag_pairs(grammar, distance, tags), grammar.O[tags]
     if not pairs.any():

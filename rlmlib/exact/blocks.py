@@ -6,13 +6,14 @@ first part of the block, and those under its right child begin with the rest.
 
 import numpy as np
 
-from .. import _checks
-from .._checks import Seed
-from ..branching import require_finite_mean
+from .._helpers import checks
+from .._helpers.checks import Seed
+from ..forest import MAX_LENGTH
 from ..grammar import Grammar, log, require_stored
-from ..parsing.chart import Chart
-from ..parsing.rules import Rules, closure
-from ..sampling import MAX_LENGTH, sample
+from ..parsing.branching import require_finite_mean
+from ..parsing.stored.chart import Chart
+from ..parsing.stored.rules import Rules, closure
+from ..sampling import sample
 from . import rule_counts, surface_entropy
 
 _MOST_WORDS = 10**7  # Sampled in search of blocks.
@@ -32,11 +33,11 @@ def block_entropy(
     (4.60517, 4.60517)
     """
     require_stored(grammar, "block_entropy")
-    k, n_blocks = _checks.count("k", k, high=50), _checks.count("n_blocks", n_blocks, 2, 10**6)
+    k, n_blocks = checks.count("k", k, high=50), checks.count("n_blocks", n_blocks, 2, 10**6)
     require_finite_mean(grammar, "the entropy of blocks needs one")
     if k == 1:
         return surface_entropy(grammar, None), 0.0
-    blocks, sentence = _sampled_blocks(grammar, k, n_blocks, _checks.generator(rng))
+    blocks, sentence = _sampled_blocks(grammar, k, n_blocks, checks.generator(rng))
     anything = log_occurrences(grammar, np.full((1, k), grammar.T))
     values = (anything - log_occurrences(grammar, blocks)) / k
     # Blocks of one sentence are correlated, so the sentence is the unit of the error.

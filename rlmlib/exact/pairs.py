@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from .. import _checks
-from ..branching import Series, require_finite_mean
+from .._helpers import checks
 from ..grammar import Grammar, log
-from ..parsing.rules import closure
+from ..parsing.branching import Series, require_finite_mean
+from ..parsing.stored.rules import closure
 from ..sparse import SparseGrammar
 from .usage import inside_by_length, usage
 
@@ -26,7 +26,7 @@ def tag_pairs(grammar: Grammar | SparseGrammar, distance: int, tags: np.ndarray)
     """
     N = grammar.N
     size = 48 * distance * N * len(tags)
-    _checks.fits_in_memory(f"N={N} with distance={distance}", size, "Lower the distance.")
+    checks.fits_in_memory(f"N={N} with distance={distance}", size, "Lower the distance.")
     require_finite_mean(grammar, "the law of two words needs one")
     branchings, rows, _ = usage(grammar, None)
     Z = inside_by_length(grammar, distance)[1:]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .. import _checks
-from .._compiled import kernel
-from ..branching import require_finite_mean
+from .._helpers import checks
+from .._helpers.compiled import kernel
+from ..parsing.branching import require_finite_mean
 from ..sparse import SparseGrammar
 
 
@@ -26,7 +26,7 @@ def uses(grammar: SparseGrammar, max_length: int | None) -> tuple[np.ndarray, np
 def by_length(grammar: SparseGrammar, max_length: int, until: float = np.inf) -> np.ndarray:
     """Z[a, l]: the chance that a yields l words. It stops once every symbol's sum is `until`."""
     size = 32 * grammar.N * max_length
-    _checks.fits_in_memory(f"N={grammar.N} with max_length={max_length}", size, "Lower max_length.")
+    checks.fits_in_memory(f"N={grammar.N} with max_length={max_length}", size, "Lower max_length.")
     Z = np.zeros((grammar.N, max_length + 1))
     Z[:, 1] = sums = grammar.p_by_symbol.copy()
     longest = (sums > 0).astype(np.int64)

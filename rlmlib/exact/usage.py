@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import gammaln, xlogy
 
-from .. import _checks
-from .._compiled import kernel
-from ..branching import require_finite_mean
+from .._helpers import checks
+from .._helpers.compiled import kernel
 from ..grammar import Grammar
+from ..parsing.branching import require_finite_mean
 from ..sparse import SparseGrammar, require_rules
 from . import sparse_usage
 
@@ -31,7 +31,7 @@ def usage(grammar: Grammar | SparseGrammar, max_length: int | None) -> Usage:
     """How often a sentence branches at each symbol, with which (b, c), and yields a word there."""
     require_rules(grammar, "rlmlib.exact")
     if max_length is not None:
-        max_length = _checks.count("max_length", max_length, high=MAX_LENGTH)
+        max_length = checks.count("max_length", max_length, high=MAX_LENGTH)
     known = _KNOWN.setdefault(grammar, {})
     if max_length not in known:
         work: Any = _stored_usage if isinstance(grammar, Grammar) else _sparse_usage
@@ -134,7 +134,7 @@ def inside_by_length(grammar: Grammar | SparseGrammar, max_length: int) -> np.nd
 def _coupled_usage(grammar: Grammar, max_length: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """With one p a symbol, the cut-off favours some labels: run inside-outside over lengths."""
     N, what = grammar.N, f"N={grammar.N} with max_length={max_length}"
-    _checks.fits_in_memory(what, 8 * N * N * (max_length + 6 * N), "Lower max_length.")
+    checks.fits_in_memory(what, 8 * N * N * (max_length + 6 * N), "Lower max_length.")
     Z = inside_by_length(grammar, max_length)
     deep = grammar.rule_probabilities()[0].reshape(N, -1)
     outside, pairs = np.zeros_like(Z), np.zeros((max_length + 1, N * N))

@@ -13,17 +13,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax, xlogy
 
-from .. import _checks, exact
-from .._progress import progress_bar
+from .. import exact
+from .._helpers import checks
+from .._helpers.progress import progress_bar
 from ..corpus import Corpus, require_corpus
 from ..grammar import Grammar, log, require_stored
 from ..parsing.batches import lengths_with_breaks
 from ..parsing.inside import Counts, log_probability
-from ..parsing.phrases import rule_counter
 from ..parsing.saddle import saddle_point
 from ..sparse import AnyGrammar, require_rules
 from .alignment import align
 from .fitting import fit
+from .phrases import rule_counter
 from .tables import Layout, Tables
 
 __all__ = ["align", "em", "fit", "from_tags", "gradient", "gradient_flow", "loss"]
@@ -74,7 +75,7 @@ def em(
     [2.1, 1.69, 1.66]
     """
     _check_text(student, corpus, max_length)
-    pseudocount, m = _checks.number("pseudocount", pseudocount, low=0), len(corpus)
+    pseudocount, m = checks.number("pseudocount", pseudocount, low=0), len(corpus)
     hear = _listener(student, corpus)
 
     def step(grammar: AnyGrammar) -> tuple[float, AnyGrammar]:
@@ -177,7 +178,7 @@ def _ascend(
     keep_deep: bool,
     progress: bool,
 ) -> Steps:
-    rate = _checks.number("rate", rate, low=0)
+    rate = checks.number("rate", rate, low=0)
     # p is used at every node, so its direction is far stiffer than any rule's.
     rates = np.array([0 if keep_deep else rate, rate, min(rate, 0.5)]) / n_words
 
@@ -196,7 +197,7 @@ def _ascend(
 def _iterate(
     step: Callable[[Any], tuple[float, Any]], student: AnyGrammar, steps: int, progress: bool
 ) -> Steps:
-    total = _checks.count("steps", steps, low=0) + 1
+    total = checks.count("steps", steps, low=0) + 1
 
     def history(grammar: AnyGrammar) -> Iterator[tuple[AnyGrammar, float]]:
         for _ in progress_bar(range(total), total, "learning", progress):
@@ -217,7 +218,7 @@ def _check_text(
     longest = lengths_with_breaks(corpus).max()
     if learning and isinstance(student, Grammar):
         _check_memory(student, longest)
-    if max_length is not None and longest > _checks.count("max_length", max_length):
+    if max_length is not None and longest > checks.count("max_length", max_length):
         raise ValueError(
             f"max_length={max_length}, but the corpus has a sentence of {longest} words"
         )
@@ -226,7 +227,7 @@ def _check_text(
 def _check_memory(student: Grammar, longest: int) -> None:
     """A step holds about a dozen arrays of the size of the grammar, and both passes' charts."""
     N, T = student.N, student.T
-    _checks.fits_in_memory(
+    checks.fits_in_memory(
         f"Learning with N={N}, T={T} and sentences of up to {longest} words",
         96 * (N**3 + N * T) + 36 * longest**2 * (N + 2),
         "Use a smaller student, or shorter sentences.",

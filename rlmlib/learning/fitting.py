@@ -7,9 +7,9 @@ from itertools import islice
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from .. import _checks
-from .._checks import Seed
-from .._progress import progress_bar
+from .._helpers import checks
+from .._helpers.checks import Seed
+from .._helpers.progress import progress_bar
 from ..corpus import Corpus, require_corpus
 from ..grammar import Grammar, require_stored
 from ..parsing.batches import MAX_WORDS, grouped, lengths_with_breaks, longest, numbered
@@ -81,21 +81,21 @@ def fit(
     >>> rlm.perplexity(fitted, text) < 1.3 * rlm.perplexity(toy, text)
     True
     """
-    rng, batch = _checks.generator(rng), _checks.count("batch", batch)
+    rng, batch = checks.generator(rng), checks.count("batch", batch)
     N = _size(N, n_branching, start)
     cost = (n_branching or N) * N * N / 45**3
     if restarts is None:
         restarts = 1 if start else int(np.clip(0.012 / cost, 1, 8))
-    restarts = _checks.count("restarts", restarts)
+    restarts = checks.count("restarts", restarts)
     rounds = (
-        int(np.clip(5 / cost**0.5, 5, 60)) if rounds is None else _checks.count("rounds", rounds)
+        int(np.clip(5 / cost**0.5, 5, 60)) if rounds is None else checks.count("rounds", rounds)
     )
     heard, held_out = _texts(corpus, held_out, max_length, rng)
     vocabulary = start.vocabulary if start else vocabulary_of(heard, min_count)
     T, most = len(vocabulary), max(longest(heard), longest(held_out))
     what = f"Fitting with N={N}, T={T} and sentences of up to {most} words"
     size = 120 * (N**3 + N * T) + 36 * most**2 * (N + 2)
-    _checks.fits_in_memory(what, size, "Lower N or max_length.")
+    checks.fits_in_memory(what, size, "Lower N or max_length.")
     words, lengths = numbered(heard, vocabulary, None, T), lengths_with_breaks(heard)
     numbered(held_out, vocabulary, None, T)  # A word that it lacks is refused before the work.
     steps = int(np.clip(-(-len(heard) // batch), *_STEPS_A_ROUND))
@@ -167,9 +167,9 @@ def _smoothed(layout: Layout, tallies: Tables, prior: Tables) -> Grammar:
 
 def _size(N: int | None, n_branching: int | None, start: Grammar | None) -> int:
     if start is None:
-        N = _checks.count("N", N)
+        N = checks.count("N", N)
         if n_branching is not None:
-            _checks.count("n_branching", n_branching, high=N - 1)
+            checks.count("n_branching", n_branching, high=N - 1)
         return N
     require_stored(start, "start")
     if N not in [None, start.N] or n_branching is not None:
@@ -181,7 +181,7 @@ def _texts(
     corpus: Corpus, held_out: Corpus | None, max_length: int, rng: np.random.Generator
 ) -> tuple[Corpus, Corpus]:
     """What to learn from and what to stop on, without the sentences that are too long."""
-    max_length = _checks.count("max_length", max_length, high=MAX_WORDS)
+    max_length = checks.count("max_length", max_length, high=MAX_WORDS)
     heard = _short(corpus, "corpus", max_length, 1 + (held_out is None))
     if held_out is not None:
         return heard, _short(held_out, "held_out", max_length, 1)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .. import _checks, names
+from .. import names
+from .._helpers import checks
 from ..corpus import Corpus
 from ..forest import Forest
 from ..grammar import Grammar
@@ -16,7 +17,7 @@ def vocabulary_of(heard: Corpus, min_count: int | None) -> Sequence[str]:
     if min_count is None:
         sampled = isinstance(heard, Forest) or isinstance(heard.vocabulary, names.NumberedNames)
         min_count = 0 if sampled else 2
-    if not _checks.count("min_count", min_count, low=0):
+    if not checks.count("min_count", min_count, low=0):
         return heard.vocabulary
     used, counts = np.unique(heard.words, return_counts=True)
     common = [heard.vocabulary[i] for i in used[counts >= min_count].tolist()]

@@ -4,7 +4,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from .. import _checks, names
+from .. import names
+from .._helpers import checks
 from ..corpus import Corpus, require_corpus
 
 # A reference is large, and is used again for each sample of a child.
@@ -56,7 +57,7 @@ def side_consistency(corpus: Corpus, n_pairs: int = 60) -> float:
     0.5
     """
     require_corpus(corpus)
-    n_pairs, whole = _checks.count("n_pairs", n_pairs, low=2), corpus.lengths == 2
+    n_pairs, whole = checks.count("n_pairs", n_pairs, low=2), corpus.lengths == 2
     whole[corpus.breaks[:, 0]] = False
     pairs = corpus.words[corpus.offsets[:-1][whole, None] + [0, 1]]
     pairs = pairs[pairs[:, 0] != pairs[:, 1]]

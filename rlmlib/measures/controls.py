@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .. import _checks
-from .._checks import Seed
+from .._helpers import checks
+from .._helpers.checks import Seed
 from ..corpus import Corpus, require_corpus
 
 
@@ -20,7 +20,7 @@ def shuffle(corpus: Corpus, *, within_sentences: bool = False, rng: Seed = None)
     [['d', 'c', 'a'], ['b']]
     """
     require_corpus(corpus)
-    order = _checks.generator(rng).permutation(len(corpus.words))
+    order = checks.generator(rng).permutation(len(corpus.words))
     if within_sentences:
         sentence = np.repeat(np.arange(len(corpus)), corpus.lengths)
         order = order[np.argsort(sentence[order], kind="stable")]
@@ -32,8 +32,8 @@ def shuffle(corpus: Corpus, *, within_sentences: bool = False, rng: Seed = None)
 def subsample(corpus: Corpus, n_words: int, *, rng: Seed = None) -> Corpus:
     """Exactly `n_words` words: random sentences, none twice, the last one cut short to fit."""
     require_corpus(corpus)
-    n_words = _checks.count("n_words", n_words, high=len(corpus.words))
-    order = _checks.generator(rng).permutation(len(corpus))
+    n_words = checks.count("n_words", n_words, high=len(corpus.words))
+    order = checks.generator(rng).permutation(len(corpus))
     chosen = order[: np.searchsorted(corpus.lengths[order].cumsum(), n_words) + 1]
     part = Corpus.select(corpus, chosen)  # A sentence that is cut short has no tree.
     links = part.dependencies

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._compiled import kernel
+from .._helpers.compiled import kernel
 from ..corpus import Corpus, require_corpus
 
 if TYPE_CHECKING:

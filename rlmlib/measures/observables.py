@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _checks
+from .._helpers import checks
 from ..corpus import Corpus, require_corpus
 from ..forest import Forest, require_forest
 
@@ -51,7 +51,7 @@ def _starts(stretch: np.ndarray, distance: int) -> np.ndarray:
 
 
 def _block_entropy(items: np.ndarray, stretch: np.ndarray, k: int) -> float:
-    k = _checks.count("k", k)
+    k = checks.count("k", k)
     if k == 1:
         return _entropy(items)
     starts = _starts(stretch, k - 1)
@@ -124,7 +124,7 @@ def rank_frequency(corpus: Corpus) -> np.ndarray:
 def mutual_information(corpus: Corpus, distance: int = 1) -> float:
     """Between two words `distance` apart in a sentence. Shuffled text shows the floor."""
     require_corpus(corpus)
-    starts = _starts(corpus.stretches(), _checks.count("distance", distance))
+    starts = _starts(corpus.stretches(), checks.count("distance", distance))
     if not len(starts):
         raise ValueError(f"distance={distance} is too long for every sentence")
     first, second = corpus.words[starts], corpus.words[starts + distance]
@@ -176,8 +176,8 @@ def moments(frequencies: ArrayLike, size: int | None = None) -> np.ndarray:
 
     The distribution has `size` entries; those not listed are zero.
     """
-    values = _checks.array("frequencies", frequencies)
-    size = _checks.count("size", len(values) if size is None else size, low=max(len(values), 1))
+    values = checks.array("frequencies", frequencies)
+    size = checks.count("size", len(values) if size is None else size, low=max(len(values), 1))
     powers = np.vander(size * values - 1, 5, increasing=True)[:, 1:]
     return (powers.sum(axis=0) + (size - len(values)) * np.array([-1, 1, -1, 1])) / size
 

@@ -7,8 +7,9 @@ from functools import lru_cache
 import numpy as np
 import scipy  # Its slower parts load when they are first used.
 
-from .. import _checks, exact, theory
-from .._checks import Seed
+from .. import exact, theory
+from .._helpers import checks
+from .._helpers.checks import Seed
 from ..corpus import Corpus
 from ..sparse import AnyGrammar, require_rules
 from .controls import subsample
@@ -93,11 +94,11 @@ def _grammar(grammar: AnyGrammar, max_length: int | None) -> dict[str, float]:
 
 def _text(text: Corpus, N: int | None, n_words: int, n_texts: int, rng: Seed) -> dict[str, float]:
     """Approximate Bayesian computation, with a linear correction among the nearest model texts."""
-    n_words = min(_checks.count("n_words", n_words, 200, 10**5), len(text.words))
+    n_words = min(checks.count("n_words", n_words, 200, 10**5), len(text.words))
     if n_words < 200:
         raise ValueError(f"place needs a text of at least 200 words, and this one has {n_words}")
-    sizes = RANGES["N"] if N is None else (_checks.count("N", N, 2, 10**9),) * 2
-    n_texts = _checks.count("n_texts", n_texts, 300, 10**6)
+    sizes = RANGES["N"] if N is None else (checks.count("N", N, 2, 10**9),) * 2
+    n_texts = checks.count("n_texts", n_texts, 300, 10**6)
     truths, scale, tree, isolation = _atlas(sizes, n_words, n_texts)
     here = summary(subsample(text, n_words, rng=rng)) / scale
     k = round(3 * math.sqrt(n_texts))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._compiled import kernel, new_state, uniform
+from .._helpers.compiled import kernel, new_state, uniform
 from ..bias import power_law
 from ..corpus import Corpus
 from ..ensemble import Ensemble

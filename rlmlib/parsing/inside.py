@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import names
-from ..branching import finishing
 from ..corpus import Corpus, require_corpus
 from ..forest import Tree
 from ..sparse import AnyGrammar, require_rules
 from .batches import MAX_WORDS, batches, lengths_with_breaks, longest, stand_in
+from .branching import finishing
 from .parser import parser_for
 
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .. import _checks, names
-from ..branching import finishing
+from .. import names
+from .._helpers import checks
 from ..corpus import Corpus, require_corpus
 from ..sparse import AnyGrammar
 from .batches import batches, lengths_with_breaks, longest, numbered, places, runs
+from .branching import finishing
 from .parser import parser_for
 
 
@@ -56,9 +57,9 @@ def next_word(
             [0.05, 0.15, 0.8 ],
             [0.  , 0.  , 0.  ]]])
     """
-    length = _checks.count("length", length)
+    length = checks.count("length", length)
     parts, T = batches(grammar, corpus, unknown, cut := max(length - 1, 1)), grammar.T
-    _checks.fits_in_memory(
+    checks.fits_in_memory(
         f"next_word for {len(corpus):,} sentences, length={length} and T={T}",
         8 * len(corpus) * length * (T + 1),
         "Take a few sentences at a time, or use surprisal.",
@@ -102,10 +103,10 @@ def to_tokens(
            [ 0,  1,  0]])
     """
     require_corpus(corpus)
-    length = _checks.count("length", length)
-    _checks.fits_in_memory(f"length={length}", 9 * len(corpus) * length, "Lower it.")
+    length = checks.count("length", length)
+    checks.fits_in_memory(f"length={length}", 9 * len(corpus) * length, "Lower it.")
     if unknown is not None:
-        unknown = _checks.count("unknown", unknown, low=0)
+        unknown = checks.count("unknown", unknown, low=0)
     elif len(corpus.breaks):
         raise ValueError(f"Sentence {corpus.breaks[0, 0]} has a break: give its token as unknown=")
     given = corpus.vocabulary if vocabulary is None else vocabulary
@@ -135,7 +136,7 @@ def from_tokens(
         raise ValueError("tokens must have rows of one length: pad them with -1") from None
     if tokens.ndim != 2 or tokens.dtype.kind not in "iu":
         raise ValueError("tokens must be an array (sentences, length) of integers")
-    gaps = tokens == (-1 if unknown is None else _checks.count("unknown", unknown, low=0))
+    gaps = tokens == (-1 if unknown is None else checks.count("unknown", unknown, low=0))
     going = np.logical_and.accumulate(tokens != T, axis=1)
     live = np.logical_and.accumulate(going & (tokens != -1), axis=1)
     said = live & ~gaps

@@ -9,10 +9,10 @@ import numpy as np
 from ..sparse import AnyGrammar, SparseGrammar, require_rules
 from .batches import Batch
 from .heard import Heard, Nodes
-from .hierarchy_parser import HierarchyParser
-from .prefix import Prefixes
-from .sparse_parser import SparseParser
-from .stored import StoredParser
+from .hierarchy.parser import HierarchyParser
+from .sparse.parser import SparseParser
+from .stored.parser import StoredParser
+from .stored.prefix import Prefixes
 
 
 class Parser(Protocol):

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from .. import _checks
-from .._checks import Seed, read_only
-from .._frozen import Frozen
+from .._helpers import checks
+from .._helpers.checks import Seed, read_only
+from .._helpers.frozen import Frozen
 from ..corpus import Corpus, require_corpus
 from ..forest import Forest
 from ..sparse import AnyGrammar, draw_words, require_layers
@@ -66,7 +66,7 @@ class Posterior(Frozen):
     ) -> None:
         require_corpus(corpus)
         lengths = lengths_with_breaks(corpus)
-        self._grammar, self._noise = grammar, _checks.number("noise", noise, 0, 1)
+        self._grammar, self._noise = grammar, checks.number("noise", noise, 0, 1)
         self._batches = list(batches(grammar, corpus, unknown, hidden=_mask(hidden, lengths)))
         self.offsets = read_only(np.append(0, lengths.cumsum()))
         self._speaking = np.flatnonzero(grammar.p_by_symbol)
@@ -123,10 +123,10 @@ class Posterior(Frozen):
     def spans(self, i: int) -> np.ndarray:
         """(l, l + 1, N): [j, k, a] is the chance that a covers places j to k - 1 of sentence i."""
         n = len(self.log_probability)
-        i = _checks.count("i", i, -n, n - 1) % n
+        i = checks.count("i", i, -n, n - 1) % n
         words = self._heard[self.offsets[i] : self.offsets[i + 1]]
         size = 4 * len(words) ** 2 * self._grammar.N
-        _checks.fits_in_memory(f"The spans of sentence {i}", 8 * size, "Use a shorter one.")
+        checks.fits_in_memory(f"The spans of sentence {i}", 8 * size, "Use a shorter one.")
         return self._parser().spans(words)[:-1]
 
     def level(self, d: int) -> np.ndarray:
@@ -136,13 +136,13 @@ class Posterior(Frozen):
         were said, given all that was heard.
         """
         layers = require_layers(self._grammar, "level")
-        d = _checks.count("d", d, 0, layers.depth)
+        d = checks.count("d", d, 0, layers.depth)
         shape = 0, layers.branching**d, layers.v if d else layers.n_classes
         return self._levels[d] if self._levels else np.empty(shape)
 
     def sample(self, rng: Seed = None) -> Forest:
         """One tree for each sentence, with its hidden and its noisy words as they were said."""
-        grammar, parser, rng = self._grammar, self._parser(), _checks.generator(rng)
+        grammar, parser, rng = self._grammar, self._parser(), checks.generator(rng)
         starts = 2 * self.offsets - np.arange(len(self.offsets))
         nodes, shapes = np.empty(starts[-1], np.int32), np.empty(starts[-1], bool)
         for which, words, sizes in self._batches:
@@ -171,7 +171,7 @@ class Posterior(Frozen):
 def _mask(hidden: Any, lengths: np.ndarray) -> np.ndarray | None:
     if hidden is None:
         return None
-    mask = _checks.array("hidden", hidden)
+    mask = checks.array("hidden", hidden)
     in_rows = mask.ndim == 2 and len(mask) == len(lengths) and (lengths == mask.shape[1]).all()
     if not in_rows and mask.shape != (lengths.sum(),):
         raise ValueError(
@@ -193,4 +193,4 @@ def _refuse(
 
 
 def _check_room(what: str, n_numbers: int) -> None:
-    _checks.fits_in_memory(what, 8 * n_numbers, "Take fewer sentences at a time, with select.")
+    checks.fits_in_memory(what, 8 * n_numbers, "Take fewer sentences at a time, with select.")

@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
-from .. import _checks
+from .._helpers import checks
 from ..forest import Forest, require_forest
 from ..grammar import Grammar, log, require_stored
-from . import rules
 from .inside import Counts
+from .stored import rules
 
 # A symbol that tags no word has no logarithm to hold it back. It gets one, of a weight that fades.
 _BARRIERS = [1, 1e-2, 1e-4, 1e-6]
@@ -53,14 +53,14 @@ def tag_counts(forest: Forest) -> np.ndarray:
     """rho[a, B] of Eq. 19: how often word B stands under symbol a."""
     require_forest(forest, "tag_counts")
     N, T = len(forest.symbols), len(forest.vocabulary)
-    _checks.fits_in_memory(f"An array of N={N} by T={T} counts", 8 * N * T, "Lower N or T.")
+    checks.fits_in_memory(f"An array of N={N} by T={T} counts", 8 * N * T, "Lower N or T.")
     return np.bincount(forest.tags * T + forest.words, minlength=N * T).reshape(N, T)
 
 
 def saddle_point(grammar: Grammar, rho: ArrayLike, n_sentences: int) -> SaddlePoint:
     """Evaluate Eq. 26 for the counts `rho[a, B]` of a text of `n_sentences` sentences."""
     require_stored(grammar, "saddle_point")
-    rho, m = _checks.array("rho", rho), _checks.count("n_sentences", n_sentences)
+    rho, m = checks.array("rho", rho), checks.count("n_sentences", n_sentences)
     if rho.shape != grammar.O.shape or not (np.isfinite(rho) & (rho >= 0)).all():
         raise ValueError(f"rho must hold counts of at least 0, in shape {grammar.O.shape}")
     if rho.sum() < m:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from .. import _checks
-from .._progress import progress_bar
+from .._helpers import checks
+from .._helpers.progress import progress_bar
 from ..corpus import Corpus
 from . import chat, text, treebank
 from .files import File, folder_of, suffix, transcripts
@@ -150,7 +150,7 @@ def _supplied_ages(
         parsed = chat_age(age) if isinstance(age, str) else age
         if parsed is None:
             raise ValueError(f'ages must be months as a number, or like "2;03.10", not {age!r}')
-        return _checks.number("ages", parsed, low=0)
+        return checks.number("ages", parsed, low=0)
 
     if not isinstance(ages, Mapping):
         return {} if ages is None else dict.fromkeys(files, months(ages))

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array, hstack
 from scipy.sparse.csgraph import dijkstra
 
-from .. import _checks
+from .._helpers import checks
 from ..grammar import check_storable
 from ..names import fresh as fresh_name
 from ..sparse import SparseGrammar
@@ -163,5 +163,5 @@ def _chains(unit: csr_array) -> csr_array:
 def _product(left: csr_array, right: csr_array) -> csr_array:
     """A few unit rules can stand for very many others, so we bound their number first."""
     most = np.minimum((left > 0) @ np.diff(right.indptr).astype(float), right.shape[1]).sum()
-    _checks.fits_in_memory("Removing the unit rules", 200 * int(most), "Use fewer of them.")
+    checks.fits_in_memory("Removing the unit rules", 200 * int(most), "Use fewer of them.")
     return left @ right

@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from .. import _checks
-from .._progress import progress_bar
+from .._helpers import checks
+from .._helpers.progress import progress_bar
 from .cache import Records, RowCache
 from .cluster import run_on_cluster
 from .fingerprint import LIBRARY, Unprovable, fingerprint
@@ -88,11 +88,11 @@ def sweep(
     """
     if not callable(measure):
         raise ValueError(f"measure must be a function, not {measure!r}")
-    n_grammars, seed = _checks.count("n_grammars", n_grammars), _checks.count("seed", seed, low=0)
+    n_grammars, seed = checks.count("n_grammars", n_grammars), checks.count("seed", seed, low=0)
     if n_jobs != -1:
-        n_jobs = _checks.count("n_jobs", n_jobs)
-    timeout = _checks.number("timeout", timeout, low=0)
-    points = _points(grid, digits if digits is None else _checks.count("digits", digits))
+        n_jobs = checks.count("n_jobs", n_jobs)
+    timeout = checks.number("timeout", timeout, low=0)
+    points = _points(grid, digits if digits is None else checks.count("digits", digits))
     tasks: list[Task] = [
         (row, point, number, _row_seed(seed, identity, number))
         for row, ((identity, point), number) in enumerate(

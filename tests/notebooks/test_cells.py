@@ -11,7 +11,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from book import NOTEBOOKS, cells
+from sources import NOTEBOOKS, cells
 
 import rlmlib as rlm
 
@@ -81,7 +81,9 @@ def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_p
     monkeypatch.delenv("RLMLIB_CORPORA", raising=False)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(rlm.Results, "figure", lambda *_: None)
-    monkeypatch.setattr("rlmlib.results.sweep", lambda *a, **k: rlm.sweep(*a, **k | {"n_jobs": 1}))
+    monkeypatch.setattr(
+        "rlmlib.book.results.sweep", lambda *a, **k: rlm.sweep(*a, **k | {"n_jobs": 1})
+    )
     monkeypatch.setattr("rlmlib.sweeps.threadpool_limits", nullcontext)  # There is one thread.
     last_tables = {}  # Each finding rewrites its notebook's table, and we need only the last.
 

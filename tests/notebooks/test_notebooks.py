@@ -7,8 +7,8 @@ import nbformat
 import papermill
 import pytest
 import yaml
-from book import NOTEBOOKS, ROOT, script
 from ipykernel.kernelspec import get_kernel_dict
+from sources import NOTEBOOKS, ROOT, script
 
 import rlmlib as rlm
 
@@ -59,7 +59,7 @@ def test_plain_papermill_works_and_a_progress_bar_is_never_a_widget(tmp_path, mo
     monkeypatch.delenv("TQDM_DISABLE", raising=False)
     notebook = nbformat.read(ROOT / "notebooks/8i_audit_steps.ipynb", 4)
     # A widget's state is lost with the page, and tqdm.auto makes one only inside a kernel.
-    slow = "from rlmlib._progress import progress_bar\n"
+    slow = "from rlmlib._helpers.progress import progress_bar\n"
     slow += "bar = progress_bar([1], 1, 'slow', True)\n"
     slow += "bar.start_t -= 1; bar.last_print_t -= 1  # As if it had waited for a second.\n"
     slow += "for _ in bar: pass"

@@ -10,7 +10,7 @@ from scipy.special import log_softmax, logsumexp
 
 import rlmlib as rlm
 from rlmlib.grammar import log
-from rlmlib.parsing.logchart import LogChart
+from rlmlib.parsing.stored.logchart import LogChart
 
 
 @pytest.mark.parametrize("p", [0.6, [0.2, 0.7], [0, 1]])

@@ -10,7 +10,7 @@ from helpers import ALPHA, all_derivations, corpus_of, pvalue, small_grammar, tr
 from scipy.special import softmax
 
 import rlmlib as rlm
-from rlmlib.parsing.chart import Chart
+from rlmlib.parsing.stored.chart import Chart
 
 
 def with_gaps():
@@ -135,7 +135,7 @@ def test_bad_input_is_refused_by_name(kind, monkeypatch):
     heard = rlm.posterior(grammar, corpus_of("w0 zebra"), unknown="any")
     with pytest.raises(ValueError, match="needs a hierarchy"):
         heard.level(0)
-    monkeypatch.setattr(rlm._checks, "MEMORY", 10)
+    monkeypatch.setattr(rlm._helpers.checks, "MEMORY", 10)
     for part in [lambda: heard.words, lambda: heard.spans(0), lambda: rlm.posterior(grammar, text)]:
         with pytest.raises(ValueError, match="memory"):
             part()

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import rlmlib as rlm
-from rlmlib.parsing.split_chart import SplitChart
-from rlmlib.parsing.stored import StoredParser
+from rlmlib.parsing.stored.parser import StoredParser
+from rlmlib.parsing.stored.split_chart import SplitChart
 
 
 @pytest.mark.parametrize("start", [0, 0.3])

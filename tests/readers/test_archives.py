@@ -113,7 +113,7 @@ def test_a_member_is_not_inflated_past_its_declared_size(tmp_path):
 @pytest.mark.parametrize("progress", [True, False])
 def test_progress_counts_files(tmp_path, monkeypatch, capsys, progress):
     monkeypatch.delenv("TQDM_DISABLE", raising=False)
-    monkeypatch.setattr("rlmlib._progress.tqdm", lambda *a, delay, **k: tqdm(*a, **k))
+    monkeypatch.setattr("rlmlib._helpers.progress.tqdm", lambda *a, delay, **k: tqdm(*a, **k))
     rlm.read_corpus(pack(tmp_path / "a.zip", FILES), progress=progress)
     assert ("3/3" in capsys.readouterr().err) == progress
 

@@ -1,0 +1,1 @@
+"""The book's machinery: findings, tables, verdicts, and the `rlm` command."""

@@ -1,0 +1,173 @@
+"""Where a notebook puts its tables, figures and findings, and how it finds another's."""
+
+from collections.abc import Callable, Mapping
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from .._helpers.files import replacing
+from ..sweeps import sweep
+from . import findings, outputs
+from .borrowing import borrow
+from .tables import data_path, plain, read_record, read_table, write_table
+
+# These say where a run happens, not what it computes, and would put private paths in a table.
+_LOCATIONS = {"out", "cache", "scheduler", "corpora"}
+_PARAMETER = int | float | str | list | tuple | dict | set | range | np.ndarray | np.generic | None
+
+
+class Results:
+    """One notebook's output folder.
+
+    Make it straight after the parameters cell, as `Results(name, globals())`: it takes `out` and
+    `cache` from there, and records the other numbers, texts, arrays and collections with every
+    table. Running that cell again changes nothing; to add a parameter, restart the kernel.
+    """
+
+    def __init__(self, notebook: str, namespace: Mapping[str, Any]) -> None:
+        self.notebook = notebook
+        self.folder = Path(namespace.get("out", "out")).expanduser()
+        self.cache = self.folder / "cache" if namespace.get("cache", True) else None
+        self._namespace = namespace
+        self._parameters = [
+            name
+            for name, value in namespace.items()
+            if isinstance(value, _PARAMETER)
+            and value is not namespace
+            and not name.startswith("_")
+            and name not in {"In", "Out", *_LOCATIONS}
+        ]
+        self._findings: dict[str, pd.DataFrame] = {}
+        if isinstance(namespace, dict) and "__name__" in namespace:  # A notebook's `globals()`.
+            self._resume(namespace.setdefault("__rlm_results__", {}))
+
+    def _resume(self, earlier: dict[str, tuple[list[str], str, dict[str, pd.DataFrame]]]) -> None:
+        """If the cell has run before, the variables made since are no parameters.
+
+        Its findings stand, unless a parameter has changed.
+        """
+        self._parameters, values, found = earlier.get(self.notebook, (self._parameters, "", {}))
+        now = repr(plain([self._namespace.get(name) for name in self._parameters]))
+        self._findings = found if now == values else {}
+        earlier[self.notebook] = self._parameters, now, self._findings
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Earlier releases kept a finding as a pair, or as pairs under the ends of their names."""
+        vars(self).update(state)
+        for name, found in self._findings.items():
+            if not isinstance(found, pd.DataFrame):
+                pairs = found if isinstance(found, dict) else {"": found}
+                each = [
+                    findings.rows(name + end, v, e, self.notebook) for end, (v, e) in pairs.items()
+                ]
+                self._findings[name] = pd.concat(each).assign(name=name)
+
+    def sweep(self, measure: Callable[..., Any], grid: Any, **options: Any) -> pd.DataFrame:
+        """`rlmlib.sweep` with the notebook's `n_grammars`, `seed`, `scheduler` and cache.
+
+        `options` override them. Seeds follow 12 digits of the grid, so that the rows are the same
+        on any processor.
+        """
+        shared = self._namespace.keys() & {"n_grammars", "seed", "scheduler"}
+        usual: dict[str, Any] = {"cache": self.cache, "digits": 12}
+        usual |= {name: self._namespace[name] for name in shared}
+        return sweep(measure, grid, **usual | options)
+
+    def table(self, name: str, table: pd.DataFrame) -> None:
+        """Write `tables/<name>.csv` with `write_table`, and with the notebook's parameters."""
+        parameters = {key: self._namespace.get(key) for key in self._parameters}
+        write_table(table, self.folder / "tables" / f"{name}.csv", parameters)
+
+    def figure(self, name: str) -> None:
+        """Save the current figure as PNG and PDF."""
+        import matplotlib.pyplot as plt  # Slow to import, and workers do not need it.
+
+        folder = self.folder / "figures"
+        figure = plt.gcf()
+        for axis in (axis for ax in figure.axes for axis in [ax.xaxis, ax.yaxis]):
+            low, high = sorted(axis.get_view_interval())
+            if axis.get_scale() == "log" and high > 100 * low:
+                axis.minorticks_off()  # They would take half of the time to draw.
+        with outputs.writing(folder / f"{name}.png") as draft:
+            figure.savefig(draft, dpi=130)
+        figure.set_layout_engine("none")  # The layout is settled, and costs as much as drawing.
+        with replacing(folder / f"{name}.pdf") as draft:
+            figure.savefig(draft)
+        if "inline" in plt.get_backend():  # Jupyter would draw it once more before showing it.
+            figure.stale = False
+
+    def finding(
+        self, name: str, value: Any, error: Any = 0.0, *, say: str | None = None, n: Any = None
+    ) -> None:
+        """Show a measured value with its standard error, and keep it in `findings_<notebook>`.
+
+        An error of 0 marks an exact value, and NaN an unknown error. A measure that was taken
+        under several choices of ours is a Series with a named index, either of (value, error)
+        pairs or beside a Series of errors. One value is shown as a sentence, and several as a
+        table. `say` is that sentence, with `{}` for the value, or that table's caption.
+        With `n`, the number of independent units, a value is shown with its 95% t interval.
+        """
+        self._findings[name] = findings.rows(name, value, error, self.notebook, n)
+        findings.show(name, self._findings[name], say)
+        table = pd.concat(self._findings.values(), ignore_index=True)
+        self.table(f"findings_{self.notebook}", table)
+
+    def mean(self, name: str, values: pd.Series, by: Any = None, say: str | None = None) -> None:
+        """A `finding` that is the mean of independent values, for each of the index levels `by`."""
+        groups = values.groupby(by, sort=False) if by else values
+        self.finding(name, groups.mean(), groups.sem(), say=say, n=groups.count())
+
+    def vary(self, name: str, measure: Callable[..., Any], **choices: Any) -> None:
+        """A `finding` under every combination of choices: `measure` returns (value, error).
+
+        Each keyword lists the values of one choice, except that `say="..."` is the caption.
+        """
+        say = choices.pop("say") if isinstance(choices.get("say"), str) else None
+        combinations = list(product(*choices.values()))
+        found = [tuple(measure(**dict(zip(choices, each)))) for each in combinations]
+        settings = [tuple(map(findings.setting, each)) for each in combinations]
+        index = pd.DataFrame(settings, columns=list(choices)).set_index(list(choices)).index
+        self.finding(name, pd.Series(found, index), say=say)
+
+    def load(self, name: str) -> pd.DataFrame:
+        """The table of this `rlm run`, or else the output folder's, or else the committed one.
+
+        `attrs["source"]` says which, and adds the parameters that differ from the committed
+        table's; `attrs["changed"]` has those alone. What another `rlm run` left with `--quick` or
+        `-p` is never taken, and `--refresh` takes nothing that it did not make or find committed.
+        """
+        fresh, committed = self.folder / "tables" / f"{name}.csv", data_path(f"{name}.csv")
+        kind = outputs.run_kind()
+        if kind and (path := outputs.own(fresh.parent) / fresh.name).exists():
+            source = "this run"
+        elif kind != "refresh" and fresh.exists() and read_record(fresh).get("trial") is False:
+            path, source = fresh, "output folder"
+        elif committed.exists():
+            path, source = committed, "committed"
+        else:
+            raise FileNotFoundError(
+                f"There is no table {name!r} in {committed.parent.resolve()}, nor one from a full "
+                f"run in {fresh.parent.resolve()}"
+            )
+        table = read_table(path)
+        used, usual = (r.get("parameters", {}) for r in [table.attrs, read_record(committed)])
+        changed = ", ".join(
+            f"{k} = {v}" for k, v in used.items() if repr(v) != repr(usual.get(k, v))
+        )
+        source += f", with {changed}" if changed and path == fresh else ""
+        table.attrs |= {"source": source, "changed": changed}
+        return table
+
+    def borrow(self, notebook: str, *names: str) -> list[Any]:
+        """Functions or values that a notebook of the book defines, under this one's parameters.
+
+        Only the imports, functions and plain assignments that `names` need are run. A sweep among
+        them comes from the cache, if that notebook has just run with the same parameters.
+        """
+        given = self._namespace.keys() & {*self._parameters, *_LOCATIONS}
+        scope = {name: self._namespace[name] for name in given}
+        path = data_path().resolve().parent / "notebooks" / f"{notebook}.py"
+        return borrow(path, names, scope | {"__name__": "__main__", "results": self})

@@ -1,0 +1,178 @@
+"""The command line: `rlm run` and `rlm copy`."""
+
+import argparse
+import logging
+import os
+import re
+import sys
+import tempfile
+import time
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import Any
+
+from jupyter_client.kernelspec import NoSuchKernel
+from papermill.exceptions import PapermillExecutionError
+
+from .. import outputs
+from . import contents, notebooks, parameters
+from .kernel import Execution
+from .progress import Progress
+from .schedule import Schedule
+
+
+def main(arguments: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="rlm", description="The Random Language Model notebooks.")
+    commands = parser.add_subparsers(required=True, dest="command")
+    run = commands.add_parser("run", help="execute notebooks headless")
+    run._negative_number_matcher = re.compile(r"-\.?\d")  # So that -1e-3 is a value, not a flag.
+    add = run.add_argument
+    about = f"name, number, path, or a part: {', '.join(contents.PARTS)} (all numbered ones)"
+    add("notebooks", nargs="*", metavar="NOTEBOOK", help=about)
+    add(
+        "-p",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "VALUE"),
+        help="set a parameter",
+    )
+    add("--quick", action="store_true", help="tiny sizes, only to see that everything runs")
+    add("--alone", action="store_true", help="without the notebooks split from those named")
+    add("--out", type=Path, default=Path("out"), metavar="DIR", help="where results go (out)")
+    add("--jobs", type=int, metavar="N", help="notebooks at once (one chapter for each core)")
+    add("--html", action="store_true", help="also write linked pages into DIR/html")
+    add("--refresh", action="store_true", help="also replace the committed .ipynb files and data/")
+    copy = commands.add_parser("copy", help="copy the notebooks and data, overwriting nothing")
+    copy.add_argument("folder", type=Path, metavar="DIR")
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # Only a parser without subcommands lets names and options come in any order.
+    running = arguments[:1] == ["run"]
+    options = run.parse_intermixed_args(arguments[1:]) if running else parser.parse_args(arguments)
+    try:
+        return _run(options) if running else _copy(options.folder)
+    except (ValueError, OSError) as error:
+        print(f"rlm: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("rlm: interrupted. Finished sweep rows are cached for the next run.", file=sys.stderr)
+        return 130
+
+
+def _copy(folder: Path) -> int:
+    written, kept = notebooks.copy(folder)
+    print(f"Copied {len(written)} files into {folder}.")
+    if kept:
+        print(f"Left out {len(kept)}, since they or their paired files are there already.")
+    return 0
+
+
+def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
+    """Each notebook with its parameters. Whatever is wrong with the request is raised here."""
+    given, plan = dict(options.p), {}
+    known: set[str] = set()
+    if "out" in given:
+        raise ValueError("Give the output folder as --out, not as a parameter")
+    if options.jobs is not None and options.jobs < 1:
+        raise ValueError(f"--jobs must be at least 1, not {options.jobs}")
+    if options.refresh and (given or options.quick):
+        raise ValueError("--refresh keeps runs at the defaults only: leave out -p and --quick")
+    asked = contents.find(options.notebooks, options.alone)
+    paths, stand_ins = contents.hand_over(asked, given)
+    for path in set(asked) - set(paths):
+        known |= parameters.declared(notebooks.read(path))[0].keys()
+    for path in paths:
+        if options.out.resolve() == path.parent.resolve():
+            raise ValueError(
+                f"--out must not be the folder of {path.name}, whose .ipynb it would replace"
+            )
+        if options.refresh and not (path.parent.parent / "data").is_dir():
+            raise ValueError(f"--refresh needs a data folder beside the folder of {path.name}")
+        try:
+            defaults, quick = parameters.declared(notebooks.read(path))
+        except SyntaxError as error:
+            raise ValueError(
+                f"{path}: parameters cell, line {error.lineno}: {error.msg}"
+            ) from error
+        known |= defaults.keys()
+        plan[path] = (quick if options.quick else {}) | (
+            {"old_tables": True} if path in stand_ins else {}
+        )
+        if isinstance(defaults.get("out", ...), str | None):
+            plan[path]["out"] = str(options.out)
+        for name, text in given.items():
+            if name in defaults:
+                plan[path][name] = parameters.typed(name, text, defaults[name])
+    for name in given.keys() - known:
+        raise ValueError(
+            f"No chosen notebook has a parameter {name}.{notebooks.nearest(name, known)}"
+        )
+    return plan
+
+
+def _run(options: argparse.Namespace) -> int:
+    options.out = options.out.expanduser()
+    plan = _plan(options)
+    try:
+        options.out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=options.out).close()
+    except OSError as error:
+        raise ValueError(f"--out {options.out} cannot be written to: {error.strerror}") from error
+    for name in ["papermill", "asyncio", "traitlets"]:  # We report failures and Ctrl-C ourselves.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    os.environ["TQDM_DISABLE"] = "1"
+    kind = "trial" if options.quick or options.p else "refresh" if options.refresh else "full"
+    with outputs.run(kind):
+        failed = _execute(plan, options)
+        contents.rejoin_findings(plan, options.out)
+    if options.html:
+        from .pages import write_pages  # Slow to import.
+
+        print(f"Open {write_pages(options.out)}")
+    if failed:
+        print(f"rlm: failed: {', '.join(failed)}", file=sys.stderr)
+    return 1 if failed else 0
+
+
+def _execute(plan: dict[Path, dict[str, Any]], options: argparse.Namespace) -> list[str]:
+    """Run the notebooks, and return the names of those that failed."""
+    schedule, progress, failed = Schedule(list(plan), options.jobs), Progress(), []
+    running: dict[Future[None], Execution] = {}
+    with ThreadPoolExecutor(schedule.jobs) as threads:
+        try:
+            while schedule.waiting or running:
+                for path, limits in schedule.take([e.path for e in running.values()]).items():
+                    execution = Execution(path, options.out / f"{path.stem}.ipynb", plan[path])
+                    running[threads.submit(execution.run, limits)] = execution
+                done = len(plan) - len(schedule.waiting) - len(running)
+                positions = ", ".join(execution.position() for execution in running.values())
+                progress.show(f"[{done} of {len(plan)} done] {positions}")
+                for future in wait(running, 0.2, FIRST_COMPLETED).done:
+                    progress.clear()
+                    if not _succeeded(future, execution := running.pop(future), options):
+                        failed.append(execution.path.stem)
+        finally:
+            progress.clear()
+            while wait(running, 0.05).not_done:  # Again and again, since one may be starting.
+                for execution in running.values():
+                    execution.kill()
+    return sorted(failed)
+
+
+def _succeeded(future: Future[None], execution: Execution, options: argparse.Namespace) -> bool:
+    path = execution.path
+    try:
+        future.result()
+        if options.refresh:
+            notebooks.refresh(path, execution.notebook, options.out)
+    except OSError as error:
+        print(f"{path.stem} ... failed", flush=True)
+        print(f"rlm: the result of {path.stem} cannot be written: {error}", file=sys.stderr)
+        return False
+    except (PapermillExecutionError, RuntimeError, NoSuchKernel) as error:  # Or a dead kernel.
+        cause = f"{getattr(error, 'ename', 'Kernel')}: {getattr(error, 'evalue', error)}"
+        print(f"{path.stem} ... failed", flush=True)
+        print(f"rlm: {cause}\nrlm: what ran is in {execution.target}", file=sys.stderr)
+        return False
+    print(f"{path.stem} ... {time.monotonic() - execution.started:.0f} s", flush=True)
+    return True

@@ -1,0 +1,122 @@
+"""Execute one notebook, and leave no process behind."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import nbformat
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from jupyter_core.utils import run_sync
+from nbformat import NotebookNode
+from papermill.engines import papermill_engines
+from papermill.execute import raise_for_execution_errors
+
+from ..._helpers.files import replacing
+from . import notebooks, parameters
+
+_PYTHON = {"name": "python3", "display_name": "Python 3", "language": "python"}
+# glibc would hand each large array back to the system, and sweeps would wait for fresh pages.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**27), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
+# At Python's default, a third of the time of imports and of NLTK goes on searching for cycles.
+_COLLECT_LESS = "__import__('gc').set_threshold(30_000);"
+
+
+class Execution:
+    """One run of a notebook, which another thread may watch and kill."""
+
+    def __init__(self, path: Path, target: Path, values: dict[str, Any]) -> None:
+        self.path, self.target = path, target
+        self.notebook = _prepared(notebooks.read(path), values)
+        self.notebook.metadata.papermill.update(input_path=str(path), output_path=str(target))
+        self.started = time.monotonic()
+        self._manager = AsyncKernelManager(kernel_name=self.notebook.metadata.kernelspec.name)
+
+    def run(self, environment: dict[str, str]) -> None:
+        """Run it, in this Python. `target` keeps what ran, whatever stops it."""
+        data = str(self.path.parent.parent / "data")
+        environment = _KEEP_MEMORY | environment
+        environment |= {"RLMLIB_DATA": data, "RLMLIB_NOTEBOOK": self.path.stem}
+        try:
+            with _kernel(self._manager, self.notebook, environment) as options:
+                papermill_engines.execute_notebook_with_engine(
+                    None, self.notebook, progress_bar=False, **options
+                )
+            raise_for_execution_errors(self.notebook, None)
+        finally:
+            for cell in self.notebook.cells:  # papermill marks all as completed, if it is stopped.
+                if (run := cell.metadata.get("papermill", {})) and not run.get("start_time"):
+                    run["status"] = "pending"
+            # Not left to papermill, which takes a path for a template or an address.
+            with replacing(self.target) as draft:
+                nbformat.write(self.notebook, draft)
+
+    def position(self) -> str:
+        code = [cell for cell in self.notebook.cells if cell.cell_type == "code"]
+        begun = sum(
+            c.metadata.get("papermill", {}).get("status", "pending") != "pending" for c in code
+        )
+        return f"{self.path.stem} cell {begun} of {len(code)}"
+
+    def kill(self) -> None:
+        """Make `run` fail, if its kernel has started."""
+        if process := getattr(self._manager.provisioner, "process", None):
+            process.kill()
+
+
+def _prepared(notebook: NotebookNode, values: dict[str, Any]) -> NotebookNode:
+    notebook.metadata.pop("jupytext", None)  # The output has no script to pair with.
+    if python := parameters.is_python(notebook):
+        notebook.metadata.kernelspec = _PYTHON
+    as_json = json.loads(json.dumps(values, default=repr, skipkeys=True))
+    notebook = papermill.execute_notebook(notebook, None, as_json, prepare_only=True)
+    for cell in notebook.cells:
+        if python and values and "injected-parameters" in cell.metadata.tags:
+            cell.source = parameters.assignments(values)
+    return notebook
+
+
+@contextmanager
+def _kernel(
+    manager: AsyncKernelManager, notebook: NotebookNode, environment: dict[str, str]
+) -> Iterator[dict[str, Any]]:
+    """The options with which papermill starts a kernel that ends when this block does."""
+    with tempfile.TemporaryDirectory() as sockets, ExitStack() as guards:
+        if parameters.is_python(notebook):
+            # With no kernel folders, a user's own "python3" cannot select another environment.
+            manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
+            if spec := manager.kernel_spec:
+                spec.argv = [*spec.argv, "-c", _COLLECT_LESS]
+            if os.name == "posix":
+                manager.transport, manager.ip = "ipc", f"{sockets}/kernel"
+        if spec := manager.kernel_spec:  # Its values are templates, in which $$ stands for $.
+            spec.env = spec.env | {k: v.replace("$", "$$") for k, v in environment.items()}
+
+        def guard(**_: Any) -> None:
+            if group := getattr(manager.provisioner, "pgid", None):
+                guards.enter_context(_guard(group))
+
+        try:
+            yield {"kernel_name": manager.kernel_name, "km": manager, "on_notebook_start": guard}
+        finally:
+            if manager.provisioner and manager.has_kernel:
+                # A shutdown interrupts first, which a kernel may have time to log as an error.
+                run_sync(manager.provisioner.kill)()
+                run_sync(manager.shutdown_kernel)(now=True)
+
+
+def _guard(group: int) -> subprocess.Popen[bytes]:
+    """Ends a process group when its input closes, as it does even if we are killed outright."""
+    return subprocess.Popen(
+        ["/bin/sh", "-c", f"read line; kill -s TERM -- -{group}"],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )

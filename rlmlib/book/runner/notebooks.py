@@ -1,0 +1,117 @@
+"""Read and copy notebooks, and put a finished run's outputs under version control."""
+
+import difflib
+import os
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import jupytext
+import nbformat
+from jupytext.formats import read_metadata
+from nbformat import NotebookNode
+
+from ..._helpers.files import copy_all
+from .. import outputs
+
+_PACKAGE = Path(__file__).parents[2]
+# A wheel has the notebooks inside the package, and a checkout has them beside it.
+SHIPPED = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
+
+
+def book() -> Path:
+    """The folder that holds `notebooks` and `data`: the user's copy if we stand in one."""
+    candidates = [Path.cwd(), Path.cwd().parent]
+    return next((c for c in candidates if (c / "notebooks/0_introduction.py").is_file()), SHIPPED)
+
+
+def is_chapter(path: Path) -> bool:
+    shipped = (SHIPPED / "notebooks" / f"{path.stem}.py").is_file()
+    return shipped and path.parent.resolve() == (book() / "notebooks").resolve()
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    lowered = {candidate.lower(): candidate for candidate in known}
+    found = difflib.get_close_matches(name.lower(), lowered, n=1, cutoff=0)
+    return f" The nearest is {lowered[found[0]]}." if found else ""
+
+
+def read(path: Path) -> NotebookNode:
+    try:
+        form = ".ipynb" if path.suffix in ["", ".json"] else path.suffix
+        text = path.read_text(encoding="utf-8-sig")
+        return NotebookNode(jupytext.reads(text, fmt=form, as_version=4))
+    except Exception as error:
+        raise ValueError(f"{path} cannot be read as a notebook: {error}") from error
+
+
+def metadata(path: Path) -> dict[str, Any]:
+    """A script's header alone is far quicker to read than its cells."""
+    with suppress(Exception):  # `read` will say what is wrong.
+        if path.suffix == ".py":
+            return dict(read_metadata(path.read_text(encoding="utf-8-sig"), ".py"))
+    return dict(read(path).metadata)
+
+
+def tidy(executed: NotebookNode, source: NotebookNode) -> NotebookNode:
+    """The source with the outputs of a run, and nothing that changes from one run to the next."""
+    source.cells, ran = (
+        [c for c in notebook.cells if "injected-parameters" not in c.metadata.get("tags", [])]
+        for notebook in [source, executed]
+    )
+    count = 0
+    for position, (cell, result) in enumerate(zip(source.cells, ran, strict=True)):
+        cell.id = f"cell-{position}"
+        # Without the blank lines, JupyterLab refuses an .ipynb that is newer than its script.
+        kept = ["tags", "lines_to_next_cell"]
+        cell.metadata = {k: v for k, v in cell.metadata.items() if k in kept and v != []}
+        if cell.cell_type != "code":
+            continue
+        cell.execution_count = count = count + 1
+        cell.outputs = []
+        for output in result.outputs:
+            if "application/vnd.jupyter.widget-view+json" in output.get("data", {}):
+                continue
+            if "execution_count" in output:
+                output.execution_count = count
+            if "name" in output and cell.outputs and cell.outputs[-1].get("name") == output.name:
+                cell.outputs[-1].text += output.text
+            else:
+                cell.outputs.append(output)
+    source.metadata.get("jupytext", {}).pop("text_representation", None)
+    source.metadata.language_info = {"name": "python", "pygments_lexer": "ipython3"}
+    return source
+
+
+def refresh(path: Path, executed: NotebookNode, out: Path) -> None:
+    """Replace the committed .ipynb, and the tables and figures of `data`, with a run's."""
+    data = path.parent.parent / "data"
+    tables, figures = (outputs.own(out / kind, path.stem) for kind in ["tables", "figures"])
+    files = [*tables.glob("*"), *(figures / figure.name for figure in data.glob("*.png"))]
+    targets = {file: data / file.name for file in files if file.is_file()}
+    with tempfile.TemporaryDirectory() as folder:
+        nbformat.write(tidy(executed, read(path)), twin := Path(folder, "twin.ipynb"))
+        copy_all(targets | {twin: path.with_suffix(".ipynb")})
+
+
+def copy(destination: Path) -> tuple[list[Path], list[Path]]:
+    """Copy the notebooks and data. Return the files written, and those that were already there."""
+    files = {
+        file: destination / file.relative_to(SHIPPED)
+        for pattern in ["notebooks/*.*", "data/**/*.*"]
+        for file in sorted(SHIPPED.glob(pattern))
+        if file.is_file()
+    }
+    # A new half of a Jupytext pair would overwrite the user's half when next opened.
+    twins = {".py": ".ipynb", ".ipynb": ".py", ".csv": ".json", ".json": ".csv"}
+    kept = [
+        target
+        for target in files.values()
+        if os.path.lexists(target)
+        or target.with_suffix(twins.get(target.suffix, target.suffix)).exists()
+    ]
+    new = {file: target for file, target in files.items() if target not in kept}
+    copy_all(new)
+    return list(new.values()), kept

@@ -1,0 +1,117 @@
+"""Tables on disk: a CSV file, and beside it a JSON file that says how it was made."""
+
+import json
+import os
+import platform
+import warnings
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+import pandas as pd
+
+from . import outputs
+
+TABLE_FORMAT = 1
+_VERSIONED = ["rlmlib", "numpy", "scipy", "numba", "pandas"]
+_LARGEST_ARRAY = 10_000  # A longer one is data, and is recorded by its shape and a digest.
+_FORMULA = r"^(?=[=+\-@\t\r'])"  # What a spreadsheet would evaluate, and our escape itself.
+
+
+def data_path(name: str = "") -> Path:
+    """A file of the data folder: the one beside the notebooks, or else the one installed."""
+    package = Path(__file__).parents[1]
+    folders = [Path(os.environ.get("RLMLIB_DATA", "data")), Path("../data"), package / "data"]
+    for folder in folders:
+        if (folder / "examples" / "toy.pcfg").is_file():
+            return folder / name
+    return package.parent / "data" / name
+
+
+def write_table(table: pd.DataFrame, path: str | Path, parameters: Mapping[str, Any]) -> None:
+    """Write a plain CSV file, and beside it a JSON file with the parameters and the versions.
+
+    Text that a spreadsheet would take for a formula gets a leading apostrophe. If writing fails,
+    as on a full disk, the files that were there stay as they were.
+    """
+    path = Path(path)
+    table = table.reset_index(drop=not any(table.index.names)).infer_objects()
+    text = [name for name in table if not pd.api.types.is_numeric_dtype(table[name])]
+    for name in text:
+        if not table[name].map(pd.api.types.is_scalar).all():
+            raise ValueError(f"table column {name!r} holds arrays: use table.explode({name!r})")
+        table[name] = table[name].astype("string").str.replace(_FORMULA, "'", regex=True)
+    header = table.columns.astype(str).str.replace(_FORMULA, "'", regex=True)
+    with outputs.writing(path.with_suffix(".json")) as sidecar, outputs.writing(path) as csv:
+        table.to_csv(
+            csv, index=False, header=list(header), float_format="%.8g", lineterminator="\n"
+        )
+        record = {
+            "format": TABLE_FORMAT,
+            "parameters": plain(parameters),
+            "versions": _versions(),
+            "text_columns": list(header[table.columns.isin(text)]),
+            "lines": csv.read_bytes().count(b"\n"),
+            "trial": outputs.run_kind() == "trial",
+        }
+        lines = (f" {json.dumps(key)}: {json.dumps(value)}" for key, value in record.items())
+        sidecar.write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8")
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in _VERSIONED}
+
+
+def plain(value: Any) -> Any:
+    """A parameter in the types of JSON."""
+    if isinstance(value, np.ndarray | np.generic):
+        if value.size > _LARGEST_ARRAY:
+            return f"array of shape {value.shape}, digest {joblib.hash(value)}"
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {str(plain(key)): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set):
+        return list(map(plain, sorted(value, key=repr) if isinstance(value, set) else value))
+    return value if isinstance(value, int | float | str | None) else str(value)
+
+
+def read_record(path: str | Path) -> dict[str, Any]:
+    sidecar = Path(path).with_suffix(".json")
+    try:
+        return json.loads(sidecar.read_bytes()) if sidecar.exists() else {}
+    except ValueError as error:
+        raise ValueError(f"Cannot read {path} with its .json file: {error}") from error
+
+
+def read_table(path: str | Path) -> pd.DataFrame:
+    """Read a table written by `write_table`. Its parameters and versions are in `.attrs`.
+
+    A file with fewer lines than were written is refused.
+    """
+    record = read_record(path)
+    try:
+        if record.get("format", 1) > TABLE_FORMAT:
+            raise ValueError(f"it has table format {record['format']}: upgrade rlmlib")
+        if record and Path(path).suffix == ".csv":
+            content = Path(path).read_bytes()
+            if (lines := content.count(b"\n")) < record.get("lines", 0):
+                raise ValueError(
+                    f"it is cut short, with {lines} whole lines of {record['lines']}. "
+                    'If you shortened it yourself, delete "lines" from the .json file.'
+                )
+            if not content.endswith(b"\n"):
+                warnings.warn(f"{path} may be cut short: it ends within a line", stacklevel=2)
+        types = dict.fromkeys(record.get("text_columns", []), str)
+        table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""])
+    except ValueError as error:
+        raise ValueError(f"Cannot read {path} with its .json file: {error}") from error
+    for name in table.columns.intersection(list(types)):
+        table[name] = table[name].str.removeprefix("'")
+    table.columns = table.columns.str.removeprefix("'")
+    table.attrs = record
+    return table

@@ -1,0 +1,1 @@
+"""The parser of a hierarchy, and its belief propagation."""

@@ -1,0 +1,1 @@
+"""The parser of a sparse grammar, and its chart."""

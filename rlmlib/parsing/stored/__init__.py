@@ -1,0 +1,1 @@
+"""The parser of a stored grammar, and its charts."""

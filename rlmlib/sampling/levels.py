@@ -1,0 +1,53 @@
+"""Draw the trees of a hierarchy level by level."""
+
+import numpy as np
+
+from .._helpers import checks
+from .._helpers.checks import Seed
+from .._helpers.compiled import U, kernel, new_state, uniform
+from ..sparse import SparseGrammar, require_layers
+
+
+def sample_levels(hierarchy: SparseGrammar, n_sentences: int, rng: Seed = None) -> list[np.ndarray]:
+    """Draw trees of a hierarchy as an array (sentences, branching**d) for each level d.
+
+    The first holds the classes and the last the words, which `from_tokens` makes into a corpus.
+    Each level's symbols are numbered from 0. The draws are not those of `sample`.
+
+    >>> rlm.sample_levels(rlm.random_hierarchy(v=4, m=2, depth=2, rng=1), 1, rng=2)
+    [array([[3]]), array([[1, 1]]), array([[0, 3, 0, 3]])]
+    """
+    layers, rng = require_layers(hierarchy, "sample_levels"), checks.generator(rng)
+    n = checks.count("n_sentences", n_sentences, low=0)
+    checks.fits_in_memory(f"n_sentences={n}", 16 * n * layers.length, "Draw fewer at a time.")
+    levels, state = [rng.integers(layers.n_classes, size=(n, 1))], new_state(rng)
+    for layer in layers.each:
+        parents = levels[-1].ravel()
+        children = np.empty((len(parents), layers.branching), np.int64)
+        for first in range(0, len(parents), 2**20):  # Ctrl-C has to wait for a kernel.
+            part = slice(first, first + 2**20)
+            _expand(layer.rules, layer.starts, layer.sums, parents[part], state, children[part])
+        levels.append(children.reshape(n, layers.branching ** len(levels)))
+    return levels
+
+
+@kernel
+def _expand(
+    rules: np.ndarray,
+    starts: np.ndarray,
+    sums: np.ndarray,
+    parents: np.ndarray,
+    state: np.ndarray,
+    children: np.ndarray,
+) -> None:
+    for node in range(len(parents)):
+        low, high, u = starts[U(parents[node])], starts[U(parents[node] + 1)], uniform(state)
+        target = sums[U(low)] + u * (sums[U(high)] - sums[U(low)])
+        rule = low + int(u * (high - low))  # It is right if the rules are equally likely.
+        if not sums[U(rule)] <= target < sums[U(rule + 1)]:
+            while high - low > 1:
+                middle = (low + high) >> 1
+                low, high = (middle, high) if sums[U(middle)] <= target else (low, middle)
+            rule = low
+        for j in range(children.shape[1]):
+            children[node, j] = rules[U(rule), j + 1]

@@ -1,0 +1,199 @@
+import errno
+import io
+import json
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import corpus_of
+
+import rlmlib as rlm
+from rlmlib import plot
+from rlmlib.book import outputs
+
+WORDS = ["$5", "$\\bad{$", "_x", "=1+1", "-a", "@b", "'s", "NA", "007", "<b>"]
+
+
+def test_words_stay_text_in_a_table_and_come_back(tmp_path):
+    table = pd.DataFrame({"word": WORDS, "=n": -np.arange(10)})
+    rlm.write_table(table, tmp_path / "t.csv", {"seed": 3})
+    lines = (tmp_path / "t.csv").read_text().splitlines()
+    assert lines[0] == "word,'=n" and not any(line[0] in "=+-@" for line in lines)
+    again = rlm.read_table(tmp_path / "t.csv")
+    assert again.to_dict("list") == table.to_dict("list")
+    assert (
+        again.attrs["parameters"] == {"seed": 3}
+        and again.attrs["versions"]["numpy"] == np.__version__
+    )
+
+
+def test_the_first_stored_format_still_opens():
+    table = rlm.read_table(Path(__file__).parents[1] / "formats/table_1.csv")
+    assert table.to_dict("list") == {"word": ["=1+1", "007"], "H": [-0.5, 2.0]}
+    assert table.attrs["parameters"] == {"seed": 1, "sizes": [10, 20]}
+
+
+def test_a_table_of_arrays_or_from_the_future_is_refused(tmp_path, write):
+    with pytest.raises(ValueError, match="explode"):
+        rlm.write_table(pd.DataFrame({"a": [np.arange(3)]}), tmp_path / "t.csv", {})
+    write("t.json", '{"format": 99}')
+    with pytest.raises(ValueError, match="upgrade"):
+        rlm.read_table(write("t.csv", "a\n1"))
+
+
+def test_results_record_parameters_but_no_places(tmp_path):
+    results = rlm.Results(
+        "x", {"out": str(tmp_path), "scheduler": "tcp://here", "seed": 4, "np": np, "_i": ""}
+    )
+    results.finding("answer", 1.5, 0.1)
+    table = rlm.read_table(tmp_path / "tables/findings_x.csv")
+    assert table.attrs["parameters"] == {"seed": 4}
+    assert table[["finding", "value", "error"]].values.tolist() == [["answer", 1.5, 0.1]]
+
+
+def test_tuples_arrays_and_dicts_are_recorded(tmp_path):
+    given = {"window": (2, 5), "eps": np.array([0.5, 1]), "n": np.int64(3), "Out": {1: "a"}}
+    given |= {"sizes": {10: (1, 2), (1, 2): np.arange(2)}, "data": np.zeros((200, 200))}
+    rlm.Results("x", {"out": str(tmp_path), **given}).table("t", pd.DataFrame({"a": [1]}))
+    recorded = rlm.read_table(tmp_path / "tables/t.csv").attrs["parameters"]
+    assert recorded.pop("data").startswith("array of shape (200, 200)")
+    sizes = {"10": [1, 2], "[1, 2]": [0, 1]}
+    assert recorded == {"window": [2, 5], "eps": [0.5, 1], "n": 3, "sizes": sizes}
+
+
+def test_a_table_made_in_jupyter_is_loaded_with_what_sets_it_apart(tmp_path):
+    results = rlm.Results("x", {"out": str(tmp_path), "seed": -1})
+    assert results.load("fig2").attrs["source"] == "committed"
+    with pytest.raises(FileNotFoundError, match="no table 'mine'"):
+        results.load("mine")
+    for name, source in [("mine", "output folder"), ("fig2", "output folder, with seed = -1")]:
+        results.table(name, pd.DataFrame({"a": [1]}))
+        table = rlm.Results("y", {"out": str(tmp_path)}).load(name)
+        assert table.a.tolist() == [1] and table.attrs["source"] == source
+    with outputs.run("refresh"):
+        assert results.load("fig2").attrs["source"] == "committed"
+
+
+def test_a_quick_table_is_seen_only_by_its_own_run(tmp_path):
+    results = rlm.Results("x", {"out": str(tmp_path)})
+    with outputs.run("trial"):
+        results.table("fig2", pd.DataFrame({"a": [1]}))
+        assert results.load("fig2").attrs["source"] == "this run"
+    assert results.load("fig2").attrs["source"] == "committed"
+    with outputs.run("full"):
+        assert results.load("fig2").attrs["source"] == "committed"
+    (tmp_path / "tables/fig2.json").write_text('{"format": 1}')  # It does not say how it was made.
+    assert results.load("fig2").attrs["source"] == "committed"
+
+
+@pytest.mark.parametrize("owner, writer", [(pd.DataFrame, "to_csv"), (Path, "write_text")])
+def test_a_full_disk_leaves_the_good_table(owner, writer, tmp_path, monkeypatch):
+    def fill(first, second, **options):
+        (first if owner is Path else second).write_bytes(b"a\n")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    rlm.write_table(pd.DataFrame({"a": [1, 2]}), tmp_path / "t.csv", {})
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    monkeypatch.setattr(owner, writer, fill)
+    with pytest.raises(OSError, match="No space"):
+        rlm.write_table(pd.DataFrame({"a": [3]}), tmp_path / "t.csv", {"seed": 2})
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+def test_a_table_cut_anywhere_is_refused(tmp_path):
+    rlm.write_table(pd.DataFrame({"a": [1.25, 2.75], "b": ["x\ny", "z"]}), tmp_path / "t.csv", {})
+    path, sidecar = tmp_path / "t.csv", tmp_path / "t.json"
+    whole = path.read_bytes()
+    for end in range(len(whole)):
+        path.write_bytes(whole[:end])
+        with pytest.raises(ValueError, match="t.csv.*cut short"):
+            rlm.read_table(path)
+    sidecar.write_text(json.dumps({"format": 1}))
+    with pytest.warns(UserWarning, match="cut short"):
+        rlm.read_table(path)
+
+
+def test_words_stay_text_in_figures_and_html():
+    plot.use_style()
+    tree, graph, curves = plot.panels(3)
+    plot.tree(rlm.Tree(tuple(WORDS[:3]), (True, False, False), tuple(WORDS[:2])), ax=tree)
+    plot.graph(rlm.to_networkx(corpus_of(" ".join(WORDS))), ax=graph)
+    plot.curves(pd.DataFrame({"x": 1, "y": 1, "word": WORDS}), "x", "y", "word", ax=curves)
+    plt.savefig(io.BytesIO())  # A formula like the second word's would raise here.
+    assert {text.get_text() for text in graph.texts} == set(WORDS)
+    assert len(curves.get_legend().texts) == len(WORDS)
+    plt.close()
+    html = pd.DataFrame({"word": WORDS})._repr_html_()
+    assert "mathjax_ignore" in html and "<b>" not in html
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("averaged", [False, True])
+def test_a_forgotten_grid_axis_is_named(averaged):
+    grid = {"N": [1, 2], "h": [0, 1], "T": [5], "x": [1, 2]}
+    runs = rlm.sweep(lambda rng, **point: {"y": rng.random()}, grid, 3, progress=False)
+    table = rlm.scaling.average(runs, list(grid)) if averaged else runs
+    with pytest.warns(UserWarning, match="several values of h:"):
+        plot.curves(table, "x", "y", "N")
+    plot.curves(table[table.h == 0], "x", "y", "N")
+    plt.close("all")
+
+
+def test_a_notebooks_sweep_takes_its_parameters_as_they_are_now(tmp_path):
+    def measure(x, rng):
+        return {"y": rng.random()}
+
+    namespace = {"out": str(tmp_path), "n_grammars": 2, "seed": 5}
+    results = rlm.Results("x", namespace)
+    namespace["n_grammars"] = 3
+    assert results.sweep(measure, {"x": [0.1]}).equals(
+        rlm.sweep(measure, {"x": [0.1]}, 3, seed=5, digits=12)
+    )
+    assert len(results.sweep(measure, {"x": [0.1]}, n_grammars=1)) == 1 and results.cache.exists()
+
+
+LENDER = """
+# %%
+import math
+
+# %% tags=["parameters"]
+N = 1
+
+# %%
+scale = math.sqrt(N)
+slow = 1 / 0
+twice = 1
+twice = 2
+
+def measure(x):
+    return [scale * each for each in x]
+"""
+
+
+def test_borrowing_runs_only_what_is_needed_under_the_borrowers_parameters(write, monkeypatch):
+    monkeypatch.setenv("RLMLIB_DATA", str(write("data/examples/toy.pcfg", "").parents[1]))
+    write("notebooks/lender.py", LENDER)
+    results = rlm.Results("x", {"N": 9})
+    measure, scale = results.borrow("lender", "measure", "scale")
+    assert measure([2]) == [6] and scale == 3
+    with pytest.raises(ValueError, match="defines twice more than once"):
+        results.borrow("lender", "twice")
+    with pytest.raises(ValueError, match="does not define absent"):
+        results.borrow("lender", "absent")
+
+
+def test_the_set_up_cell_can_run_again(tmp_path):
+    def saved():
+        table = rlm.read_table(tmp_path / "tables/findings_x.csv")
+        return table.finding.tolist(), table.attrs["parameters"]
+
+    namespace = {"__name__": "__main__", "out": str(tmp_path), "seed": 1}
+    rlm.Results("x", namespace).finding("a", 1)
+    namespace["sentences"] = ["private words"]
+    rlm.Results("x", namespace).finding("b", 2)
+    assert saved() == (["a", "b"], {"seed": 1})
+    namespace["seed"] = 2
+    rlm.Results("x", namespace).finding("b", 2)
+    assert saved() == (["b"], {"seed": 2})

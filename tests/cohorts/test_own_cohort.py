@@ -1,0 +1,121 @@
+"""The cohort notebook, on children that are not ours."""
+
+import shutil
+from unittest.mock import patch
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from sources import ROOT, cells
+
+import rlmlib as rlm
+from rlmlib import cohorts
+
+GRAMMAR = rlm.Ensemble(10, 200, 0.01, 0.05, p=0.6).draw(1)
+pytestmark = pytest.mark.filterwarnings("ignore::rlmlib.ReadWarning")
+
+
+@pytest.fixture
+def record(write):
+    def record(child, months, adult="MOT Mother", n_sentences=200):
+        for month in months:
+            age = "{};{}.1".format(*divmod(month, 12)) if month else ""
+            lines = [
+                f"@Participants:\tCHI Target_Child, {adult}",
+                f"@ID:\teng|x|CHI|{age}||||Target_Child|||",
+            ]
+            for code, longest in {"CHI": 1 + month // 8, adult.split()[0]: 9}.items():
+                text = rlm.sample(
+                    GRAMMAR, n_sentences, max_length=longest, rng=[*child.encode(), month]
+                )
+                lines += [f"*{code}:\t{' '.join(words)} ." for words in text.sentences()]
+            path = write(f"mine/{child}/{month}.cha", "\n".join(lines))
+        return path.parents[1]
+
+    return record
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(rlm.Results, "figure", lambda *_: None)
+    monkeypatch.delenv("RLMLIB_CORPORA", raising=False)
+
+    def run(name="D_your_own_cohort", **given):
+        namespace = {}
+        for source in cells(name, out=str(tmp_path / "out"), **given):
+            exec(source, namespace)
+        plt.close("all")
+        return namespace, capsys.readouterr().out
+
+    return run
+
+
+def test_mothers_with_other_codes_and_three_recordings_each(record, run):
+    for child, adult in {"Ann": "MOT Mother", "$Bo": "MAD Mother", "Cy": "MUT Mother"}.items():
+        folder = record(child, [22, 25, 28], adult)
+    found, said = run(cohort=str(folder), word_sizes=[150])
+    assert len(found["tidy"]) == 9 and found["tidy"]["order agreement (mother)"].notna().all()
+    assert "n = 3" in said and "nan" not in said
+
+
+def test_one_child_is_judged_by_an_outside_reference_or_not_at_all(record, run, write):
+    given = {"cohort": str(record("Ann", [28, 30])), "word_sizes": [150]}
+    found, said = run(**given)
+    assert found["tidy"]["order agreement"].isna().all() and "Set reference" in said
+    assert "on one side of 24 months: Ann" in said and "needs three children" in said
+    assert run(**given, reference=given["cohort"])[0]["tidy"]["order agreement"].isna().all()
+    outside = write(
+        "adults.txt", "\n".join(map(" ".join, rlm.sample(GRAMMAR, 999, rng=1).sentences()))
+    )
+    found, said = run(**given, reference=str(outside), reference_speaker="*", split=29)
+    assert found["tidy"]["order agreement"].gt(0.5).all() and "on one side" not in said
+
+
+def test_everyone_is_accounted_for_and_an_archive_replaces_nobody(record):
+    folder = record("Ann", [22], n_sentences=5)
+    record("Ageless", [0], n_sentences=5)
+    record("Di", [23], "FAT Father", 5)
+    shutil.make_archive(folder / "backup", "zip", folder / "Ann")
+    shutil.make_archive(folder / "Di", "zip", folder / "Di")
+    shutil.rmtree(folder / "Di")
+    children, roster = cohorts.read(folder)
+    assert {child.name: len(child.adult) for child in children} == {"Ann": 5, "Di": 0}
+    reasons = roster.set_index("child")["left out"]
+    assert "age" in reasons["Ageless"] and reasons["backup"] == "the same recordings as Ann"
+
+
+def test_the_controls_match_the_childs_lengths_and_keep_their_own_order(record):
+    record("Bo", [20])
+    [ann, _], _ = cohorts.read(record("Ann", [16, 24, 25, 26, 27]))
+    texts = {speaker: text for age, speaker, text in cohorts.speakers(ann) if age == 16.5}
+    assert (texts["fixed grammar"].lengths == texts["child"].lengths).all()
+    late = ann.speech.select(ann.speech.child_ages > 24).sentences()
+    assert all(words in late for words in texts["fixed grammar"].sentences())
+    short, whole = texts["words left out"], iter(texts["mother"].words)
+    assert short.lengths.mean() == pytest.approx(texts["child"].lengths.mean(), abs=0.1)
+    assert all(word in whole for word in short.words)
+
+
+def test_own_cohort_then_ours_then_the_conclusion(record, run, tmp_path):
+    record("Ann", [22, 25], n_sentences=600)
+    run(cohort=str(record("Bo", [22, 25])), word_sizes=[150], old_tables=True, n_classes=[5])
+    for name in ["cohort", "cohort_unseen", "cohort_places"]:
+        assert "Ann" in set(rlm.read_table(tmp_path / f"out/tables/{name}.csv").child)
+    assert "Ann" not in set(run("4b_cohort")[0]["months"].child)
+    verdicts = run("7_conclusion")[0]["verdicts"]
+    assert np.array_equal(verdicts.verdict, rlm.read_table(ROOT / "data/claims.csv").verdict)
+    assert not verdicts.changed.any()
+
+
+def test_a_cached_archive_is_read_again_only_when_it_or_the_request_changes(record, tmp_path):
+    def words(**options):
+        roster = cohorts.read(tmp_path / "all.zip", cache=tmp_path / "cache", **options)[1]
+        return roster["words"].sum(), roster["adult's words"].sum()
+
+    shutil.make_archive(tmp_path / "all", "zip", record("Ann", [20], n_sentences=5))
+    first = words()
+    with patch("rlmlib.cohorts.roster.read_corpus", side_effect=AssertionError):
+        assert words() == first
+    assert words(adult="Father") == (first[0], 0)
+    shutil.make_archive(tmp_path / "all", "zip", record("Ann", [21], n_sentences=5))
+    assert words()[0] > first[0]

@@ -1,0 +1,29 @@
+"""The notebooks' sources, for tests that run their cells in this process."""
+
+from functools import cache
+from pathlib import Path
+
+import jupytext
+
+from rlmlib.book.runner import parameters
+
+ROOT = Path(__file__).parents[2]
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.py"))
+
+
+@cache
+def script(path):
+    """A notebook's script, which tests share and so must not change."""
+    return jupytext.read(path)
+
+
+def cells(name, **given):
+    """The code of each cell, with the quick parameters, and any that are given."""
+    notebook = script(ROOT / "notebooks" / f"{name}.py")
+    defaults, quick = parameters.declared(notebook)
+    values = quick | {key: value for key, value in given.items() if key in defaults}
+    for cell in notebook.cells:
+        if "parameters" in cell.metadata.get("tags", []):
+            yield cell.source + "".join(f"\n{key} = {value!r}" for key, value in values.items())
+        elif cell.cell_type == "code":
+            yield cell.source
