@@ -9,7 +9,6 @@ import numpy as np
 from ._helpers import checks
 from ._helpers.checks import Seed
 from ._helpers.frozen import Frozen
-from ._normals import fill_normal
 from .grammar import Grammar, adopt_log_weights, check_storable
 from .lazy import LazyGrammar
 from .theory import spread
@@ -73,14 +72,11 @@ class Ensemble(Frozen):
         N, T = self.N, self.T
         check_storable(N, T, "Lower N or T, or use draw_lazy.")
         rng = checks.generator(rng)
-        # One block for log M and M, which the allocator reuses from draw to draw. It would hand two
-        # back to the system, and fresh pages make a sweep at N = 80 half as slow again.
-        log_M, room_for_M = np.empty((2, N, N, N))
-        fill_normal(log_M, -2 * math.log(N), spread(self.eps_d), rng)
-        fill_normal(log_O := np.empty((N, T)), -math.log(T), spread(self.eps_s), rng)
+        log_M = rng.normal(-2 * math.log(N), spread(self.eps_d), (N, N, N))
+        log_O = rng.normal(-math.log(T), spread(self.eps_s), (N, T))
         if self.bias is not None:
             log_O += self.bias
-        return adopt_log_weights(log_M, log_O, self.p, room_for_M=room_for_M)
+        return adopt_log_weights(log_M, log_O, self.p)
 
     def draw_lazy(self, rng: Seed = None) -> LazyGrammar:
         """Draw one grammar from the same law, and store none of it."""

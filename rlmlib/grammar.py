@@ -145,21 +145,16 @@ def log_weight_spread(eps: float) -> float:
 
 
 def adopt_log_weights(
-    log_M: np.ndarray,
-    log_O: np.ndarray,
-    p: Any,
-    vocabulary: Any = None,
-    symbols: Any = None,
-    room_for_M: np.ndarray | None = None,
+    log_M: np.ndarray, log_O: np.ndarray, p: Any, vocabulary: Any = None, symbols: Any = None
 ) -> Grammar:
     """`Grammar.from_log_weights` without a copy, for arrays that nobody else holds."""
     raw = {}
-    for name, logs, room in [("M", log_M, room_for_M), ("O", log_O, None)]:
+    for name, logs in [("M", log_M), ("O", log_O)]:
         rows = logs.reshape(len(logs), -1)
         top = rows.max(axis=1, keepdims=True)
         if not np.isfinite(top).all():
             raise ValueError(f"log_{name} needs a finite weight in each row, and no NaN or +inf")
-        weights = np.subtract(rows, top, out=None if room is None else room.reshape(rows.shape))
+        weights = rows - top
         np.exp(weights, out=weights)
         weights *= 1 / weights.sum(axis=1, keepdims=True)
         raw[name] = weights.reshape(logs.shape), checks.read_only(logs)

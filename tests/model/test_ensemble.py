@@ -107,11 +107,3 @@ def test_a_large_grammar_takes_numpys_own_normals(bits):
     assert np.array_equal(grammar.log_M, plain.normal(-2 * np.log(60), 1, (60, 60, 60)))
     assert np.array_equal(grammar.log_O, plain.normal(-np.log(100), 2, (60, 100)))
     assert ours.random() == plain.random()
-
-
-def test_a_large_grammar_leaves_a_half_used_random_number_in_place():
-    ours, plain = np.random.default_rng(2), np.random.default_rng(2)
-    assert ours.random(dtype="float32") == plain.random(dtype="float32")
-    rlm.Ensemble(20, 1, 1, 1).draw(ours)
-    plain.normal(size=20**3 + 20)
-    assert ours.bit_generator.state == plain.bit_generator.state
