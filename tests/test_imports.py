@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 from graphlib import CycleError, TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
@@ -14,19 +15,55 @@ import rlmlib as rlm
 PACKAGE = Path(rlm.__file__).parent
 
 
+# A layer imports only itself and those before it. rlmlib/README.md has the same table.
+LAYERS = [
+    "_helpers",
+    "names grammar sparse layers hierarchy lazy ensemble bias theory corpus children forest",
+    "sampling literal readers",
+    "parsing",
+    "exact learning",
+    "measures scaling tails sweeps cohorts plot",
+    "book claims",
+]
+RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split()}
+
+
+def imports(source, package):
+    """The modules or folders at the top of rlmlib that this source imports."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.ImportFrom):
+            origin = resolve_name("." * node.level + (node.module or ""), package)
+            names = [f"{origin}.{alias.name}" for alias in node.names]
+        else:
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
+        yield from (name.split(".")[1] for name in names if name.startswith("rlmlib."))
+
+
 def needs():
-    """For each module or folder at the top of the package, the others that it imports anywhere."""
     found = {}
-    for path in PACKAGE.rglob("*.py"):
-        parts = path.relative_to(PACKAGE).with_suffix("").parts
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.level == len(parts):
-                names = [node.module] if node.module else [alias.name for alias in node.names]
-                found.setdefault(parts[0], set()).update(name.split(".")[0] for name in names)
+    for path in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
+        parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
+        used = imports(path.read_text(encoding="utf-8"), ".".join(parts[:-1]))
+        found.setdefault(parts[1], set()).update(set(used) - {parts[1]})
     return found
 
 
-def test_there_is_no_circle_of_imports():
+def upwards(graph):
+    return [(a, b) for a, used in graph.items() for b in used if RANK[b] > RANK[a]]
+
+
+def test_every_module_has_a_layer_and_imports_none_that_comes_later():
+    assert needs().keys() == RANK.keys() and not upwards(needs())
+
+
+@pytest.mark.parametrize(
+    "line", ["from ..book import tables", "from .. import book", "import rlmlib.book.tables"]
+)
+def test_an_import_the_wrong_way_is_caught(line):
+    assert upwards({"parsing": set(imports(line, "rlmlib.parsing"))}) == [("parsing", "book")]
+
+
+def test_there_is_no_circle_within_a_layer():
     graph = needs()
     TopologicalSorter(graph).prepare()
     with pytest.raises(CycleError):
