@@ -1,6 +1,5 @@
 """Read transcripts, treebanks and plain text into a corpus."""
 
-import gc
 import math
 import warnings
 from collections import Counter
@@ -80,9 +79,6 @@ def read_corpus(
     parts: list[str] = []
     details, folders, n_words, has_syntax = [], {}, 0, False
     with ExitStack() as opened:
-        if gc.isenabled():  # Searching our many small tuples for cycles took a third of the time.
-            gc.disable()
-            opened.callback(gc.enable)
         files = transcripts(path, encoding, dropped, opened)
         supplied = _supplied_ages(ages, files)
         for name, file in progress_bar(files.items(), len(files), "files", progress):

@@ -25,7 +25,6 @@ def main(arguments: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="rlm", description="The Random Language Model notebooks.")
     commands = parser.add_subparsers(required=True, dest="command")
     run = commands.add_parser("run", help="execute notebooks headless")
-    run._negative_number_matcher = re.compile(r"-\.?\d")  # So that -1e-3 is a value, not a flag.
     add = run.add_argument
     about = f"name, number, path, or a part: {', '.join(contents.PARTS)} (all numbered ones)"
     add("notebooks", nargs="*", metavar="NOTEBOOK", help=about)
@@ -48,6 +47,8 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     # Only a parser without subcommands lets names and options come in any order.
     running = arguments[:1] == ["run"]
+    # argparse takes -1e-3 for an option, unless there is a space in it.
+    arguments = [f" {each}" if re.match(r"-\.?\d", each) else each for each in arguments]
     options = run.parse_intermixed_args(arguments[1:]) if running else parser.parse_args(arguments)
     try:
         return _run(options) if running else _copy(options.folder)
@@ -69,7 +70,7 @@ def _copy(folder: Path) -> int:
 
 def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
     """Each notebook with its parameters. Whatever is wrong with the request is raised here."""
-    given, plan = dict(options.p), {}
+    given, plan = {name: text.removeprefix(" ") for name, text in options.p}, {}
     known: set[str] = set()
     if "out" in given:
         raise ValueError("Give the output folder as --out, not as a parameter")

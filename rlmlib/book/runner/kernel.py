@@ -23,10 +23,6 @@ from ..._helpers.files import replacing
 from . import notebooks, parameters
 
 _PYTHON = {"name": "python3", "display_name": "Python 3", "language": "python"}
-# glibc would hand each large array back to the system, and sweeps would wait for fresh pages.
-_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**27), "MALLOC_TRIM_THRESHOLD_": str(2**28)}
-# At Python's default, a third of the time of imports and of NLTK goes on searching for cycles.
-_COLLECT_LESS = "__import__('gc').set_threshold(30_000);"
 
 
 class Execution:
@@ -42,8 +38,7 @@ class Execution:
     def run(self, environment: dict[str, str]) -> None:
         """Run it, in this Python. `target` keeps what ran, whatever stops it."""
         data = str(self.path.parent.parent / "data")
-        environment = _KEEP_MEMORY | environment
-        environment |= {"RLMLIB_DATA": data, "RLMLIB_NOTEBOOK": self.path.stem}
+        environment = environment | {"RLMLIB_DATA": data, "RLMLIB_NOTEBOOK": self.path.stem}
         try:
             with _kernel(self._manager, self.notebook, environment) as options:
                 papermill_engines.execute_notebook_with_engine(
@@ -92,8 +87,6 @@ def _kernel(
         if parameters.is_python(notebook):
             # With no kernel folders, a user's own "python3" cannot select another environment.
             manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
-            if spec := manager.kernel_spec:
-                spec.argv = [*spec.argv, "-c", _COLLECT_LESS]
             if os.name == "posix":
                 manager.transport, manager.ip = "ipc", f"{sockets}/kernel"
         if spec := manager.kernel_spec:  # Its values are templates, in which $$ stands for $.
