@@ -1,13 +1,8 @@
-"""Python processes for tests to kill, without the seconds that each would spend on imports."""
+"""Python processes for tests to kill."""
 
 import multiprocessing
 
-# They are forked from a clean process, which shares nothing with the tests, not even a hash seed.
-if "forkserver" in multiprocessing.get_all_start_methods():
-    CONTEXT = multiprocessing.get_context("forkserver")
-    CONTEXT.set_forkserver_preload(["rlmlib.book.runner.cli", "distributed"])
-else:
-    CONTEXT = multiprocessing.get_context("spawn")
+CONTEXT = multiprocessing.get_context("spawn")
 
 
 def start(code, folder):
