@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-from . import _homes, bias, claims, cohorts, exact, learning, literal, scaling, tails, theory
+from . import bias, claims, cohorts, exact, learning, literal, scaling, tails, theory
 from .book.results import Results
 from .book.tables import data_path, read_table, write_table
 from .corpus import Corpus
@@ -47,8 +47,6 @@ from .sampling import sample
 from .sampling.levels import sample_levels
 from .sparse import SparseGrammar
 from .sweeps import SweepError, sweep
-
-_homes.keep_importable()
 
 __version__ = "0.3.0"
 __all__ = [

@@ -14,8 +14,6 @@ from .children import keep_apart
 
 # What a sentence may carry, and the value that stands for unknown.
 _BY_SENTENCE = {"ages": np.nan, "child_ages": np.nan, "speakers": "", "sources": "", "folders": ""}
-# A sweep's seeds hash only the first release's fields.
-LATER_FIELDS = ["child_ages", "folders", "parts_of_speech"]
 
 
 def _no_pairs() -> np.ndarray:
@@ -87,9 +85,8 @@ class Corpus(Frozen):
             links = _indices("dependencies", np.ravel(self.dependencies), len(words))
             self.__dict__.update(dependencies=links.reshape(-1, 2))
         self.__dict__.update(parts_of_speech=_parts(self.parts_of_speech, len(words)))
-        for name in LATER_FIELDS:
-            if getattr(self, name) is None:
-                del self.__dict__[name]
+        if self.parts_of_speech is None:
+            del self.__dict__["parts_of_speech"]  # From now on `_Blank` answers.
         for name in _BY_SENTENCE:
             if (values := getattr(self, name)) is not None:
                 if np.shape(values) != (len(self),):
@@ -298,14 +295,12 @@ def _known(ages: np.ndarray | None) -> bool:
 
 
 def _parts(given: Any, n_words: int) -> np.ndarray | None:
-    """None if there are none, or if `dataclasses.replace` brought them from other words."""
-    if given is None:
+    """None if every one is blank."""
+    if given is None or not any(given):
         return None
     if np.shape(given) != (n_words,):
-        if isinstance(given, np.ndarray) and not given.flags.writeable:
-            return None
-        raise ValueError("parts_of_speech must have one entry for each word")
-    return private(given, object) if any(given) else None
+        raise ValueError("parts_of_speech must have one entry for each word, or be None")
+    return private(given, object)
 
 
 def _renumbered(corpus: Corpus, index: dict[str, int]) -> np.ndarray:

@@ -54,17 +54,6 @@ class Results:
         self._findings = found if now == values else {}
         earlier[self.notebook] = self._parameters, now, self._findings
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Earlier releases kept a finding as a pair, or as pairs under the ends of their names."""
-        vars(self).update(state)
-        for name, found in self._findings.items():
-            if not isinstance(found, pd.DataFrame):
-                pairs = found if isinstance(found, dict) else {"": found}
-                each = [
-                    findings.rows(name + end, v, e, self.notebook) for end, (v, e) in pairs.items()
-                ]
-                self._findings[name] = pd.concat(each).assign(name=name)
-
     def sweep(self, measure: Callable[..., Any], grid: Any, **options: Any) -> pd.DataFrame:
         """`rlmlib.sweep` with the notebook's `n_grammars`, `seed`, `scheduler` and cache.
 

@@ -9,15 +9,10 @@ import site
 import sys
 import sysconfig
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
-
-from .. import _homes
-from ..corpus import LATER_FIELDS, Corpus
-from ..sparse import SparseGrammar
 
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = sorted(path for path in _PACKAGE.rglob("*.py") if path.parent.name != "notebooks")
@@ -92,7 +87,7 @@ class _Describer(pickle.Pickler):
     """Pickles data as usual, but functions, classes and modules by content rather than by name."""
 
     def __init__(self, file: io.BytesIO, for_seed: bool) -> None:
-        super().__init__(file)
+        super().__init__(file, protocol=4)  # The default differs between Pythons.
         self.for_seed = for_seed
         self.fast = True  # No memo: it would record which equal objects happen to be shared.
         self.seen: dict[int, tuple[int, Any]] = {}
@@ -104,11 +99,6 @@ class _Describer(pickle.Pickler):
             if id(value) in self.seen:
                 return tuple, (["seen", self.seen[id(value)][0]],)
             self.seen[id(value)] = len(self.seen), value
-        if self.for_seed and isinstance(value, Corpus) and vars(value).keys() & LATER_FIELDS:
-            first_release: Any = dict.fromkeys(LATER_FIELDS)
-            return replace(value, **first_release).__reduce_ex__(4)
-        if self.for_seed and isinstance(value, SparseGrammar) and value._layers:
-            return replace(value, _layers=None).__reduce_ex__(4)
         description = self._describe(value)
         return NotImplemented if description is None else (tuple, (description,))
 
@@ -145,13 +135,17 @@ class _Describer(pickle.Pickler):
             return [value.__func__]
         return None
 
+    def _home(self, module: str) -> str:
+        """A seed must not change when a function moves within its package."""
+        return module.partition(".")[0] if self.for_seed else module
+
     def _function(self, function: FunctionType) -> list[Any]:
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         home = function.__globals__.get("__name__")
         if _is_library(home):
             _refuse_opaque({function.__name__})
             # A library's decorator may wrap the user's function.
-            return [_homes.first(str(home)), function.__qualname__, cells]
+            return [self._home(str(home)), function.__qualname__, cells]
         codes = list(_nested(function.__code__))
         names = sorted({name for code in codes for name in code.co_names})
         _refuse_opaque(set(names))

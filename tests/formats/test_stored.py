@@ -1,11 +1,8 @@
-"""What users of earlier releases rely on. The values and the pickles were made with them."""
+"""What users have stored, and what their seeds give. Each pickle was made with a release."""
 
 import pickle
-import pkgutil
 import zlib
-from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -56,25 +53,14 @@ def test_short_texts_of_large_grammars_are_the_same(N, T, eps, checksum):
 
 
 def test_sweeps_give_the_same_seeds():
-    corpus = rlm.Corpus.from_sentences(
-        [["a", "b", None, "c"], ["b"]],
-        ages=[20, 21],
-        child_ages=[20, 21],
-        speakers=["CHI", "CHI"],
-        sources=["x", "y"],
-        dependencies=np.array([[0, 1]]),
-    )
     draws = [
         (10, 191814),
         (0.5, 383475),
         ("a", 990238),
         ((1, 2), 615096),
         (rlm.clustering, 288437),
-        (partial(rlm.clustering, directed=True), 878485),
-        (partial(rlm.log_probability), 388276),
         (ENSEMBLE, 729213),
         (ENSEMBLE.draw_lazy(1), 880064),
-        (corpus, 338839),
         (rlm.Grammar(np.ones((1, 1, 1)), np.ones((1, 1))), 533044),
     ]
     values, expected = zip(*draws)
@@ -82,34 +68,22 @@ def test_sweeps_give_the_same_seeds():
     assert tuple(runs.u) == expected
 
 
-@pytest.fixture(params=[1, 2])
-def pinned(request):
-    """Every public function and class of a release, and an object of each kind."""
-    path = Path(__file__).parent / f"public_{request.param}.pickle"
-    return pickle.loads(path.read_bytes())
-
-
-def test_every_pickled_name_is_todays(pinned):
-    assert len(pinned["names"]) > 80
-    for name, value in pinned["names"].items():
-        assert value is pkgutil.resolve_name(name), name
-
-
-def test_every_pickled_kind_of_object_works(pinned, tmp_path, monkeypatch):
-    old = SimpleNamespace(**pinned["objects"])
-    assert old.ensemble.draw(1).O == pytest.approx(old.grammar.O)
-    counts = rlm.expected_counts(getattr(old, "sparse", old.grammar), old.forest)
-    assert counts.log_likelihood == pytest.approx(old.counts.log_likelihood)
-    saddle = rlm.saddle_point(old.grammar, rlm.tag_counts(old.forest), 5)
-    assert saddle.shifted.M == pytest.approx(old.saddle.shifted.M)
-    assert old.lazy.row_statistics(0) == pytest.approx(old.row)
-    assert old.forest.tree(0) == old.tree and old.collapse.exponent == 0
-    assert (str(old.warning), str(old.error)) == ("w", "e")
-    assert len(rlm.Corpus.concatenate([old.corpus, old.forest])) == 8
-    monkeypatch.chdir(tmp_path)
-    old.results.finding("new", 3)
-    found = rlm.read_table("pinned/tables/findings_x.csv").finding.tolist()
-    assert found == ["a", *["b [N = 10]"] * hasattr(old, "sparse"), "new"]
+@pytest.mark.parametrize("release", [2, 3])
+def test_later_grammars_and_texts_open_whole(release):
+    old = pickle.loads((Path(__file__).parent / f"objects_{release}.pickle").read_bytes())
+    toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"), sparse=True)
+    grammars = {"drawn": ENSEMBLE.draw(1), "lazy": ENSEMBLE.draw_lazy(1), "sparse": toy}
+    for name, today in (grammars | {"hierarchy": rlm.random_hierarchy(4, 2, 2, rng=1)}).items():
+        texts = [rlm.sample(grammar, 20, rng=2) for grammar in [old[name], today]]
+        assert [texts[0].tree(i) for i in range(20)] == [texts[1].tree(i) for i in range(20)]
+    assert old["ensemble"].draw(1).log_M == pytest.approx(old["drawn"].log_M)
+    assert old["forest"].tree(4) == rlm.sample(old["drawn"], 5, rng=2).tree(4)
+    for name, path in {"corpus": "child", "parsed": "utterances.conllu"}.items():
+        today = rlm.read_corpus(rlm.data_path(f"examples/{path}"))
+        assert old[name].sentences(breaks=True) == today.sentences(breaks=True)
+        for field in ["ages", "speakers", "sources", "dependencies"]:
+            np.testing.assert_equal(getattr(old[name], field), getattr(today, field))
+        assert list(old[name].by_child()) == list(today.by_child())
 
 
 def test_reading_a_forests_tags_does_not_change_its_seed():

@@ -113,10 +113,9 @@ def test_a_sentence_far_past_the_charts_limit():
     assert rlm.sample(tree, 1, length=2**14).lengths.tolist() == [2**14]
 
 
-def test_released_seeds_give_the_same_grammar_text_and_sweep():
+def test_released_seeds_give_the_same_grammar_and_text():
     tree = rlm.random_hierarchy(16, 4, 3, rng=1)
     found = [tree.deep_rules.tolist(), trees_of(rlm.sample(tree, 20, rng=2))]
-    found += [rlm.sweep(lambda v, rng: {"u": rng.integers(10**6)}, {"v": [tree]}, 1).u.tolist()]
     assert zlib.crc32(str(found).encode()) == 3490544785
 
 

@@ -55,11 +55,14 @@ def test_each_word_keeps_its_own_wherever_it_goes(write):
     assert tagged(pickle.loads(pickle.dumps(corpus))) == every
 
 
-def test_text_without_them_has_blanks_and_released_programs_still_work(write):
+def test_text_without_them_has_blanks_and_they_must_fit_the_words(write):
     old = pickle.loads((Path(__file__).parents[1] / "formats/objects_1.pickle").read_bytes())
     assert old["corpus"].parts_of_speech.tolist() == [""] * 4
     last = rlm.read_corpus(write("a.cha", CHAT)).select(3)
-    assert tagged(replace(last, words=last.words[:1], offsets=[0, 1])) == ["gonna/"]
+    cut = {"words": last.words[:1], "offsets": [0, 1]}
+    assert tagged(replace(last, **cut, parts_of_speech=None)) == ["gonna/"]
+    with pytest.raises(ValueError, match="parts_of_speech must"):
+        replace(last, **cut)
     with pytest.raises(ValueError, match="parts_of_speech must"):
         rlm.Corpus.from_sentences([["a", "b"]], parts_of_speech=["n"])
 
