@@ -23,7 +23,6 @@ def changes(name: str, new: pd.DataFrame, old: pd.DataFrame) -> Iterator[str]:
         now, then = (dict(zip(table.iloc[:, 0], map(repr, table.verdict))) for table in [new, old])
         keys = [key for key in then | now if now.get(key) != then.get(key)]
     else:
-        new, old = (findings.own(table, name.removeprefix("findings_")) for table in [new, old])
         now, then = (
             {row.finding: f"{row.value:.5g} ± {row.error:.2g}" for row in table.itertuples()}
             for table in [new, old]

@@ -11,8 +11,6 @@
 #   rlm:
 #     after: 4a_children
 #     effort: 140
-#     hands_over:
-#       cohort: D_your_own_cohort
 #     part: beyond
 # ---
 
@@ -50,10 +48,7 @@ adult = "Mother"  # the speaker to set beside each child
 word_sizes = [500, 1000]  # words in each sample; this page uses the first
 n_utterances = 400  # another size of sample, for the audit
 n_resamples = 20  # samples of each month; quick: 1
-n_classes = [20, 50]  # word classes, for the audit; quick: [20]
-n_texts = 10000  # model texts, for the audit; quick: 400
 seed = 10
-cohort = None  # your own children, whose tables are saved but not shown here
 out = "out"  # folder for tables and figures
 cache = True  # keep finished work there, such as the words of the transcripts
 
@@ -74,10 +69,7 @@ def read_ours():
 
 
 # %%
-children = [] if cohort else read_ours()
-if cohort:
-    results.borrow("D_your_own_cohort", "save_as_before")[0](cohorts.read(cohort, adult)[0])
-    print("Your cohort's tables are saved. The page below is about ours.")
+children = read_ours()
 
 # %% [markdown]
 # ## What we measure

@@ -40,13 +40,9 @@ reference = (
 reference_speaker = None  # who speaks in those, if not `adult`; "*" for everyone
 split = 24.0  # the age, in months, across which changes are measured
 word_sizes = [500]  # words in each sample; the figures use the first
-n_utterances = 400  # another size of sample, for the older tables
 n_resamples = 20  # samples of each month; quick: 2
 n_pairs = 60  # different two-word utterances that side consistency needs
 seed = 10
-old_tables = False  # also write the tables that `rlm run 4b -p cohort` gives
-n_classes = [20, 50]  # word classes, for those tables only
-n_texts = 10000  # model texts, for those tables only; quick: 400
 out = "out"  # folder for tables and figures
 
 # %%
@@ -220,28 +216,3 @@ for name, (low, high) in {"first": (-np.inf, 0.6), "rise": (0.1, np.inf)}.items(
     else:
         row = pd.DataFrame({"value": [values.mean()], "error": values.sem(), "n": len(values)})
         print(f"That the {name} value is {wanted}: {rlm.claims.judge(row, low, high).word}.")
-
-# %% [markdown]
-# ## Older tables
-#
-# `rlm run 4b -p cohort ...` runs this notebook, and also writes your children's tables under the
-# names `cohort`, `cohort_steps`, `cohort_unseen` and `cohort_places`. The audits explain them. The
-# book never reads these.
-
-
-# %%
-def save_as_before(children):
-    table = cohorts.monthly(children, word_sizes, n_utterances, n_resamples, seed)
-    table = table[table.speaker.isin(["child", "mother"])]
-    results.table("cohort", table.round(4))
-    (step_tests,), keys = results.borrow("8k_audit_cohort", "step_tests"), [*table.columns[:6]]
-    hers = table.query("speaker == 'child' and version == 'speech'").melt(keys, var_name="measure")
-    by = ["corpus", "child", "speaker", "version", "size", "measure"]
-    results.table("cohort_steps", step_tests(hers.dropna(), by).round(2))
-    for_each, unseen, places = results.borrow("8l_audit_placement", "for_each", "unseen", "places")
-    results.table("cohort_unseen", for_each(children, unseen))
-    results.table("cohort_places", for_each(children, places))
-
-
-if old_tables:
-    save_as_before(children)

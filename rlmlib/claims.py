@@ -26,7 +26,7 @@ def verdicts(results: Results, n_errors: float = _N_ERRORS) -> pd.DataFrame:
     """
     stated, rows = _stated(), []
     book = {
-        name: findings.own(read_table(path), name)
+        name: read_table(path)
         for path in sorted(data_path().glob("findings_*.csv"))
         for name in [path.stem.removeprefix("findings_")]
     }
@@ -46,7 +46,7 @@ def verdicts(results: Results, n_errors: float = _N_ERRORS) -> pd.DataFrame:
         if n_errors != _N_ERRORS:
             row = _row(claim, notebook, usual, n_errors)
             changed = f"It uses n_errors = {n_errors:g}. To get back, set that to {_N_ERRORS:g}."
-        if notebook in runs and len(found := _rows(findings.own(runs[notebook], notebook), claim)):
+        if notebook in runs and len(found := _rows(runs[notebook], claim)):
             before, row = row["verdict"], _row(claim, notebook, found, n_errors)
             settings = runs[notebook].attrs["changed"]
             if settings or row["verdict"] != before or findings.moved(found, usual):

@@ -68,11 +68,6 @@ def heading(choice: str) -> str:
     return _HEADINGS.get(choice, choice)
 
 
-def own(found: pd.DataFrame, notebook: str) -> pd.DataFrame:
-    """A notebook's table, without the rows that `rlm run` adds from those split from it."""
-    return found[found["found in"] == notebook] if "found in" in found else found[:0]
-
-
 def moved(new: pd.DataFrame, old: pd.DataFrame) -> list[str]:
     """The findings that are in only one of two tables, or differ by more than rounding explains."""
     both = new.merge(old, "outer", "finding", suffixes=("", "_old"), indicator=True)

@@ -98,9 +98,8 @@ def test_the_controls_match_the_childs_lengths_and_keep_their_own_order(record):
 
 def test_own_cohort_then_ours_then_the_conclusion(record, run, tmp_path):
     record("Ann", [22, 25], n_sentences=600)
-    run(cohort=str(record("Bo", [22, 25])), word_sizes=[150], old_tables=True, n_classes=[5])
-    for name in ["cohort", "cohort_unseen", "cohort_places"]:
-        assert "Ann" in set(rlm.read_table(tmp_path / f"out/tables/{name}.csv").child)
+    run(cohort=str(record("Bo", [22, 25])), word_sizes=[150])
+    assert "Ann" in set(rlm.read_table(tmp_path / "out/tables/your_cohort.csv").child)
     assert "Ann" not in set(run("4b_cohort")[0]["months"].child)
     verdicts = run("7_conclusion")[0]["verdicts"]
     assert np.array_equal(verdicts.verdict, rlm.read_table(ROOT / "data/claims.csv").verdict)

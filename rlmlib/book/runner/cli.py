@@ -78,11 +78,7 @@ def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
         raise ValueError(f"--jobs must be at least 1, not {options.jobs}")
     if options.refresh and (given or options.quick):
         raise ValueError("--refresh keeps runs at the defaults only: leave out -p and --quick")
-    asked = contents.find(options.notebooks, options.alone)
-    paths, stand_ins = contents.hand_over(asked, given)
-    for path in set(asked) - set(paths):
-        known |= parameters.declared(notebooks.read(path))[0].keys()
-    for path in paths:
+    for path in contents.find(options.notebooks, options.alone):
         if options.out.resolve() == path.parent.resolve():
             raise ValueError(
                 f"--out must not be the folder of {path.name}, whose .ipynb it would replace"
@@ -96,9 +92,7 @@ def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
                 f"{path}: parameters cell, line {error.lineno}: {error.msg}"
             ) from error
         known |= defaults.keys()
-        plan[path] = (quick if options.quick else {}) | (
-            {"old_tables": True} if path in stand_ins else {}
-        )
+        plan[path] = quick if options.quick else {}
         if isinstance(defaults.get("out", ...), str | None):
             plan[path]["out"] = str(options.out)
         for name, text in given.items():
@@ -125,7 +119,6 @@ def _run(options: argparse.Namespace) -> int:
     kind = "trial" if options.quick or options.p else "refresh" if options.refresh else "full"
     with outputs.run(kind):
         failed = _execute(plan, options)
-        contents.rejoin_findings(plan, options.out)
     if options.html:
         from .pages import write_pages  # Slow to import.
 

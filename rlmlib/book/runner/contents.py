@@ -1,13 +1,8 @@
 """Where a notebook stands in the book. It says so itself, under `rlm` in its metadata."""
 
-from collections.abc import Container, Iterable
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from .. import findings, outputs
-from ..tables import read_table, write_table
 from . import notebooks
 
 # Each part, and the heading that it stands under.
@@ -21,15 +16,8 @@ PARTS = {
 
 
 def entry(path: Path) -> dict[str, Any]:
-    """A notebook's `part`, what it runs `after`, what it was `split_from`, and so on.
-
-    A copy from before there were entries gets that of the shipped notebook of its name.
-    """
-    shipped = notebooks.SHIPPED / "notebooks" / f"{path.stem}.py"
-    for source in filter(Path.is_file, [path, shipped]):
-        if found := notebooks.metadata(source).get("rlm"):
-            return dict(found)
-    return {}
+    """A notebook's `part`, what it runs `after`, what it was `split_from`, and so on."""
+    return dict(notebooks.metadata(path).get("rlm", {}))
 
 
 def find(names: list[str], alone: bool = False) -> list[Path]:
@@ -58,33 +46,3 @@ def find(names: list[str], alone: bool = False) -> list[Path]:
     if len(by_stem) < len({path.resolve() for path in paths + named}):
         raise ValueError("Two of these notebooks have the same name, and so the same output file")
     return [by_stem[stem] for stem in sorted(by_stem)]
-
-
-def hand_over(paths: list[Path], given: Container[str]) -> tuple[list[Path], list[Path]]:
-    """The notebooks to run, and those among them that stand in for a chapter and its audits.
-
-    A chapter names such a notebook under `hands_over`, for a parameter that brings a user's data.
-    """
-    moved = {
-        path.stem: path.with_name(f"{heir}.py")
-        for path in paths
-        for name, heir in entry(path).get("hands_over", {}).items()
-        if name in given and "hands_over" in notebooks.metadata(path).get("rlm", {})
-    }
-    kept = [path for path in paths if not {path.stem, entry(path).get("split_from")} & {*moved}]
-    return list(dict.fromkeys([*kept, *moved.values()])), list(moved.values())
-
-
-def rejoin_findings(paths: Iterable[Path], out: Path) -> None:
-    """Add to a chapter's findings those that moved out of it: programs look for them there."""
-    made = outputs.own(out / "tables")
-    families: dict[str, list[Path]] = {}
-    for path in paths:
-        if (file := made / f"findings_{path.stem}.csv").exists():
-            families.setdefault(entry(path).get("split_from", path.stem), []).append(file)
-    for origin, files in families.items():
-        if len(files) > 1 and (first := made / f"findings_{origin}.csv") in files:
-            chapter = read_table(first)
-            parts = [findings.own(chapter, origin), *(read_table(f) for f in files if f != first)]
-            whole = pd.concat(parts, ignore_index=True)
-            write_table(whole, out / "tables" / first.name, chapter.attrs["parameters"])

@@ -5,9 +5,7 @@ import shutil
 import signal
 import sys
 import time
-from argparse import Namespace
 from contextlib import suppress
-from pathlib import Path
 from urllib.parse import unquote
 
 import joblib
@@ -17,7 +15,6 @@ import psutil
 import pytest
 
 import rlmlib as rlm
-from rlmlib.book import outputs
 from rlmlib.book.runner import cli, contents, notebooks, parameters, progress
 from rlmlib.book.runner.pages import write_pages
 from rlmlib.book.runner.schedule import Schedule
@@ -179,30 +176,10 @@ def numbers(*names, **options):
     return [path.stem.split("_")[0] for path in contents.find(list(names), **options)]
 
 
-def test_a_part_is_its_chapters_and_an_old_name_brings_what_was_split_from_it():
+def test_a_part_is_its_chapters_and_a_chapter_brings_what_was_split_from_it():
     assert numbers("paper") == "0 1 1a 2 3 4 5 6 7".split()
     assert numbers("5a") == "5a 5c 5d 5e 8g".split() and numbers("5a", alone=True) == ["5a"]
     assert numbers(*contents.PARTS) == [*numbers(), "A", "B", "C", "D"]
-
-
-def test_a_cohort_given_to_the_old_chapter_goes_to_its_own_notebook():
-    given = [("cohort", "mine.zip"), ("n_grammars", "3"), ("adult", "MOT")]
-    usual = {"jobs": None, "refresh": False, "quick": False, "alone": False, "out": Path("out")}
-    plan = cli._plan(Namespace(notebooks=["4b", "7"], p=given, **usual))
-    values = {path.stem: each for path, each in plan.items()}
-    assert set(values) == {"D_your_own_cohort", "7_conclusion"}
-    expected = {"old_tables": True, "out": "out", "cohort": "mine.zip", "adult": "MOT"}
-    assert values["D_your_own_cohort"] == expected
-
-
-def test_findings_that_moved_are_still_in_their_old_table(tmp_path):
-    paths = contents.find(["1a"])
-    with outputs.run("full"):
-        for path, name in zip(paths, ["stayed", "moved"], strict=True):
-            rlm.Results(path.stem, {"out": str(tmp_path)}).finding(name, 1)
-        contents.rejoin_findings(paths, tmp_path)
-    table = rlm.read_table(tmp_path / "tables/findings_1a_surface_transition.csv")
-    assert table.finding.tolist() == ["stayed", "moved"]
 
 
 def test_a_users_notebooks_take_turns_unless_jobs_is_given(run, write, monkeypatch):
@@ -224,7 +201,11 @@ for _ in range(1200):
     time.sleep(0.05)
 assert met and me == "1"
 """
-CONCLUSION = """
+CONCLUSION = """# ---
+# jupyter:
+#   rlm:
+#     after: all
+# ---
 # %%
 import rlmlib as rlm
 print(rlm.Results("7", {}).load("1").attrs["source"], rlm.data_path().parent.name)
