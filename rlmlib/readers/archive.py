@@ -1,6 +1,5 @@
 """The files of a .zip archive, read without unpacking it."""
 
-import os
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,9 +30,13 @@ class Member:
             raise ValueError(message) from None
 
 
-def open_archive(path: Path) -> ZipFile:
+def open_archive(path: Path, encoding: str | None) -> ZipFile:
+    names = encoding if encoding and not encoding.startswith("utf") else "utf-8"
     try:
-        return ZipFile(path)
+        return ZipFile(path, metadata_encoding=names)
+    except UnicodeDecodeError:
+        message = f"{path} has names that are not in {names}: unpack it, or pass encoding="
+        raise ValueError(message) from None
     except (BadZipFile, NotImplementedError, ValueError) as error:
         raise ValueError(f"{path} is damaged, or is not a zip archive ({error})") from None
 
@@ -42,21 +45,10 @@ def is_hidden(name: PurePosixPath | Path) -> bool:
     return any(part.startswith((".", "~$")) or part == "__MACOSX" for part in name.parts)
 
 
-def members(archive: ZipFile, path: Path, encoding: str | None) -> Iterator[tuple[str, Member]]:
+def members(archive: ZipFile, path: Path) -> Iterator[tuple[str, Member]]:
     """The files that are not hidden, in order of their names. A name may come twice."""
-    named = [(_name(info, encoding).replace("\\", "/"), info) for info in archive.infolist()]
+    named = [(info.filename.replace("\\", "/"), info) for info in archive.infolist()]
     files = [(PurePosixPath(name.lstrip("/")), i) for name, i in named if name[-1:] not in "/"]
     for name, info in sorted(files, key=lambda file: file[0]):
         if name.parts and not is_hidden(name):
             yield name.as_posix(), Member(archive, info, path / name)
-
-
-def _name(info: ZipInfo, encoding: str | None) -> str:
-    """Unless the archive marks a name as Unicode, zipfile has read its bytes as code page 437."""
-    if info.flag_bits & 0x800 or info.filename != info.orig_filename.replace(os.sep, "/"):
-        return info.filename
-    from bs4 import UnicodeDammit  # Slow to import, and seldom needed.
-
-    theirs = [encoding] if encoding and not encoding.startswith("utf") else []
-    decoded = UnicodeDammit(info.orig_filename.encode("cp437"), ["utf-8", *theirs, "cp437"])
-    return decoded.unicode_markup or ""

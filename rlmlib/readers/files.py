@@ -32,7 +32,7 @@ def transcripts(
         below = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
         found = ((name.as_posix(), path / name) for name in below if not archive.is_hidden(name))
     elif path.suffix.lower() == ".zip":
-        found = archive.members(opened.enter_context(archive.open_archive(path)), path, encoding)
+        found = archive.members(opened.enter_context(archive.open_archive(path, encoding)), path)
     elif suffix(path) in SUFFIXES:
         return {path.name: path}
     else:

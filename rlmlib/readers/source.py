@@ -8,6 +8,8 @@ import zlib
 from collections import Counter
 from pathlib import Path
 
+from bs4 import UnicodeDammit
+
 from .archive import Member
 
 MAX_BYTES = 256 * 10**6
@@ -44,8 +46,6 @@ class Source:
     def __init__(
         self, file: Path | Member, encoding: str | None = None, analyses: bool = True
     ) -> None:
-        from bs4 import UnicodeDammit  # Slow to import, and most notebooks read no file.
-
         if isinstance(file, Member):
             self.path = file.path
         else:
@@ -54,25 +54,15 @@ class Source:
         self.analyses = analyses  # Whether its syntax and parts of speech are wanted.
         self.dropped: Counter[str] = Counter()
         self.problems: dict[str, list[int]] = {}
-        tried = [codec(encoding)] if encoding else ["utf-8", "cp1252"]
-        decoded = UnicodeDammit(content := file.read_bytes() or b"\n", user_encodings=tried)
+        content, wanted = file.read_bytes(), [codec(encoding)] if encoding else ["utf-8", "cp1252"]
         self.checksum = f"{zlib.crc32(content):08x}"
-        text = composed(decoded.unicode_markup or "")
-        text = re.sub("\r\r*\n", "\n", text)
-        for line_end in "\r\x85\u2028\u2029":
-            text = text.replace(line_end, "\n")
-        self.lines = text.split("\n")
-        if "\0" in text:
-            number = next(i for i, line in enumerate(self.lines, 1) if "\0" in line)
-            raise self.error(number, "a NUL byte: if this is text in UTF-16, pass encoding=")
-        used = codec(decoded.original_encoding or "utf-8")
-        if decoded.contains_replacement_characters or not (used in tried or used.startswith("utf")):
-            raise self.error(
-                1, f"the text is not in {' or '.join(tried)}: pass the right encoding="
-            )
+        decoded = UnicodeDammit(content or b"\n", user_encodings=wanted)
+        text, used = composed(decoded.unicode_markup or ""), str(decoded.original_encoding)
+        if not used.startswith((*wanted, "utf-16", "utf-32")) or "\0" in text:
+            raise ValueError(f"{self.path} is not text in {' or '.join(wanted)}: pass encoding=")
+        self.lines = re.split("\r*\n|[\r\x85\u2028\u2029]", text)
         if used == "cp1252" and not encoding:
-            number = next((i for i, line in enumerate(self.lines, 1) if not line.isascii()), 1)
-            self.report(number, "not Unicode, so read as Windows-1252: if wrong, pass encoding=")
+            self.report(1, "not Unicode, so read as Windows-1252: if wrong, pass encoding=")
 
     def error(self, line: int, message: str) -> ValueError:
         return ValueError(f"{self.path}, line {line}: {message}")

@@ -164,8 +164,8 @@ def packed(path, names):
     "children, written_in, encoding",
     [
         (["Zoé", "Bo"], "utf-8", None),
-        (["Zoe\u0301", "Bo"], "utf-8", "cp1252"),
-        (["Zoé", "Bo"], "cp437", None),
+        (["Zoe\u0301", "Bo"], "utf-8", "utf-8"),
+        (["Zoé", "Bo"], "cp437", "cp437"),
         (["表子", "表男"], "shift_jis", "shift_jis"),
     ],
 )
@@ -173,6 +173,11 @@ def test_names_are_decoded_as_contents_are(children, written_in, encoding, tmp_p
     names = [f"kids/{child}/a.txt".encode(written_in) for child in children]
     found = rlm.read_corpus(packed(tmp_path / "a.zip", names), encoding=encoding).by_child()
     assert set(found) == {unicodedata.normalize("NFC", child) for child in children}
+
+
+def test_names_in_an_unknown_encoding_are_refused_with_the_way_out(tmp_path):
+    with pytest.raises(ValueError, match="a.zip has names .* unpack it, or pass encoding="):
+        rlm.read_corpus(packed(tmp_path / "a.zip", ["Zoé/a.txt".encode("cp437")]))
 
 
 def test_a_stray_readme_or_a_doubled_folder_changes_nothing(write, tmp_path):
