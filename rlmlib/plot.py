@@ -11,8 +11,9 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.font_manager import get_font_names
 
-from . import _fonts, scaling
+from . import scaling
 
 __all__ = [
     "LABELS",
@@ -46,10 +47,23 @@ LABELS = {
 """The words and the paper's symbol for a column, as an axis or legend shows it. Add your own."""
 
 
+# Matplotlib takes each character from the first family of a list that has it.
+_FALLBACKS = (
+    *("Noto Sans", "Noto Naskh", "WenQuanYi", "Droid Sans Fallback"),  # Linux
+    *("PingFang", "Hiragino Sans", "Arial Unicode MS"),  # macOS
+    *("Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Leelawadee UI"),  # Windows
+)
+
+
 def use_style() -> None:
-    """Set the look of figures and tables for this process."""
+    """Set the look of figures and tables for this process.
+
+    Words in a script that the usual font lacks are drawn in one of the system's, such as Noto Sans.
+    """
+    fallbacks = sorted(name for name in get_font_names() if name.startswith(_FALLBACKS))
     plt.rcParams.update(
         {
+            "font.family": ["DejaVu Sans", *fallbacks],
             "figure.figsize": (4.6, 3.4),
             "figure.dpi": 90,
             "figure.constrained_layout.use": True,
@@ -78,11 +92,7 @@ def use_style() -> None:
 
 
 def literal(text: Any) -> str:
-    """Any word as a label: `$5` starts no formula, and `_x` is not hidden from a legend.
-
-    If the current font lacks its script, an installed font that has it becomes a fallback.
-    """
-    _fonts.cover(str(text))
+    """Any word as a label: `$5` starts no formula, and `_x` is not hidden from a legend."""
     text = str(text).replace("$", r"\$")
     return "\N{ZERO WIDTH SPACE}" + text if text.startswith("_") else text
 
@@ -260,7 +270,6 @@ def _value(value: Any) -> str:
 
 
 def _name(ax: Axes, x: float, y: float, text: Any, colour: str) -> None:
-    _fonts.cover(str(text))
     box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     ax.text(
         x, y, str(text), color=colour, ha="center", va="center", size=9, bbox=box, parse_math=False

@@ -2,7 +2,6 @@
 
 import inspect
 import warnings
-from functools import cache
 
 import matplotlib.pyplot as plt
 import networkx as nx
@@ -13,7 +12,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
 
 import rlmlib as rlm
-from rlmlib import _fonts, plot
+from rlmlib import plot
 
 # Two rare Chinese characters, which Matplotlib's own fonts lack.
 WORDS = ["\U00020000", "\U00020001"]
@@ -24,8 +23,10 @@ def draw(monkeypatch):
     """Draws the words as a new Python would, with only the given fonts installed."""
 
     def draw(*fonts):
-        monkeypatch.setattr(font_manager, "findSystemFonts", lambda: list(map(str, fonts)))
+        for font in fonts:
+            font_manager.fontManager.addfont(font)
         with plt.rc_context(), warnings.catch_warnings(record=True, action="always") as caught:
+            plot.use_style()
             a, b, c = plot.panels(3)
             table = pd.DataFrame({"x": 1, "y": 1, "y_error": 0, "word": WORDS})
             plot.curves(table, "x", "y", "word", ax=a)
@@ -36,9 +37,8 @@ def draw(monkeypatch):
         families = [text.get_fontfamily()[-1] for text in [a.get_legend().texts[0], b.texts[0]]]
         return families, [str(w.message) for w in caught if issubclass(w.category, UserWarning)]
 
-    monkeypatch.setattr(font_manager.fontManager, "ttflist", [*font_manager.fontManager.ttflist])
-    for name in ["_installed", "_warn_once"]:
-        monkeypatch.setattr(_fonts, name, cache(getattr(_fonts, name).__wrapped__))
+    own = [font for font in font_manager.fontManager.ttflist if font.name == "DejaVu Sans"]
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", own)
     return draw
 
 
@@ -50,21 +50,19 @@ def font(tmp_path):
     builder.setupGlyf({name: TTGlyphPen(None).glyph() for name in names})
     builder.setupHorizontalMetrics(dict.fromkeys(names, (1000, 0)))
     builder.setupHorizontalHeader(ascent=800, descent=-200)
-    builder.setupNameTable({"familyName": "Rare", "styleName": "Regular"})
+    builder.setupNameTable({"familyName": "Noto Sans Rare", "styleName": "Regular"})
     builder.setupOS2()
     builder.setupPost()
     builder.save(tmp_path / "rare.ttf")
     return tmp_path / "rare.ttf"
 
 
-def test_words_are_drawn_in_an_installed_font_that_has_them(draw, font, tmp_path):
-    (broken := tmp_path / "broken.ttf").write_text("not a font")
-    assert draw(broken, font) == (["Rare", "Rare"], [])
+def test_words_are_drawn_in_an_installed_font_that_has_them(draw, font):
+    assert draw(font) == (["Noto Sans Rare", "Noto Sans Rare"], [])
 
 
-def test_without_such_a_font_there_is_one_warning(draw):
-    _, [warning] = draw()
-    assert "No installed font" in warning
+def test_without_such_a_font_matplotlib_says_so(draw):
+    assert "missing from font" in draw()[1][0]
 
 
 def test_every_public_function_is_listed_and_has_a_docstring():
