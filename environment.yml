@@ -1,4 +1,4 @@
-# The packages of pyproject.toml, for conda. A test keeps the two lists equal.
+# The dependencies and the dev group of pyproject.toml, for conda. A test keeps the two lists equal.
 name: rlm
 channels:
   - conda-forge
@@ -33,11 +33,7 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
-      - genlm-grammar>=0.2
-      - jax>=0.5
-      - optax>=0.2.4
       - latex2mathml>=3.77
-      - playwright>=1.45
       - powerlaw>=2.0
       - pylangacq>=0.23
       - -e .

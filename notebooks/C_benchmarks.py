@@ -21,9 +21,9 @@
 # compiles them, on one core unless we say otherwise. Before timing, we check that they give the
 # same answer.
 #
-# The peers igraph, torch-struct, genlm-grammar and NLTK are optional
-# (`pip install igraph nltk torch torch-struct genlm-grammar`). A row whose peer is missing is left
-# out.
+# The peers igraph, torch-struct, genlm-grammar and NLTK are optional. In the checkout,
+# `pip install --group peers` (pip 25.1 or later) installs all but torch-struct, which is large and
+# comes with `pip install torch torch-struct`. A row whose peer is missing is left out.
 #
 # **The ratios to our parsing peers are not a lead over the best programs.** NLTK and genlm-grammar
 # are plain Python. torch-struct is compiled, but has to double our symbols, which makes four times
