@@ -91,6 +91,8 @@ def test_conda_and_pip_get_the_same_packages():
     *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
     listed = {entry.replace("matplotlib-base", "matplotlib") for entry in conda + pip["pip"]}
     wanted = {*project["project"]["dependencies"], *project["dependency-groups"]["dev"]}
+    wanted.remove("rlmlib[test]")
+    wanted.update(project["project"]["optional-dependencies"]["test"])
     assert listed == wanted | {"python=3.11", "pip", "-e ."}
 
 

@@ -55,6 +55,7 @@ def test_rows_sum_to_one_and_surprisals_to_the_log_probability(N, eps, p, monkey
 
 
 def test_next_words_equal_genlm_grammar():
+    pytest.importorskip("genlm.grammar")
     from genlm.grammar import CFG, EOS, Float
     from genlm.grammar.parse.earley import EarleyLM
 

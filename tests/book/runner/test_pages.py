@@ -7,7 +7,6 @@ from urllib.parse import unquote
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
-from playwright.sync_api import sync_playwright
 from sources import NOTEBOOKS
 
 from rlmlib.book.runner.pages import write_pages
@@ -37,6 +36,7 @@ SETTLED = """async () => {
 
 @pytest.fixture(scope="module")
 def tab():
+    sync_playwright = pytest.importorskip("playwright.sync_api").sync_playwright
     builds = ["chromium-headless-shell", "chromium", "chromium-browser"]  # The fastest first.
     chromium = next(filter(None, map(shutil.which, builds)), None)
     if not chromium:
