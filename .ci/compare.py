@@ -1,5 +1,6 @@
 """compare.py FRESH COMMITTED: fail if the verdicts or the findings of two folders differ."""
 
+import fnmatch
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,18 +39,19 @@ def changes(name: str, new: pd.DataFrame, old: pd.DataFrame) -> Iterator[str]:
 
 
 def main(fresh: Path, committed: Path) -> int:
+    new, old = ({file.name: file for file in f.rglob("*.csv")} for f in [fresh, committed])
     patterns = ["findings_*.csv", "claims.csv", "conclusions.csv"]
-    names = {file.name for f in [fresh, committed] for p in patterns for file in f.glob(p)}
+    names = {name for pattern in patterns for name in fnmatch.filter(new | old, pattern)}
     problems = [] if names else [f"There are no findings in {committed}"]
     for name in sorted(names):
-        if (fresh / name).exists() and (committed / name).exists():
-            tables = read_table(fresh / name), read_table(committed / name)
+        if name in new and name in old:
+            tables = read_table(new[name]), read_table(old[name])
             problems += changes(Path(name).stem, *tables)
         else:
             problems.append(f"{name} is in only one of the two folders")
     for file in (file for pattern in MEASURED for file in fresh.glob(pattern)):
         try:
-            tables = read_table(file), read_table(committed / file.name)
+            tables = read_table(file), read_table(old[file.name])
             pd.testing.assert_frame_equal(*tables, rtol=findings.RELATIVE, atol=2e-4)
         except AssertionError as error:
             problems.append(f"{file.name}: {str(error)[:200]}")

@@ -27,7 +27,7 @@ def verdicts(results: Results, n_errors: float = _N_ERRORS) -> pd.DataFrame:
     stated, rows = _stated(), []
     book = {
         name: read_table(path)
-        for path in sorted(data_path().glob("findings_*.csv"))
+        for path in sorted(data_path().rglob("findings_*.csv"))
         for name in [path.stem.removeprefix("findings_")]
     }
     names = {notebook: set(table.get("name", [])) for notebook, table in book.items()}

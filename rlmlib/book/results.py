@@ -138,7 +138,7 @@ class Results:
             path, source = committed, "committed"
         else:
             raise FileNotFoundError(
-                f"There is no table {name!r} in {committed.parent.resolve()}, nor one from a full "
+                f"There is no table {name!r} in {data_path().resolve()}, nor one from a full "
                 f"run in {fresh.parent.resolve()}"
             )
         table = read_table(path)

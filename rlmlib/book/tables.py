@@ -1,5 +1,6 @@
 """Tables on disk: a CSV file, and beside it a JSON file that says how it was made."""
 
+import glob
 import json
 import os
 import platform
@@ -23,13 +24,19 @@ _FORMULA = r"^(?=[=+\-@\t\r'])"  # What a spreadsheet would evaluate, and our es
 
 
 def data_path(name: str = "") -> Path:
-    """A file of the data folder: the one beside the notebooks, or else the one installed."""
+    """A file of the data folder: the one beside the notebooks, or else the one installed.
+
+    A table is found by its name alone, in the folder of whichever notebook made it.
+
+    >>> rlm.data_path("fig3.csv").parent.name
+    '1a_surface_transition'
+    """
     package = Path(__file__).parents[1]
     folders = [Path(os.environ.get("RLMLIB_DATA", "data")), Path("../data"), package / "data"]
-    for folder in folders:
-        if (folder / "examples" / "toy.pcfg").is_file():
-            return folder / name
-    return package.parent / "data" / name
+    found = (folder for folder in folders if (folder / "examples" / "toy.pcfg").is_file())
+    data = next(found, package.parent / "data")
+    tables = data.glob(f"*/{glob.escape(name)}") if name.endswith((".csv", ".json")) else []
+    return min(tables, default=data / name)
 
 
 def write_table(table: pd.DataFrame, path: str | Path, parameters: Mapping[str, Any]) -> None:

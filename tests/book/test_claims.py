@@ -66,7 +66,7 @@ def after_a_run(notebook, folder, change, **parameters):
 
 
 def test_the_committed_verdicts_follow_from_the_committed_findings(book):
-    committed = rlm.read_table(ROOT / "data/claims.csv").set_index("claim")
+    committed = rlm.read_table(rlm.data_path("claims.csv")).set_index("claim")
     assert book.verdict.to_dict() == committed.verdict.to_dict() and not book.changed.any()
 
 
@@ -112,7 +112,7 @@ def test_ci_fails_when_a_verdict_or_a_finding_moves(tmp_path, capsys):
     compare = runpy.run_path(ROOT / ".ci/compare.py")["main"]
 
     def after(name, change):
-        table = rlm.read_table(ROOT / "data" / name)
+        table = rlm.read_table(rlm.data_path(name))
         for folder, version in {"old": table, "new": change(table)}.items():
             shutil.rmtree(tmp_path / folder, ignore_errors=True)
             rlm.write_table(version, tmp_path / folder / name, {})

@@ -6,7 +6,7 @@ from unittest.mock import patch
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
-from sources import ROOT, cells
+from sources import cells
 
 import rlmlib as rlm
 from rlmlib import cohorts
@@ -102,7 +102,7 @@ def test_own_cohort_then_ours_then_the_conclusion(record, run, tmp_path):
     assert "Ann" in set(rlm.read_table(tmp_path / "out/tables/your_cohort.csv").child)
     assert "Ann" not in set(run("4b_cohort")[0]["months"].child)
     verdicts = run("7_conclusion")[0]["verdicts"]
-    assert np.array_equal(verdicts.verdict, rlm.read_table(ROOT / "data/claims.csv").verdict)
+    assert np.array_equal(verdicts.verdict, rlm.read_table(rlm.data_path("claims.csv")).verdict)
     assert not verdicts.changed.any()
 
 

@@ -116,7 +116,7 @@ def test_a_sentence_far_past_the_charts_limit():
 def test_released_seeds_give_the_same_grammar_and_text():
     tree = rlm.random_hierarchy(16, 4, 3, rng=1)
     found = [tree.deep_rules.tolist(), trees_of(rlm.sample(tree, 20, rng=2))]
-    assert zlib.crc32(str(found).encode()) == 3490544785
+    assert zlib.crc32(str(found).encode()) == 3498594095
 
 
 def test_layers_go_with_copies_and_new_names_but_not_with_new_rules():

@@ -77,7 +77,7 @@ def test_the_manual_has_no_dead_link_and_lists_every_notebook_and_table():
             r"\]\(([\w./]+\.(?:md|ipynb|png))[#)]", page.read_text(encoding="utf-8")
         ):
             assert (page.parent / target).exists(), (page, target)
-    for folder, pattern in [("notebooks", "*.py"), ("data", "*.csv")]:
+    for folder, pattern in [("notebooks", "*.py"), ("data", "*/*.csv")]:
         manual = (ROOT / folder / "README.md").read_text(encoding="utf-8")
         assert not [
             p.stem
@@ -97,7 +97,7 @@ def test_conda_and_pip_get_the_same_packages():
 
 
 def test_each_link_to_evidence_finds_its_heading():
-    claims = rlm.read_table(ROOT / "data/claims.csv")
+    claims = rlm.read_table(rlm.data_path("claims.csv"))
     links = {*zip(claims.notebook, claims.heading.str.replace(" ", "-"))}
     headlines = tomllib.loads((ROOT / "data/claims.toml").read_text(encoding="utf-8"))["headline"]
     links |= {tuple(line["see"].replace(" ", "-").split("#")) for line in headlines}

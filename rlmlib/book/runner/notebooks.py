@@ -89,8 +89,9 @@ def refresh(path: Path, executed: NotebookNode, out: Path) -> None:
     """Replace the committed .ipynb, and the tables and figures of `data`, with a run's."""
     data = path.parent.parent / "data"
     tables, figures = (outputs.own(out / kind, path.stem) for kind in ["tables", "figures"])
-    files = [*tables.glob("*"), *(figures / figure.name for figure in data.glob("*.png"))]
-    targets = {file: data / file.name for file in files if file.is_file()}
+    targets = {file: data / path.stem / file.name for file in tables.glob("*")}
+    shown = {figures / figure.name: figure for figure in data.glob("*.png")}
+    targets |= {file: figure for file, figure in shown.items() if file.is_file()}
     with tempfile.TemporaryDirectory() as folder:
         nbformat.write(tidy(executed, read(path)), twin := Path(folder, "twin.ipynb"))
         copy_all(targets | {twin: path.with_suffix(".ipynb")})

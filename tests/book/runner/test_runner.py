@@ -218,8 +218,8 @@ def test_side_by_side_each_refreshes_only_its_own_tables(run, write, tmp_path, m
     sources = {"1": MEETING, "2": MEETING, "7_conclusion": CONCLUSION}
     paths = [str(write(f"$HOME/notebooks/{name}.py", text)) for name, text in sources.items()]
     assert run(*paths, "--jobs", "2", "--refresh") == 1
-    assert sorted(os.listdir(tmp_path / "$HOME/data")) == ["1.csv", "1.json", "examples"]
-    assert rlm.read_table(tmp_path / "$HOME/data/1.csv").cores.tolist() == [1]
+    assert sorted(os.listdir(tmp_path / "$HOME/data")) == ["1", "examples"]
+    assert rlm.read_table(tmp_path / "$HOME/data/1/1.csv").cores.tolist() == [1]
     assert printed(tmp_path / "$HOME/notebooks/7_conclusion.ipynb") == "this run $HOME\n"
 
 
@@ -257,7 +257,7 @@ def test_refresh_takes_only_its_own_tables_and_all_or_none(run, write, tmp_path,
         target.write_bytes(file.read_bytes())
 
     write("book/notebooks/c.py", TABLES)
-    old = [write("book/data/mine.csv", "old"), write("book/notebooks/c.ipynb", "old")]
+    old = [write("book/data/c/mine.csv", "old"), write("book/notebooks/c.ipynb", "old")]
 
     def on_a_full_disk_and_again(*arguments):
         with monkeypatch.context() as patch:
@@ -269,7 +269,7 @@ def test_refresh_takes_only_its_own_tables_and_all_or_none(run, write, tmp_path,
     succeeded = cli._succeeded
     monkeypatch.setattr(cli, "_succeeded", on_a_full_disk_and_again)
     assert run("book/notebooks/c.py", "--refresh") == 0
-    assert sorted(os.listdir(tmp_path / "book/data")) == ["mine.csv", "mine.json"]
+    assert sorted(os.listdir(tmp_path / "book/data/c")) == ["mine.csv", "mine.json"]
     assert rlm.read_table(old[0]).a.tolist() == ["full"]
     assert printed(old[1]) == "[0.1, [1, 2]]\n" and "papermill" not in old[1].read_text()
 
