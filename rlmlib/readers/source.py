@@ -58,8 +58,8 @@ class Source:
         self.checksum = f"{zlib.crc32(content):08x}"
         decoded = UnicodeDammit(content or b"\n", user_encodings=wanted)
         text, used = composed(decoded.unicode_markup or ""), str(decoded.original_encoding)
-        if not used.startswith((*wanted, "utf-16", "utf-32")) or "\0" in text:
-            raise ValueError(f"{self.path} is not text in {' or '.join(wanted)}: pass encoding=")
+        if not used.startswith((*wanted, "utf")) or "\0" in text:
+            raise self.error(1, f"this is not text in {' or '.join(wanted)}: pass encoding=")
         self.lines = re.split("\r*\n|[\r\x85\u2028\u2029]", text)
         if used == "cp1252" and not encoding:
             self.report(1, "not Unicode, so read as Windows-1252: if wrong, pass encoding=")
