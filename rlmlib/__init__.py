@@ -48,7 +48,7 @@ from .sampling.levels import sample_levels
 from .sparse import SparseGrammar
 from .sweeps import SweepError, sweep
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Corpus",
     "Ensemble",
