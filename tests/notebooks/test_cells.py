@@ -5,6 +5,7 @@ import io
 import re
 from contextlib import nullcontext, redirect_stdout
 from functools import partial
+from importlib.util import find_spec
 
 import joblib
 import matplotlib.pyplot as plt
@@ -78,6 +79,8 @@ def test_a_cell_that_builds_on_itself_is_caught():
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", [path.stem for path in NOTEBOOKS if path.stem != "C_benchmarks"])
 def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_path, monkeypatch):
+    if "neural" in name and not all(map(find_spec, ["jax", "optax"])):
+        pytest.skip("without JAX, it plots committed tables of many grammars")
     monkeypatch.delenv("RLMLIB_CORPORA", raising=False)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(rlm.Results, "figure", lambda *_: None)
