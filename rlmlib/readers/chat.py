@@ -53,8 +53,9 @@ def _utterances(
     source: Source, recording: _Recording, speakers: set[str] | None
 ) -> Iterator[Utterance]:
     headers = [(number, " ".join(" ".join(lines).split())) for number, lines in recording.headers]
-    roles, ages = _participants(headers)
-    chosen = _chosen(source, recording, roles, speakers)
+    roles, ages, names, studies = _participants(headers)
+    children = _children(roles, source.child)
+    chosen = _chosen(source, recording, roles, speakers, children)
     source.dropped["utterances of other speakers"] += len(recording.turns) - len(chosen)
     months = {}
     for speaker in dict.fromkeys(turn.speaker for turn in chosen if turn.speaker in ages):
@@ -63,7 +64,10 @@ def _utterances(
             source.report(line, f"the age {written!r} is not years;months.days: give it in ages=")
         else:
             months[speaker] = age
-    children = _children(roles)
+    study, child = (
+        ", ".join(sorted({known.get(code, "") for code in children} - {""}))
+        for known in [studies, names]
+    )
     shared = {chat_age(ages[child][1]) if child in ages else None for child in children}
     child_age = shared.pop() if len(shared) == 1 else None
     language = next((text[11:] for _, text in headers if text.startswith("@Languages:")), "")
@@ -91,6 +95,8 @@ def _utterances(
             age if turn.speaker in children else math.nan if child_age is None else child_age,
             is_english(text[2:].partition("]")[0]) if text.startswith("[- ") else english,
             _parts_of_speech(words, items) if items else (),
+            study,
+            child,
         )
 
 
@@ -140,18 +146,21 @@ def _recordings(source: Source) -> list[_Recording]:
 
 def _participants(
     headers: list[tuple[int, str]],
-) -> tuple[dict[str, str], dict[str, tuple[int, str]]]:
+) -> tuple[dict[str, str], dict[str, tuple[int, str]], dict[str, str], dict[str, str]]:
     """Each speaker's role, and the line and text of each age."""
     roles: dict[str, str] = {}
-    ages, births, today = {}, {}, ""
+    names, studies, ages, births, today = {}, {}, {}, {}, ""
     for number, header in headers:
         name, _, content = (part.strip() for part in header.upper().partition(":"))
         if name == "@PARTICIPANTS":
             entries = (entry.split() for entry in content.split(","))
             roles |= {entry[0]: entry[-1] for entry in entries if entry}
+            entries = (entry.split() for entry in header.partition(":")[2].split(","))
+            names |= {entry[0].upper(): " ".join(entry[1:-1]) for entry in entries if entry}
         elif name == "@ID":
             _, _, speaker, age, _, _, _, role, *_ = map(str.strip, (content + 7 * "|").split("|"))
             roles[speaker] = role or roles.get(speaker, "")
+            studies[speaker] = (header + "|").split("|")[1].strip()
             if age:
                 ages[speaker] = number, age
         elif name.startswith("@AGE OF ") and content:
@@ -161,7 +170,7 @@ def _participants(
         elif name == "@DATE":
             today = content
     by_dates = {who: (line, _age_on(today, born)) for who, (line, born) in births.items() if today}
-    return roles, by_dates | ages
+    return roles, by_dates | ages, names, studies
 
 
 def _age_on(today: str, born: str) -> str:
@@ -174,18 +183,25 @@ def _age_on(today: str, born: str) -> str:
     return f"{age.years};{age.months}.{age.days}"
 
 
-def _children(roles: dict[str, str]) -> set[str]:
-    return {speaker for speaker, role in roles.items() if role == "TARGET_CHILD"} or {"CHI"}
+def _children(roles: dict[str, str], told: set[str] | None) -> set[str]:
+    if told:
+        return {code for code, role in roles.items() if told & {code, role}} or told
+    targets, others = ({c for c in roles if roles[c] == r} for r in ["TARGET_CHILD", "CHILD"])
+    return targets or (others if len(others) == 1 and "CHI" not in roles else {"CHI"})
 
 
 def _chosen(
-    source: Source, recording: _Recording, roles: dict[str, str], speakers: set[str] | None
+    source: Source,
+    recording: _Recording,
+    roles: dict[str, str],
+    speakers: set[str] | None,
+    children: set[str],
 ) -> list[_Turn]:
     present = dict.fromkeys(turn.speaker for turn in recording.turns)
     listed = ", ".join(present)
     if not speakers:
-        speakers = _children(roles)
-        if len(speakers) != 1 or not ("TARGET_CHILD" in roles.values() or "CHI" in present):
+        speakers = children
+        if not source.child and (len(children) != 1 or children.isdisjoint([*roles, *present])):
             source.report(recording.line, f"no single target child: choose speaker= from {listed}")
             return []
     wanted = {code for code in present if speakers & {"*", code, roles.get(code)}}

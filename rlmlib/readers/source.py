@@ -41,11 +41,19 @@ def check_size(path: Path, size: int) -> None:
 
 
 class Source:
-    """The lines of one file, whatever its encoding and line ends, with accents composed."""
+    """The lines of one file, whatever its encoding and line ends, with accents composed.
+
+    `child` has the upper-case codes or roles that the user says are the target child.
+    """
 
     def __init__(
-        self, file: Path | Member, encoding: str | None = None, analyses: bool = True
+        self,
+        file: Path | Member,
+        encoding: str | None = None,
+        analyses: bool = True,
+        child: set[str] | None = None,
     ) -> None:
+        self.child = child
         if isinstance(file, Member):
             self.path = file.path
         else:

@@ -26,7 +26,8 @@ Parts = Sequence[tuple[str, ...]]
 class Utterance:
     """A token is a written word, or `None` if unintelligible.
 
-    `dotless` numbers the tokens in which I is the capital of ı, as in Turkish.
+    `dotless` numbers the tokens in which I is the capital of ı, as in Turkish. `study` and
+    `child` name the recording's corpus and its target child, whoever speaks.
     """
 
     tokens: Sequence[str | None]
@@ -37,6 +38,8 @@ class Utterance:
     child_age: float = float("nan")
     english: bool = True  # As far as the file says.
     parts: Parts = ()
+    study: str = ""
+    child: str = ""
 
 
 class Policy:
