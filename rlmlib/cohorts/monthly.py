@@ -44,6 +44,8 @@ def monthly(
     n_resamples: int = 20,
     seed: int = 0,
     measure: Measure = measure,
+    *,
+    progress: bool = True,
 ) -> pd.DataFrame:
     """A row for each child, speaker, month, size and version: the mean `measure` of its samples.
 
@@ -58,7 +60,7 @@ def monthly(
         n = checks.count("n_utterances", n_utterances)
         cuts[f"{n} utterances"] = partial(_utterances, n)
     rows = []
-    for child in progress_bar(children, len(children), "children", True):
+    for child in progress_bar(children, len(children), "children", progress):
         rng = np.random.default_rng([seed, len(child.speech.words)])
         reference = child.reference
         ranked = _ranked(reference or child.adult)

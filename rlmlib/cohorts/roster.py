@@ -56,6 +56,9 @@ def read(
     adult: str | Iterable[str] = "Mother",
     reference: Corpus | None = None,
     cache: Path | None = None,
+    *,
+    child: str | Iterable[str] | None = None,
+    progress: bool = True,
 ) -> tuple[list[Child], pd.DataFrame]:
     """The children who can be measured, and a row for everyone, with the reason if she is left out.
 
