@@ -33,11 +33,12 @@ from rlmlib import claims
 
 # %% tags=["parameters"]
 n_errors = 2.0  # standard errors on either side of a value
+committed_only = False  # True judges the book's own findings, whatever you have run since
 out = "out"  # folder for tables
 
 # %%
 results = rlm.Results("7_conclusion", globals())
-verdicts = claims.verdicts(results, n_errors)
+verdicts = claims.verdicts(results, n_errors, committed_only=committed_only)
 results.table("claims", verdicts)
 
 # %% [markdown]

@@ -43,11 +43,12 @@ from rlmlib import claims
 
 # %% tags=["parameters"]
 n_errors = 2.0  # standard errors on either side of a value
+committed_only = False  # True judges the book's own findings, whatever you have run since
 out = "out"  # folder for tables
 
 # %%
 results = rlm.Results("8_audit", globals())
-verdicts = claims.verdicts(results, n_errors)
+verdicts = claims.verdicts(results, n_errors, committed_only=committed_only)
 pd.crosstab(verdicts.verdict, verdicts.whose).rename_axis(index=None, columns=None)
 
 

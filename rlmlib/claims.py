@@ -17,12 +17,15 @@ __all__ = ["headlines", "judge", "show", "verdicts"]
 _N_ERRORS = 2.0
 
 
-def verdicts(results: Results, n_errors: float = _N_ERRORS) -> pd.DataFrame:
+def verdicts(
+    results: Results, n_errors: float = _N_ERRORS, *, committed_only: bool = False
+) -> pd.DataFrame:
     """A row for each claim, with its verdict on the findings that `results.load` gives.
 
     `book` is the verdict on the committed findings. Where the findings come from a run with other
-    parameters or other numbers than those, `changed` says so, and how to get back. Findings about
-    people are always the committed ones, since their notebooks also take a user's own data.
+    parameters or other numbers than those, `changed` says so, and `reason` has the book's values
+    too. With `committed_only`, no run of yours is judged. Findings about people are always the
+    committed ones, since their notebooks also take a user's own data.
     """
     stated, rows = _stated(), []
     book = {
@@ -31,7 +34,8 @@ def verdicts(results: Results, n_errors: float = _N_ERRORS) -> pd.DataFrame:
         for name in [path.stem.removeprefix("findings_")]
     }
     names = {notebook: set(table.get("name", [])) for notebook, table in book.items()}
-    loaded = {n: results.load(f"findings_{n}") for n in book if n not in stated["always_committed"]}
+    kept = book if committed_only else stated["always_committed"]
+    loaded = {n: results.load(f"findings_{n}") for n in book if n not in kept}
     runs = {n: table for n, table in loaded.items() if table.attrs["source"] != "committed"}
     for claim in stated["claim"]:
         homes = [notebook for notebook in book if claim["finding"] in names[notebook]]
@@ -47,10 +51,12 @@ def verdicts(results: Results, n_errors: float = _N_ERRORS) -> pd.DataFrame:
             row = _row(claim, notebook, usual, n_errors)
             changed = f"It uses n_errors = {n_errors:g}. To get back, set that to {_N_ERRORS:g}."
         if notebook in runs and len(found := _rows(runs[notebook], claim)):
-            before, row = row["verdict"], _row(claim, notebook, found, n_errors)
-            settings = runs[notebook].attrs["changed"]
-            if settings or row["verdict"] != before or findings.moved(found, usual):
-                changed = _note(notebook, settings, results)
+            yours = _row(claim, notebook, found, n_errors, f" (the book has {row['values']})")
+            settings = _settings(runs[notebook], book[notebook])
+            if settings or yours["verdict"] != row["verdict"] or findings.moved(found, usual):
+                row, changed = yours, f"{changed} {_note(notebook, settings, results)}".strip()
+            else:
+                row = _row(claim, notebook, found, n_errors)
         rows.append(row | {"book": word, "changed": changed})
     return pd.DataFrame(rows).set_index("claim")
 
@@ -66,7 +72,9 @@ def headlines(table: pd.DataFrame, group: str) -> pd.DataFrame:
             for column in ["verdict", "book"]
         }
         used = pd.concat(parts.values())
-        row["reason"] = " ".join(filter(None, [line["reason"], *map(_count, parts.values())]))
+        measured = used.reason[used.changed != ""].tolist() or map(_count, parts.values())
+        story = line["reason"] if row["verdict"] == row["book"] else ""
+        row["reason"] = " ".join(filter(None, [story, *measured]))
         row["changed"] = " ".join(used.changed[used.changed != ""].unique())
         notebook, _, heading = line["see"].partition("#")
         rows.append({"claim": line["text"], **row, "notebook": notebook, "heading": heading})
@@ -87,8 +95,10 @@ def _cells(row: pd.Series) -> list[Text]:
     verdict = text(row.verdict, "strong")
     if not row.changed:
         return [verdict, joined([text(row.reason), evidence])]
-    warning = text(f"This is not the book's verdict, which is “{row.book}”.", "strong")
-    return [joined([verdict, text("(on your run)")]), joined([warning, text(row.changed)])]
+    usual = "the same" if row.verdict == row.book else f"“{row.book}”"
+    book = text(f"The book's verdict is {usual}.", "strong")
+    why = [book, text(row.reason), evidence, text(row.changed, "p")]
+    return [joined([verdict, text("(on your run)")]), joined(why)]
 
 
 def _stated() -> dict[str, Any]:
@@ -108,7 +118,7 @@ def _rows(table: pd.DataFrame, claim: dict[str, Any]) -> pd.DataFrame:
 
 
 def _row(
-    claim: dict[str, Any], notebook: str, found: pd.DataFrame, n_errors: float
+    claim: dict[str, Any], notebook: str, found: pd.DataFrame, n_errors: float, beside: str = ""
 ) -> dict[str, Any]:
     low, high = claim.get("above", -np.inf), claim.get("below", np.inf)
     aside = claim.get("set_aside")
@@ -118,7 +128,7 @@ def _row(
     values = " to ".join(ends) if len(found) > 1 else number(middle.value, middle.error)
     bounds = [f"{side} {number(claim[side])}" for side in ["above", "below"] if side in claim]
     criterion, caveat = " and ".join(bounds), claim.get("caveat", "")
-    measured = f"Measure: {claim['finding']}. Wanted {criterion}, and found {values}."
+    measured = f"Measure: {claim['finding']}. Wanted {criterion}, and found {values}{beside}."
     return {
         "claim": claim["text"],
         "measure": claim["finding"],
@@ -137,11 +147,19 @@ def _row(
     }
 
 
+def _settings(run: pd.DataFrame, book: pd.DataFrame) -> str:
+    """Each parameter that differs, beside the book's."""
+    used, usual = (table.attrs.get("parameters", {}) for table in [run, book])
+    changed = [name for name in used if repr(used[name]) != repr(usual.get(name, used[name]))]
+    return ", ".join(f"{name} = {used[name]} (the book has {usual[name]})" for name in changed)
+
+
 def _note(notebook: str, settings: str, results: Results) -> str:
     how = f"with {settings}" if settings else "that gave other numbers than the book's"
+    file = results.folder / "tables" / f"findings_{notebook}.csv"
     return (
-        f"It rests on your run of {notebook} {how}. To get back, run it again as it was "
-        f"or delete the folder {results.folder / 'tables'}, and then run this notebook again."
+        f"It rests on {file}, from your run of {notebook} {how}. For the book's own findings, "
+        "set committed_only = True and run this notebook again. Your results stay as they are."
     )
 
 

@@ -83,16 +83,34 @@ def test_a_split_headline_gives_its_count(book):
         claims.headlines(book, "other")
 
 
-def test_a_verdict_on_a_small_run_says_so_and_how_to_get_back(tmp_path, capsys):
+def test_a_verdict_on_a_small_run_says_so_and_how_to_get_back(book, tmp_path, capsys):
     lose_errors = lambda table: table.assign(error=np.nan)  # noqa: E731
     table = after_a_run("1a_surface_transition", tmp_path, lose_errors, n_grammars=1)
     lines = claims.headlines(table, "conclusions")
     assert lines.verdict.iloc[0] == "undecided" and not lines.changed.iloc[1:].any()
     claims.show(lines[:1])
     shown = capsys.readouterr().out
-    for words in ["(on your run)", "is “holds”", "n_grammars = 1", str(tmp_path / "tables")]:
+    file = tmp_path / "tables/findings_1a_surface_transition.csv"
+    usual = rlm.read_table(rlm.data_path(file.name)).attrs["parameters"]["n_grammars"]
+    for words in ["(on your run)", "is “holds”", f"n_grammars = 1 (the book has {usual})"]:
         assert words in shown
-    assert lines.reason.iloc[0] not in shown
+    assert str(file) in shown and "Evidence" in shown and "committed_only = True" in shown
+    assert (
+        "delete" not in shown and claims.headlines(book, "conclusions").reason.iloc[0] not in shown
+    )
+    back = claims.verdicts(rlm.Results("7", {"out": str(tmp_path)}), committed_only=True)
+    assert back.equals(book) and file.exists()
+
+
+def test_other_values_stand_beside_the_books_though_the_verdict_is_the_same(book, tmp_path, capsys):
+    table = after_a_run(
+        "1a_surface_transition", tmp_path, lambda t: t.eval("value = 1.05 * value"), seed=0
+    )
+    claims.show(claims.headlines(table, "conclusions")[:1])
+    shown, claim = capsys.readouterr().out, "Cooling the lexicon lowers H_s (Fig. 3a)"
+    yours, usual = table["values"][claim], book["values"][claim]
+    assert yours != usual and f"{yours} (the book has {usual})" in shown
+    assert "The book's verdict is the same." in shown
 
 
 @pytest.mark.parametrize("factor, flagged", [(1, False), (1.5, True)])
