@@ -11,7 +11,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.font_manager import get_font_names
+from matplotlib.font_manager import FontProperties, get_font_names
+from matplotlib.textpath import text_to_path
 
 from . import scaling
 
@@ -46,6 +47,7 @@ LABELS = {
 }
 """The words and the paper's symbol for a column, as an axis or legend shows it. Add your own."""
 
+_SIZE = 9  # Of the names in a tree or graph, in points.
 
 # Matplotlib takes each character from the first family of a list that has it.
 _FALLBACKS = (
@@ -194,8 +196,12 @@ def heatmap(
 
 
 def tree(derivation: Any, *, ax: Axes | None = None) -> Axes:
-    """Draw a `Tree`, with its words along the bottom."""
-    ax = ax or plt.subplots(figsize=(1.5 + 0.55 * min(len(derivation.words), 30), 3))[1]
+    """Draw a `Tree`, with its words along the bottom. The type shrinks if `ax` is too small."""
+    tags = [tag for tag, branches in zip(derivation.labels, derivation.branches) if not branches]
+    least = max(map(_width, set(derivation.labels))) / 2  # A phrase has two words' room or more.
+    widths = np.array([max(least, *map(_width, pair)) for pair in zip(derivation.words, tags)])
+    centres, span = widths.cumsum() - widths / 2, widths.sum()
+    ax = ax or plt.subplots(figsize=(min(1.5 + span / 50, 18), 3))[1]
     word, lines = len(derivation.words), []
     finished: list[tuple[float, float]] = []
     points: list[tuple[float, float, str, str]] = []
@@ -206,16 +212,18 @@ def tree(derivation: Any, *, ax: Axes | None = None) -> Axes:
             below = [finished.pop(), finished.pop()]
         else:
             word -= 1
-            below = [(word, 0)]
-            points.append((word, 0.0, derivation.words[word], "C1"))
+            below = [(centres[word], 0)]
+            points.append((centres[word], 0.0, derivation.words[word], "C1"))
         x, y = float(np.mean([x for x, _ in below])), max(y for _, y in below) + 1
         lines += [[(x, y), child] for child in below]
         points.append((x, y, label, "C0"))
         finished.append((x, y))
     ax.plot(*np.transpose(lines, (2, 1, 0)), color="gray", linewidth=0.8)
+    height, room = finished[0][1] + 0.8, ax.bbox.size * 72 / ax.figure.dpi
+    size = min(_SIZE, _SIZE * room[0] / span, room[1] / height / 1.1)
     for x, y, text, colour in points:
-        _name(ax, x, y, text, colour)
-    ax.set(xlim=(-0.6, len(derivation.words) - 0.4), ylim=(-0.4, finished[0][1] + 0.4))
+        _name(ax, x, y, text, colour, size)
+    ax.set(xlim=(0, span), ylim=(-0.4, height - 0.4))
     ax.set_axis_off()
     return ax
 
@@ -269,8 +277,13 @@ def _value(value: Any) -> str:
     return literal(value)
 
 
-def _name(ax: Axes, x: float, y: float, text: Any, colour: str) -> None:
-    box = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-    ax.text(
-        x, y, str(text), color=colour, ha="center", va="center", size=9, bbox=box, parse_math=False
-    )
+def _width(text: Any) -> float:
+    """The points that a name needs, with a gap to the next."""
+    font = FontProperties(size=_SIZE)
+    return float(text_to_path.get_text_width_height_descent(str(text), font, False)[0] + _SIZE)
+
+
+def _name(ax: Axes, x: float, y: float, text: Any, colour: str, size: float = _SIZE) -> None:
+    box = {"facecolor": "white", "edgecolor": "none", "pad": size / _SIZE}
+    look: dict[str, Any] = {"color": colour, "size": size, "bbox": box}
+    ax.text(x, y, str(text), ha="center", va="center", parse_math=False, **look)

@@ -2,6 +2,7 @@
 
 import inspect
 import warnings
+from itertools import combinations
 
 import matplotlib.pyplot as plt
 import networkx as nx
@@ -63,6 +64,21 @@ def test_words_are_drawn_in_an_installed_font_that_has_them(draw, font):
 
 def test_without_such_a_font_matplotlib_says_so(draw):
     assert "missing from font" in draw()[1][0]
+
+
+@pytest.mark.parametrize("figsize", [None, (3, 2), (10, 3)])
+def test_no_name_in_a_tree_is_printed_over_another(figsize):
+    words = tuple("I think grandmother's screwdriver is underneath the WWWWWWWW tape a b".split())
+    branches = (True, False) * (len(words) - 1) + (False,)
+    labels = tuple("VERB_PHRASE" if branch else "S1" for branch in branches)
+    ax = plot.tree(
+        rlm.Tree(labels, branches, words), ax=figsize and plt.subplots(figsize=figsize)[1]
+    )
+    ax.figure.canvas.draw()
+    boxes = [text.get_window_extent() for text in ax.texts]
+    plt.close(ax.figure)
+    assert len(boxes) == len(words) + len(labels)
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
 def test_every_public_function_is_listed_and_has_a_docstring():
