@@ -27,19 +27,21 @@
 # %%
 import numpy as np
 import pandas as pd
+from IPython.display import display
 
 import rlmlib as rlm
 from rlmlib import cohorts, plot
 
 # %% tags=["parameters"]
 cohort = None  # a folder or archive, with a folder for each child
+child = None  # the child's code or role, such as "CHI"; by default the target child
 adult = "Mother"  # a role or a code, or several with commas between
 reference = (
     None  # transcripts of other adults to judge word order by; by default the other children's
 )
 reference_speaker = None  # who speaks in those, if not `adult`; "*" for everyone
 split = 24.0  # the age, in months, across which changes are measured
-word_sizes = [500]  # words in each sample; the figures use the first
+word_sizes = [500]  # words in each sample: a number, or a list whose first is used
 n_resamples = 20  # samples of each month; quick: 2
 n_pairs = 60  # different two-word utterances that side consistency needs
 seed = 10
@@ -53,6 +55,15 @@ plot.use_style()
     results.borrow("4c_first_combinations", "periods"),
 )
 (looks,) = results.borrow("4a_children", "looks")
+sizes = np.ravel(word_sizes).tolist()[:1]
+if not sizes:
+    raise ValueError("word_sizes is empty: give the number of words in a sample, such as 500")
+
+
+def show(table):
+    """To two decimals, with a dash for what could not be measured."""
+    display(table.map("{:z.2f}".format, na_action="ignore").astype("string").fillna("–"))
+
 
 # %% [markdown]
 # ## Who is in
@@ -62,21 +73,20 @@ plot.use_style()
 # %%
 adults = [name.strip() for name in adult.split(",")]
 outside = rlm.read_corpus(reference, speaker=reference_speaker or adults) if reference else None
-children, roster = cohorts.read(cohort or rlm.data_path("examples/child"), adults, outside)
+source = cohort or rlm.data_path("examples/child")
+children, roster = cohorts.read(source, adults, outside, child=child)
 results.table("your_cohort_roster", roster)
-roster.set_index(["corpus", "child"]).convert_dtypes()
+roster.set_index(["corpus", "child"]).convert_dtypes().astype("string").fillna("–")
 
 # %%
 for name, reason in zip(roster.child, roster["left out"]):
     if reason:
         print(f"{name} is left out: {reason}.")
-for child in children:
-    if not child.adult:
-        print(f"{child.name} has no speaker who is {adult}, and so no adult's curves. Set adult.")
-    if not child.reference:
-        print(
-            f"{child.name} has no other adults to be judged by, and so no order agreement. Set reference."
-        )
+for each in children:
+    if not each.adult:
+        print(f"{each.name} has no speaker who is {adult}, and so no adult's curves. Set adult.")
+    if not each.reference:
+        print(f"{each.name} has no other adults, and so no order agreement. Set reference.")
 if not children:
     raise ValueError("Nobody can be measured: see the reasons above")
 
@@ -94,7 +104,7 @@ if not children:
 # her MLU.
 
 # %%
-months = cohorts.monthly(children, word_sizes[:1], None, n_resamples, seed)
+months = cohorts.monthly(children, sizes, None, n_resamples, seed)
 months = months[months.version == "speech"]
 measures, keys = list(months.columns[6:]), ["corpus", "child", "age"]
 
@@ -102,9 +112,9 @@ measures, keys = list(months.columns[6:]), ["corpus", "child", "age"]
 # %%
 def amounts(child):
     for age, text in child.speech.by_age().items():
-        sizes = {"utterances": len(text), "words": len(text.words), "MLU": text.lengths.mean()}
+        counts = {"utterances": len(text), "words": len(text.words), "MLU": text.lengths.mean()}
         sides = {"side consistency": rlm.side_consistency(text, n_pairs)}
-        yield {"corpus": child.corpus, "child": child.name, "age": age + 0.5, **sizes, **sides}
+        yield {"corpus": child.corpus, "child": child.name, "age": age + 0.5, **counts, **sides}
 
 
 # %%
@@ -114,10 +124,19 @@ for speaker in looks if len(months) else []:
     tidy = tidy.join(own if speaker == "child" else own.add_suffix(f" ({speaker})"), on=keys)
 results.table("your_cohort", tidy)
 print("A row for each child and month is in tables/your_cohort.csv, in the output folder.")
-if short := (tidy.words < word_sizes[0]).sum():
-    print(
-        f"{short} of {len(tidy)} months have under {word_sizes[0]} words, and so no samples. Lower word_sizes to measure them."
-    )
+
+
+# %%
+for (_, name), own in tidy.groupby(["corpus", "child"]):
+    gaps = {
+        f"sample, with under {sizes[0]} words (word_sizes)": own.words < sizes[0],
+        f"side consistency, with under {n_pairs} different pairs (n_pairs)": own[
+            "side consistency"
+        ].isna(),
+    }
+    for what, lacking in gaps.items():
+        if lacking.any():
+            print(f"In {lacking.sum()} of {len(own)} months, {name} has no {what}.")
 
 
 # %%
@@ -166,29 +185,52 @@ results.figure("your_cohort")
 # ## Changes across the split
 #
 # For each child we take the mean of the eight months after `split`, less that of the eight before.
-# Then we subtract the same change in each control. In brackets are the 95% interval and the number
-# of children.
+# Then we subtract the same change in each control. With three children or more we give their mean,
+# and in brackets its 95% interval and the number of children. With fewer we give each child's value.
+
+
+# %%
+def obstacle(child, speaker):
+    """Why this speaker has no change across the split, or nothing if it has one."""
+    if speaker == "fixed grammar" and len(child.speech.by_age()) < 5:
+        return "that control needs five months of recordings"
+    if speaker == "words left out" and not child.adult:
+        return "that control needs her adult's speech"
+    ages = months.query(
+        "corpus == @child.corpus and child == @child.name and speaker == @speaker"
+    ).age
+    sides = {
+        "before": ages.between(split - 8, split, "left"),
+        "after": ages.between(split, split + 8),
+    }
+    empty = " or ".join(side for side, near in sides.items() if not near.any())
+    who = {"child": "she", "words left out": "her adult, with words left out,"}.get(
+        speaker, "that control"
+    )
+    return empty and f"{who} has no month of {sizes[0]} words in the eight {empty} {split:g} months"
+
+
+# %%
+for each in children:
+    if reason := obstacle(each, "child"):
+        print(f"{each.name} is not in this test: {reason}.")
+        continue
+    for control in ["fixed grammar", "words left out"]:
+        if reason := obstacle(each, control):
+            print(f"{each.name} has no value for “less {control}”: {reason}.")
 
 # %%
 changes = cohorts.changes(months, split)
-spanning = set(
-    changes.index.get_level_values("child")[changes.index.get_level_values("speaker") == "child"]
-)
-if missing := [child.name for child in children if child.name not in spanning]:
-    print(
-        f"Not in this test, with no month of {word_sizes[0]} words on one side of {split:g} months: {', '.join(missing)}."
-    )
-if len(spanning) < 3:
-    print(
-        f"An interval needs three children who are measured on both sides, and there are {len(spanning)}. Try another split."
-    )
-if spanning:
-    results.mean(
-        "change beyond the controls",
-        compare(changes),
-        ["measure", "change"],
-        say="The change, and what is left after each control:",
-    )
+if "child" in changes.index.get_level_values("speaker"):
+    found = compare(changes).droplevel(["size", "version"])
+    enough = found.groupby(["measure", "change"]).transform("count") >= 3
+    if enough.any():
+        caption = "The change, and what is left after each control:"
+        results.mean("change beyond the controls", found[enough], ["measure", "change"], caption)
+    if not enough.all():
+        print("Each child's own change, since an interval needs three children:")
+        own = found[~enough].unstack("change").reorder_levels(["measure", "corpus", "child"])
+        show(own.sort_index().rename(columns={"child": "her change"}).rename_axis(columns=None))
 
 # %% [markdown]
 # ## First combinations
@@ -203,16 +245,21 @@ sides = pd.DataFrame(
     {"child": child.name, **periods(child.speech)} for child in children
 ).set_index("child")
 sides["rise"] = sides.later - sides["first"]
+spans = {"first": f"before {split:g}", "later": f"from {split + 2:g} to {split + 8:g}"}
+for period, span in spans.items():
+    for name in sides.index[sides[period].isna()]:
+        print(
+            f"{name} has no {period} value, and so no rise: under {n_pairs} different pairs {span} months."
+        )
+if sides.notna().any(axis=None):
+    show(sides.rename_axis(index=None, columns="side consistency"))
+
+# %%
 for name, (low, high) in {"first": (-np.inf, 0.6), "rise": (0.1, np.inf)}.items():
     values, wanted = sides[name].dropna(), f"below {high}" if high < np.inf else f"above {low}"
-    if missing := list(sides.index[sides[name].isna()]):
-        print(
-            f"No {name} value, with under {n_pairs} different pairs in a period: {', '.join(missing)}."
-        )
-    if len(values):
-        results.mean(f"side consistency, {name}", values)
     if len(values) < 3:
-        print(f"Testing the {name} value needs three children, and there are {len(values)}.")
+        print(f"Testing the {name} value needs three children who have one, not {len(values)}.")
     else:
+        results.mean(f"side consistency, {name}", values)
         row = pd.DataFrame({"value": [values.mean()], "error": values.sem(), "n": len(values)})
         print(f"That the {name} value is {wanted}: {rlm.claims.judge(row, low, high).word}.")
