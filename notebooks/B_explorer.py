@@ -28,7 +28,7 @@ from dataclasses import replace
 import ipywidgets
 import networkx as nx
 import numpy as np
-from IPython.display import Image
+from IPython.display import HTML, Image, display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
@@ -119,14 +119,10 @@ def picture(eps_d, eps_s, N, h):
     return file.getvalue()
 
 
-Image(picture(eps_d, eps_s, N, h))
-
 # %% [markdown]
-# One grammar in five views, clockwise from the top left: its point on the phase diagram, its
-# rank–frequency plot, the graph of its first 40 sentences, a tree, and some sentences. The tree is
-# that of the first sentence listed.
-#
 # ## The sliders
+#
+# Each move of a slider puts a new picture on the `screen`.
 
 # %%
 sliders = {
@@ -145,8 +141,29 @@ def redraw(change=None):
 for slider in sliders.values():
     slider.observe(redraw, "value")
 redraw()
-print("If you see no sliders below, or only an error about a widget, choose Run > Run All Cells.")
-ipywidgets.VBox([ipywidgets.Box(list(sliders.values()), layout={"flex_flow": "row wrap"}), screen])
+row = ipywidgets.Box(list(sliders.values()), layout={"flex_flow": "row wrap"})
+explorer = ipywidgets.VBox([row, screen]).add_class("live")
+
+# %% [markdown]
+# Sliders end with their kernel, but a saved notebook outlives it. So the cell below also holds a
+# still picture, and a button that runs the notebook. The style sheet shows those two exactly when
+# there are no live sliders.
+
+# %%
+still = """<style>
+.wake {display: none}
+.jp-NotebookPanel .wake {display: block}
+.jp-OutputArea:has(.live) :is(.wake, .jp-RenderedImage) {display: none !important}
+.jp-OutputArea:has(.wake) .lm-Panel.jp-OutputArea-output:not(:has(*)) {display: none}
+</style>
+<button class="wake" data-commandlinker-command="notebook:run-all-cells">Start the sliders</button>"""
+display(HTML(still), Image(bytes(screen.value)))
+display(explorer._repr_mimebundle_() | {"text/plain": ""}, raw=True)
+
+# %% [markdown]
+# One grammar in five views, clockwise from the top left: its point on the phase diagram, its
+# rank–frequency plot, the graph of its first 40 sentences, a tree, and some sentences. The tree is
+# that of the first sentence listed.
 
 # %% [markdown]
 # ## Things to try
