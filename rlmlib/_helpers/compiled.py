@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 # Numba notices an edit to a kernel's own file, but not to a callee in another. Kernels call
 # across files only into this one, so its digest names the cache folder.
 _DIGEST = hashlib.sha256(Path(__file__).read_bytes()).hexdigest()[:12]
-_CACHE = Path(numba.config.CACHE_DIR or user_cache_path("rlmlib")) / _DIGEST  # type: ignore[attr-defined]
+CACHE = Path(numba.config.CACHE_DIR or user_cache_path("rlmlib")) / _DIGEST  # type: ignore[attr-defined]
 
 U = np.uint64
 
@@ -29,7 +29,7 @@ def kernel(function: Callable[..., Any]) -> Any:
     config: Any = numba.config
     if config.DISABLE_JIT:
         return compiled
-    users_folder, config.CACHE_DIR = config.CACHE_DIR, str(_CACHE)
+    users_folder, config.CACHE_DIR = config.CACHE_DIR, str(CACHE)
     try:
         compiled.enable_caching()
     except RuntimeError:

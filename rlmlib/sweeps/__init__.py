@@ -4,6 +4,7 @@ import hashlib
 import itertools
 import warnings
 from collections.abc import Callable, Generator, Iterable, Mapping
+from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from functools import partial
 from numbers import Real
@@ -18,16 +19,13 @@ from threadpoolctl import threadpool_limits
 from .._helpers import checks
 from .._helpers.progress import progress_bar
 from .cache import Records, RowCache
-from .cluster import run_on_cluster
-from .fingerprint import LIBRARY, Unprovable, fingerprint
+from .cluster import SweepError, run_on_cluster
+from .fingerprint import LIBRARY, fingerprint
+from .trust import Unprovable, watching
 
 Point = dict[str, Any]
 Task = tuple[int, Point, int, int]  # Row number, point, grammar number, seed.
 _RESERVED = {"rng", "grammar"}
-
-
-class SweepError(RuntimeError):
-    """`measure` failed. The message names the point, and `__cause__` is the original error."""
 
 
 def sweep(
@@ -64,7 +62,9 @@ def sweep(
     cache
         A folder that keeps finished rows. A row is reused only if `measure`, and every global,
         helper and library that it reaches, is unchanged, and if one row of the same earlier run
-        comes out the same again. The entries are pickles: use only a folder that you trust.
+        comes out the same again. A `measure` that opens a file, or uses a package other than the
+        usual numerical ones, is computed afresh. The entries are pickles: use only a folder that
+        you trust.
     scheduler
         The address of a Dask scheduler, or a Dask client, to run on instead.
     timeout
@@ -105,14 +105,19 @@ def sweep(
 
     def compute(rows: list[int]) -> list[int]:
         """Fill in these rows, and return those that contradict the cache."""
+        nonlocal store
         chosen, changed = [tasks[row] for row in rows], []
         if scheduler is None or not chosen:
             finished = _run_here(run, chosen, n_jobs, processes)
         else:
-            finished = run_on_cluster(run, chosen, scheduler, timeout)
+            finished = run_on_cluster(run, chosen, scheduler, timeout, _where)
         with closing(finished):
-            for row, result in progress_bar(finished, len(chosen), label, progress):
+            for row, result, opened in progress_bar(finished, len(chosen), label, progress):
                 _, point, _, key = tasks[row]
+                if store and opened:
+                    warnings.warn(f"Not using the cache: measure opens {opened[0]}", stacklevel=3)
+                    store.discard(this_run_too=True)
+                    store = None
                 if store and results[row] is not None:
                     if store.agrees(point, key, result):
                         continue
@@ -135,6 +140,7 @@ def sweep(
             "changed, or it depends on more than its arguments.",
             stacklevel=2,
         )
+    if changed or not store:
         stale = [row for row, *_ in cached if row not in changed]
         for row in stale:
             results[row] = None
@@ -222,16 +228,26 @@ def _run_here(
     # The cores go to the grammars, not to the matrix products inside each.
     with threadpool_limits(1):
         parallel = joblib.Parallel(n_jobs, backend=backend, return_as="generator_unordered")
-        yield from parallel(joblib.delayed(run)(task) for task in tasks)
+        try:
+            yield from parallel(joblib.delayed(run)(task) for task in tasks)
+        except BrokenExecutor as error:
+            raise SweepError(
+                "measure killed a worker process, perhaps for lack of memory"
+            ) from error
 
 
-def _run(measure: Callable[..., Any], library: str, task: Task) -> tuple[int, Records]:
-    row, point, number, seed = task
-    where = f"at {_describe(point)} (grammar {number})"
+def _where(task: Task) -> str:
+    return f"at {_describe(task[1])} (grammar {task[2]})"
+
+
+def _run(measure: Callable[..., Any], library: str, task: Task) -> tuple[int, Records, list[str]]:
+    """The row's number, its records, and the files that `measure` opened."""
+    (row, point, _, seed), where = task, _where(task)
     if library != LIBRARY:
         raise SweepError("A worker has another version of rlmlib: install the same one everywhere")
     try:
-        result = measure(**point, rng=np.random.default_rng(seed))
+        with watching() as opened:
+            result = measure(**point, rng=np.random.default_rng(seed))
     except Exception as error:
         raise SweepError(f"measure failed {where}: {type(error).__name__}: {error}") from error
     if isinstance(result, pd.DataFrame):
@@ -242,7 +258,7 @@ def _run(measure: Callable[..., Any], library: str, task: Task) -> tuple[int, Re
     if taken := set(result) & {*point, "grammar"}:
         raise SweepError(f"measure returned {taken.pop()!r} {where}, which is already a column")
     records = [result] if isinstance(result, Mapping) else result.to_dict("records")
-    return row, [{name: _plain(value) for name, value in each.items()} for each in records]
+    return row, [{name: _plain(value) for name, value in each.items()} for each in records], opened
 
 
 def _plain(value: Any) -> Any:

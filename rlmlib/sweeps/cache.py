@@ -17,12 +17,15 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import joblib
+import numpy as np
 
+from .._helpers.frozen import Frozen
 from .fingerprint import fingerprint
 
 Records = list[dict[str, Any]]  # What one call of `measure` adds to the table.
 _HEADER = struct.Struct("<QI")
 _KEY_BYTES = 32
+_FLOATS = ["float32", "float64", "complex128"]
 
 
 class RowCache:
@@ -53,16 +56,18 @@ class RowCache:
         return self._rows[self._key(point, seed)][0]
 
     def agrees(self, point: Any, seed: int, row: Records) -> bool:
+        """Whether a row is the one that is kept, but for another processor's rounding."""
         # Pickling can change how an array is laid out, so both sides go through it.
         with suppress(pickle.PicklingError, TypeError, AttributeError):
-            kept, fresh = self.load(point, seed), pickle.loads(pickle.dumps(row))
-            return joblib.hash(kept) == joblib.hash(fresh)
+            return _close(self.load(point, seed), pickle.loads(pickle.dumps(row)))
         return False
 
-    def discard(self) -> None:
+    def discard(self, this_run_too: bool = False) -> None:
         """Delete what earlier runs of this `measure` left."""
-        for file in self._earlier:
+        for file in self._earlier + [self._file] * this_run_too:
             with suppress(OSError):
+                if file == self._file and self._open:
+                    self._open.close()
                 file.unlink()
 
     def save(self, point: Any, seed: int, row: Records) -> None:
@@ -87,3 +92,15 @@ class RowCache:
             if size <= _KEY_BYTES or zlib.crc32(record) != checksum:
                 return
             self._rows[record[:_KEY_BYTES]] = file, record[_KEY_BYTES:]
+
+
+def _close(a: Any, b: Any) -> bool:
+    if isinstance(a, Frozen) and type(a) is type(b):
+        a, b = vars(a), vars(b)
+    if isinstance(a, dict) and isinstance(b, dict):
+        return list(a) == list(b) and all(map(_close, a.values(), b.values()))
+    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        return len(a) == len(b) and all(map(_close, a, b))
+    if all(isinstance(x, float) or getattr(x, "dtype", None) in _FLOATS for x in [a, b]):
+        return np.shape(a) == np.shape(b) and np.allclose(a, b, 1e-6, 1e-12, equal_nan=True)
+    return bool(joblib.hash(a) == joblib.hash(b))

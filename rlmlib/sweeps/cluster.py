@@ -1,5 +1,6 @@
 """Run a sweep's tasks on a Dask cluster, without waiting for ever on one that cannot work."""
 
+import pickle
 import queue
 import threading
 import time
@@ -9,14 +10,28 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 
+class SweepError(RuntimeError):
+    """`measure` failed. The message names the point, and `__cause__` is the original error."""
+
+
 def run_on_cluster(
-    run: Callable[[Any], Any], tasks: list[Any], scheduler: Any, timeout: float
+    run: Callable[[Any], Any],
+    tasks: list[Any],
+    scheduler: Any,
+    timeout: float,
+    where: Callable[[Any], str],
 ) -> Generator[Any, None, None]:
     """Yield results as they arrive. Dask itself reruns the tasks of a worker that dies."""
     try:
-        from distributed import Client
+        from cloudpickle import dumps
+        from distributed import Client, KilledWorker
     except ImportError as error:
         raise ImportError("scheduler= needs Dask: pip install distributed") from error
+
+    def unpack_and_run(task: bytes, code: bytes) -> Any:
+        """Dask would take a module that is missing as it unpacks a task for a broken worker."""
+        return pickle.loads(code)(pickle.loads(task))
+
     with ExitStack() as cleanup:
         if isinstance(scheduler, Client):
             client = scheduler
@@ -28,7 +43,7 @@ def run_on_cluster(
             cleanup.callback(client.close, timeout=timeout)
         else:
             raise ValueError(f"scheduler must be an address or a Dask client, not {scheduler!r}")
-        futures = client.map(run, tasks, key="sweep", pure=False)
+        futures = client.map(unpack_and_run, list(map(dumps, tasks)), code=dumps(run), pure=False)
         cleanup.callback(lambda: [future.release() for future in futures])
         done: queue.SimpleQueue[Any] = queue.SimpleQueue()
         arrived: queue.SimpleQueue[Any] = queue.SimpleQueue()
@@ -36,8 +51,14 @@ def run_on_cluster(
         for future in futures:
             future.add_done_callback(done.put)
         threading.Thread(target=_fetch, args=(done, arrived), daemon=True).start()
-        for _ in futures:
-            yield _next_result(client, arrived, timeout)
+        try:
+            for _ in futures:
+                yield _next_result(client, arrived, timeout)
+        except KilledWorker as error:
+            place = where(tasks[[future.key for future in futures].index(error.task)])
+            raise SweepError(f"Workers kept dying {place}, perhaps for lack of memory") from error
+        except ImportError as error:
+            raise SweepError(f"A worker lacks {error.name}: install it on each. {error}") from error
 
 
 def _fetch(done: queue.SimpleQueue[Any], arrived: queue.SimpleQueue[Any]) -> None:

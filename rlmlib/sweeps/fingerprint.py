@@ -1,40 +1,28 @@
 """A digest of a function and of everything it can reach: code, globals, helpers and libraries."""
 
+import builtins
 import dis
 import hashlib
 import importlib
 import io
 import pickle
-import site
 import sys
-import sysconfig
 from collections.abc import Iterator
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+from . import trust
+from .trust import Unprovable
+
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = sorted(path for path in _PACKAGE.rglob("*.py") if path.parent.name != "notebooks")
 LIBRARY = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()
 
-_INSTALLED = (
-    *(sysconfig.get_path(name) for name in ["stdlib", "purelib", "platlib"]),
-    *site.getsitepackages(),
-    site.getusersitepackages(),
-)
-# Through these a function can reach what its code does not name. Recomputing one row would miss a
-# change in a file that only another point reads.
-_OPAQUE = {"open", "load", "loadtxt", "genfromtxt", "fromfile", "memmap", "read", "glob", "iterdir"}
-_OPAQUE |= {"listdir", "environ", "getenv", "globals", "eval", "exec", "import_module", "modules"}
-_OPAQUE |= {"__import__", "subprocess"}
 _NOT_STATE = {"__builtins__", "__cached__", "__loader__", "__spec__", "__warningregistry__"}
 _NOT_STATE |= {"__dict__", "__weakref__", "__slotnames__", "_abc_impl", "__dataclass_fields__"}
 _NOT_STATE |= {"__firstlineno__", "__static_attributes__"}
-
-
-class Unprovable(Exception):
-    """We cannot tell whether this object has changed."""
 
 
 def fingerprint(value: Any, with_versions: bool = True) -> str:
@@ -58,18 +46,9 @@ def fingerprint(value: Any, with_versions: bool = True) -> str:
 @cache
 def _environment() -> bytes:
     """rlmlib's source, and the version of Python and of every installed package."""
-    folders = [Path(entry) for entry in sys.path if entry.startswith(_INSTALLED)]
+    folders = [Path(entry) for entry in sys.path if entry.startswith(trust.INSTALLED)]
     packages = sorted(path.name for folder in folders for path in folder.glob("*.*-info"))
     return repr([LIBRARY, sys.version, packages]).encode()
-
-
-def _is_library(module_name: str | None) -> bool:
-    """Whether `_environment` vouches for this module."""
-    top = str(module_name).partition(".")[0]
-    if top == "__main__":  # Its file may be a launcher's, while its contents are the user's.
-        return False
-    path = getattr(sys.modules.get(top), "__file__", None) or ""
-    return top == "rlmlib" or top in sys.builtin_module_names or path.startswith(_INSTALLED)
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:
@@ -99,6 +78,8 @@ class _Describer(pickle.Pickler):
             if id(value) in self.seen:
                 return tuple, (["seen", self.seen[id(value)][0]],)
             self.seen[id(value)] = len(self.seen), value
+        if not self.for_seed:
+            trust.require(value)
         description = self._describe(value)
         return NotImplemented if description is None else (tuple, (description,))
 
@@ -113,13 +94,13 @@ class _Describer(pickle.Pickler):
             signature = value.co_varnames, value.co_argcount, value.co_kwonlyargcount
             return [value.co_code, value.co_exceptiontable, constants, value.co_names, signature]
         if isinstance(value, ModuleType):
-            if _is_library(value.__name__):
+            if trust.is_library(value.__name__):
                 return [value.__name__]
             if not str(getattr(value, "__file__", None) or ".py").endswith(".py"):
                 raise Unprovable(f"measure uses the compiled module {value.__name__}")
             return _state(value)
         if isinstance(value, type):
-            known = _is_library(value.__module__)
+            known = trust.is_library(value.__module__)
             return (
                 [value.__module__, value.__qualname__]
                 if known
@@ -142,19 +123,20 @@ class _Describer(pickle.Pickler):
     def _function(self, function: FunctionType) -> list[Any]:
         cells = [cell.cell_contents for cell in function.__closure__ or ()]
         home = function.__globals__.get("__name__")
-        if _is_library(home):
-            _refuse_opaque({function.__name__})
+        if trust.is_library(home):
             # A library's decorator may wrap the user's function.
             return [self._home(str(home)), function.__qualname__, cells]
         codes = list(_nested(function.__code__))
         names = sorted({name for code in codes for name in code.co_names})
-        _refuse_opaque(set(names))
         reached = []
         for step in (step for code in codes for step in dis.get_instructions(code)):
             if step.opname == "IMPORT_NAME":
                 reached.append(importlib.import_module(step.argval))
             elif step.opname in ["LOAD_GLOBAL", "LOAD_NAME"]:
-                reached.append(function.__globals__.get(step.argval, ...))
+                built_in = ... if self.for_seed else getattr(builtins, step.argval, ...)
+                reached.append(function.__globals__.get(step.argval, built_in))
+        if not self.for_seed:
+            trust.require_parts([*reached, *cells], names)
         # Someone may have replaced a function of rlmlib in this process.
         for module in reached:
             if isinstance(module, ModuleType) and module.__name__.partition(".")[0] == "rlmlib":
@@ -162,9 +144,3 @@ class _Describer(pickle.Pickler):
                 reached += [item for item in used if all(item is not old for old in reached)]
         defaults = function.__defaults__, function.__kwdefaults__
         return [function.__code__, defaults, cells, vars(function), reached]
-
-
-def _refuse_opaque(names: set[str]) -> None:
-    for name in sorted(names):
-        if name in _OPAQUE or name.startswith("read_"):
-            raise Unprovable(f"measure uses {name}, so its code alone does not fix its result")

@@ -1,5 +1,6 @@
 """A real Dask scheduler and worker processes, all on loopback."""
 
+import importlib
 import os
 import queue
 import socket
@@ -14,7 +15,7 @@ import pytest
 import rlmlib as rlm
 from rlmlib.sweeps.cluster import _next_result
 
-distributed = pytest.importorskip("distributed")
+dask, distributed = map(pytest.importorskip, ["dask", "distributed"])
 
 
 @pytest.fixture
@@ -136,3 +137,20 @@ def test_an_unreachable_scheduler_is_an_error():
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
         with pytest.raises(ConnectionError, match="Cannot reach"):
             rlm.sweep(make_measure(), {"N": [5]}, 1, scheduler=address, timeout=0.2)
+
+
+def test_a_deadly_row_and_a_missing_module_are_named(write, monkeypatch):
+    def deadly(x, rng):
+        return os._exit(1) if x == 2 else {"y": x}
+
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        distributed.Client(n_workers=1, set_as_default=False, **options) as client,
+    ):
+        monkeypatch.syspath_prepend(write("only_here.py", "def f(rng): return {}").parent)
+        with pytest.raises(rlm.SweepError, match="A worker lacks only_here"):
+            rlm.sweep(importlib.import_module("only_here").f, {}, 1, scheduler=client)
+        monkeypatch.undo()
+        with pytest.raises(rlm.SweepError, match=r"dying at x=2 \(grammar 0\)"):
+            rlm.sweep(deadly, {"x": [2]}, 1, scheduler=client)

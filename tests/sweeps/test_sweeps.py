@@ -195,21 +195,59 @@ def test_the_cache_sees_the_data_of_a_wrapped_function(make, tmp_path):
         assert table.y.tolist() == [eps, 0]
 
 
-def test_a_file_read_under_any_name_is_caught_by_recomputing(tmp_path, calls):
-    def scaled(x, rng):
-        return {"y": x * scipy.io.loadmat(tmp_path / "a.mat")["a"].item()}
+READERS = {
+    "scipy.io.loadmat(name + '.mat')['a'].item()": lambda p, v: scipy.io.savemat(
+        f"{p}.mat", {"a": v}
+    ),
+    "scipy.io.mmread(name + '.mtx').item()": lambda p, v: scipy.io.mmwrite(f"{p}.mtx", [[v]]),
+    "np.load(name + '.npy').item()": lambda p, v: np.save(p, v),
+    "np.fromfile(name).item()": lambda p, v: np.array(v, float).tofile(p),
+    "pd.read_csv(name).a[0]": lambda p, v: p.write_text(f"a\n{v}"),
+    "int(open(name).read())": lambda p, v: p.write_text(str(v)),
+    "os.path.getsize(name)": lambda p, v: p.write_text("x" * v),
+    "len(rlm.read_corpus(name + '.txt'))": lambda p, v: p.with_suffix(".txt").write_text("a\n" * v),
+    "remembered(name)": lambda p, v: np.save(p, v),
+}
+READING = """
+import functools, os, scipy, numpy as np, pandas as pd, rlmlib as rlm
+remembered = functools.cache(lambda name: np.load(name + ".npy").item())
+def measure(x, rng):
+    name = f"{{folder}}/{{x}}"
+    return {{"y": {} if x < 3 else 0}}
+"""
 
-    def run(*xs):
-        return rlm.sweep(scaled, {"x": xs}, 2, cache=tmp_path / "cache").y.tolist()[::2]
 
-    scipy.io.savemat(tmp_path / "a.mat", {"a": 1})
-    assert run(0, 1, 2) == [0, 1, 2]
-    scipy.io.savemat(tmp_path / "a.mat", {"a": 10})
-    assert run(3) == [30]  # Now the cache holds rows from before the change and from after it.
-    with pytest.warns(UserWarning, match="Discarding the cached rows: scaled .* x=2"):
-        assert run(0, 1, 2, 3) == [0, 10, 20, 30]
-    calls.clear()
-    assert run(0, 1, 2, 3) == [0, 10, 20, 30] and len(calls) == 1
+@pytest.mark.parametrize("reader", READERS)
+def test_a_file_that_changes_gives_new_rows_however_it_is_read(reader, tmp_path):
+    """The last point reads nothing, so recomputing one row would not show the change."""
+    for values in [[1, 2, 3], [1, 7, 3]]:
+        exec(READING.format(reader), cells := {"__name__": "__main__", "folder": str(tmp_path)})
+        for x, value in enumerate(values):
+            READERS[reader](tmp_path / str(x), value)
+            cells["measure"](x, None)
+        with pytest.warns(UserWarning, match="Not using the cache"):
+            table = rlm.sweep(cells["measure"], {"x": range(4)}, 2, cache=tmp_path / "cache")
+        assert table.y.tolist()[::2] == [*values, 0]
+    assert not list(tmp_path.glob("cache/*/*"))
+
+
+@pytest.mark.parametrize("factor, computed", [(1 + 1e-14, 1), (1.001, 6)])
+@pytest.mark.filterwarnings("ignore:Discarding")
+def test_another_processors_rounding_keeps_the_cache(factor, computed, tmp_path, monkeypatch):
+    def rounded(*given):
+        row, records, opened = run(*given)
+        rows.append(row)
+        return (
+            row,
+            [each | {k: each[k] * factor for k in ["y", "strided"]} for each in records],
+            opened,
+        )
+
+    rows, run = [], rlm.sweeps._run
+    rlm.sweep(noise, {"x": [1, 2]}, 3, cache=tmp_path)
+    monkeypatch.setattr(rlm.sweeps, "_run", rounded)
+    rlm.sweep(noise, {"x": [1, 2]}, 3, cache=tmp_path)
+    assert len(rows) == computed
 
 
 def test_rows_of_a_stale_compiled_helper_do_not_outlive_it(tmp_path):
@@ -231,16 +269,6 @@ def test_moving_a_class_down_the_page_keeps_the_seeds_of_its_objects():
         return rlm.sweep(noise, {"x": [namespace["Law"]()]}, 1).y[0]
 
     assert draw(0) == draw(3)
-
-
-def test_a_measure_that_reads_files_is_not_cached(write, tmp_path):
-    def words(rng):
-        return {"n": len(rlm.read_corpus(tmp_path / "a.txt").words)}
-
-    for text in ["a b", "a b c"]:
-        write("a.txt", text)
-        with pytest.warns(UserWarning, match="Not using the cache.*read_corpus"):
-            assert rlm.sweep(words, {}, 1, cache=tmp_path / "cache").n[0] == len(text.split())
 
 
 SCRIPT = """
