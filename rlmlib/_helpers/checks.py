@@ -1,6 +1,8 @@
 """Checks of arguments. Each returns the value in a plain type, or raises a ValueError naming it."""
 
 import math
+import sys
+from contextlib import suppress
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,9 @@ from typing import Any
 import numpy as np
 import psutil
 from numpy.typing import ArrayLike
+
+if sys.platform == "linux":
+    import resource
 
 Seed = int | np.integer | np.random.Generator | np.random.SeedSequence | None
 
@@ -64,23 +69,41 @@ def generator(rng: Seed) -> np.random.Generator:
         raise ValueError(f"rng must be a seed of at least 0 or a Generator, not {rng!r}") from error
 
 
-def _memory() -> int:
-    """Bytes that this machine, or the container we run in, can hold."""
-    total = int(psutil.virtual_memory().total)
-    try:
-        return min(total, int(Path("/sys/fs/cgroup/memory.max").read_text()))
-    except (OSError, ValueError):
-        return total
+def memory_limit(root: Path = Path("/")) -> int:
+    """Bytes that this machine can hold, or less if a container or a job's control group says so."""
+    limits = [int(psutil.virtual_memory().total)]
+    groups = root / "proc/self/cgroup"
+    for line in groups.read_text().splitlines() if groups.exists() else []:
+        _, controllers, group = line.split(":", 2)
+        name = "memory.limit_in_bytes" if controllers else "memory.max"  # Version 1, or 2.
+        for folder in [own := Path(group.lstrip("/")), *own.parents]:
+            with suppress(OSError, ValueError):
+                limits.append(
+                    int((root / "sys/fs/cgroup" / controllers / folder / name).read_text())
+                )
+    return min(limits)
 
 
-MEMORY = _memory()
+MEMORY = memory_limit()
+
+
+def _allowed() -> int:
+    """Less than `MEMORY`, if `ulimit -v` or `ulimit -d` leaves this process less."""
+    if sys.platform != "linux":  # Elsewhere these limits are not enforced.
+        return MEMORY
+    kinds = {"vms": resource.RLIMIT_AS, "data": resource.RLIMIT_DATA}
+    limits = {used: resource.getrlimit(kind)[0] for used, kind in kinds.items()}
+    left = (
+        n - getattr(psutil.Process().memory_info(), used) for used, n in limits.items() if n > 0
+    )
+    return min([MEMORY, *left])
 
 
 def fits_in_memory(what: str, n_bytes: float, advice: str) -> None:
-    if n_bytes > MEMORY:
+    if n_bytes > (allowed := _allowed()):
         raise ValueError(
             f"{what} needs about {n_bytes / 1e9:,.1f} GB of memory, "
-            f"and this machine has {MEMORY / 1e9:.1f} GB. {advice}"
+            f"and this machine or job allows {allowed / 1e9:.1f} GB. {advice}"
         )
 
 
