@@ -11,19 +11,24 @@ from .._helpers.files import copy_all, replacing
 
 
 @contextmanager
-def run(kind: str) -> Iterator[None]:
+def run(kind: str, out: Path = Path("out")) -> Iterator[None]:
     """Tell the kernels started in this block that they belong to one `rlm run`."""
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(RLMLIB_RUN=folder, RLMLIB_RUN_KIND=kind)
+        os.environ.update(RLMLIB_RUN=folder, RLMLIB_RUN_KIND=kind, RLMLIB_OUT=str(out.absolute()))
         try:
             yield
         finally:
-            del os.environ["RLMLIB_RUN"], os.environ["RLMLIB_RUN_KIND"]
+            del os.environ["RLMLIB_RUN"], os.environ["RLMLIB_RUN_KIND"], os.environ["RLMLIB_OUT"]
 
 
 def run_kind() -> str | None:
     """One of "full", "trial" (with --quick or -p) and "refresh"; None outside `rlm run`."""
     return os.environ.get("RLMLIB_RUN_KIND")
+
+
+def default_folder() -> str:
+    """Where results go, if a notebook has no parameter `out`."""
+    return os.environ.get("RLMLIB_OUT", "out")
 
 
 def own(folder: Path, notebook: str = "") -> Path:

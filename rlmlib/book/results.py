@@ -29,8 +29,10 @@ class Results:
 
     def __init__(self, notebook: str, namespace: Mapping[str, Any]) -> None:
         self.notebook = notebook
-        self.folder = Path(namespace.get("out", "out")).expanduser()
-        self.cache = self.folder / "cache" if namespace.get("cache", True) else None
+        self.folder = Path(namespace.get("out", outputs.default_folder())).expanduser()
+        # Plain papermill passes `false` as text.
+        off = str(namespace.get("cache", True)).lower() in ["false", "no", "off", "0", "none", ""]
+        self.cache = None if off else self.folder / "cache"
         self._namespace = namespace
         self._parameters = [
             name

@@ -197,3 +197,8 @@ def test_the_set_up_cell_can_run_again(tmp_path):
     namespace["seed"] = 2
     rlm.Results("x", namespace).finding("b", 2)
     assert saved() == (["b"], {"seed": 2})
+
+
+@pytest.mark.parametrize("cache, on", [("false", False), (False, False), ("true", True), (1, True)])
+def test_the_cache_can_be_turned_off_with_papermills_text(cache, on):
+    assert (rlm.Results("x", {"cache": cache}).cache is not None) == on

@@ -94,10 +94,11 @@ def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
         known |= defaults.keys()
         plan[path] = quick if options.quick else {}
         if isinstance(defaults.get("out", ...), str | None):
-            plan[path]["out"] = str(options.out)
+            plan[path]["out"] = parameters.seen_from(path.parent, str(options.out))
         for name, text in given.items():
             if name in defaults:
-                plan[path][name] = parameters.typed(name, text, defaults[name])
+                value = parameters.typed(name, text, defaults[name])
+                plan[path][name] = parameters.with_paths(value, defaults[name], path.parent)
     for name in given.keys() - known:
         raise ValueError(
             f"No chosen notebook has a parameter {name}.{notebooks.nearest(name, known)}"
@@ -116,8 +117,10 @@ def _run(options: argparse.Namespace) -> int:
     for name in ["papermill", "asyncio", "traitlets"]:  # We report failures and Ctrl-C ourselves.
         logging.getLogger(name).setLevel(logging.CRITICAL)
     os.environ["TQDM_DISABLE"] = "1"
+    if corpora := os.environ.get("RLMLIB_CORPORA"):
+        os.environ["RLMLIB_CORPORA"] = str(Path(corpora).expanduser().absolute())
     kind = "trial" if options.quick or options.p else "refresh" if options.refresh else "full"
-    with outputs.run(kind):
+    with outputs.run(kind, options.out):
         failed = _execute(plan, options)
     if options.html:
         from .pages import write_pages  # Slow to import.

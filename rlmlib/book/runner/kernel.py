@@ -36,11 +36,12 @@ class Execution:
         self._manager = AsyncKernelManager(kernel_name=self.notebook.metadata.kernelspec.name)
 
     def run(self, environment: dict[str, str]) -> None:
-        """Run it, in this Python. `target` keeps what ran, whatever stops it."""
+        """Run it in this Python and in its own folder. `target` keeps what ran, come what may."""
         data = str(self.path.parent.parent / "data")
         environment = environment | {"RLMLIB_DATA": data, "RLMLIB_NOTEBOOK": self.path.stem}
         try:
             with _kernel(self._manager, self.notebook, environment) as options:
+                options["resources"] = {"metadata": {"path": str(self.path.parent)}}
                 papermill_engines.execute_notebook_with_engine(
                     None, self.notebook, progress_bar=False, **options
                 )
@@ -87,7 +88,7 @@ def _kernel(
         if parameters.is_python(notebook):
             # With no kernel folders, a user's own "python3" cannot select another environment.
             manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
-            if os.name == "posix":
+            if os.name == "posix" and len(os.fsencode(sockets)) < 90:  # A socket's name is short.
                 manager.transport, manager.ip = "ipc", f"{sockets}/kernel"
         if spec := manager.kernel_spec:  # Its values are templates, in which $$ stands for $.
             spec.env = spec.env | {k: v.replace("$", "$$") for k, v in environment.items()}

@@ -2,8 +2,10 @@
 
 import ast
 import math
+import os
 import re
 from contextlib import suppress
+from pathlib import Path
 from types import EllipsisType
 from typing import Any
 
@@ -75,6 +77,27 @@ def typed(name: str, text: str, default: Any) -> Any:
         raise ValueError(
             f"{name} must be {_kind(default)}, like {default!r}, not {text!r}"
         ) from None
+
+
+def seen_from(folder: Path, path: str) -> str:
+    """A path of the shell's, for a notebook that runs in `folder`."""
+    return path if folder.resolve() == Path.cwd() else os.path.abspath(path)
+
+
+def with_paths(value: Any, default: Any, folder: Path) -> Any:
+    """The value, with the shell's paths in it as `seen_from` gives them.
+
+    Text is a path if it names a file or a folder, or a new file in a folder. It is none if the
+    default is a plain word, such as "Mother".
+    """
+    if isinstance(value, list | tuple):
+        example = default[0] if isinstance(default, list | tuple) and default else None
+        return type(value)(with_paths(item, example, folder) for item in value)
+    word = isinstance(default, str) and default.isalnum() and not (folder / default).exists()
+    if word or not isinstance(value, str):
+        return value
+    new_file = re.search(r"\.[a-z]{1,6}$", value) and os.path.isdir(os.path.dirname(value) or ".")
+    return seen_from(folder, value) if new_file or os.path.exists(value) else value
 
 
 def _convert(text: str, default: Any) -> Any:

@@ -311,6 +311,29 @@ def test_any_literal_and_folder_reach_a_run_that_says_where_it_is(
     assert re.search(r"(?s)\[0 of 1 done\] b cell 5 of 6\n.*b \.\.\. \d+ s\n$", log)
 
 
+BESIDE = """
+# %% tags=["parameters"]
+given = None
+adult = "Mother"
+
+# %%
+import pandas as pd, rlmlib as rlm
+print(open("beside.txt").read(), open(given).read(), adult)
+rlm.Results("mine", {}).table("t", pd.DataFrame({"a": [1]}))
+"""
+
+
+def test_a_notebook_runs_in_its_folder_with_the_shells_paths_and_a_long_tmpdir(
+    run, write, tmp_path, monkeypatch
+):
+    for name, text in {"f/mine.py": BESIDE, "f/beside.txt": "1", "x": "2", "f/x": "3"}.items():
+        write(name, text)
+    monkeypatch.setattr("tempfile.tempdir", str(write("t" * 100 + "/a", "").parent))
+    assert run("f/mine.py", "-p", "given", "x", "-p", "adult", "f", "--out", "there") == 0
+    assert printed(tmp_path / "there/mine.ipynb") == "1 2 f\n"
+    assert (tmp_path / "there/tables/t.csv").exists()
+
+
 def test_an_early_exit_is_a_success_and_a_dead_kernel_keeps_what_ran(run, write, tmp_path, capsys):
     cells = "# %%\nimport os, sys; print('ran')\n\n# %%\n{}\n\n# %%\nprint('too far')"
     write("0.py", cells.format("sys.exit(0)"))
