@@ -65,6 +65,8 @@ results = rlm.Results("2a_how_much_to_hear", globals())
 plot.use_style()
 plot.LABELS |= {"x": "temperature $x$, from cold to hot", "sentences": "sentences heard"}
 folder = corpora or os.environ.get("RLMLIB_CORPORA")
+if folder and not Path(folder, "childes/Eve").expanduser().is_dir():
+    raise ValueError(f"corpora must be the folder that holds childes/Eve, and {folder} does not")
 
 # %% [markdown]
 # ## A teacher whose rules we know
@@ -234,9 +236,10 @@ results.finding("rule error with the most text", typical, typical * logs.sem(), 
 # count as one word, `<unk>`.
 #
 # We never tell it a part of speech, but the transcripts have them, mostly from an automatic tagger.
-# (They count a clitic such as *'s* as a word.) We give each test word its likeliest category in its
-# sentence, and name each category after its commonest part of speech. The *agreement* is the share
-# of words that are then named rightly.
+# (They count a clitic such as *'s* as a word.) Older files have the tags of the program MOR, and
+# newer ones those of Universal Dependencies. We sort either kind into the same nine classes. We
+# give each test word its likeliest category in its sentence, and name each category after its
+# commonest part of speech. The *agreement* is the share of words that are then named rightly.
 
 
 # %%
@@ -250,9 +253,16 @@ def mother_and_child():
     return heard, test, eve
 
 
-CLASSES = {"n": "nouns", "v": "verbs", "part": "verbs", "pro": "pronouns", "det": "determiners"}
-CLASSES |= dict.fromkeys(["aux", "cop", "mod"], "auxiliaries")
-CLASSES |= {"prep": "prepositions", "adj": "adjectives", "adv": "adverbs", "co": "interjections"}
+UNIVERSAL = {
+    **{"noun": "nouns", "propn": "nouns", "verb": "verbs", "pron": "pronouns"},
+    **{"adp": "prepositions", "intj": "interjections"},
+}
+CLASSES = {
+    **{"n": "nouns", "v": "verbs", "part": "verbs", "pro": "pronouns", "det": "determiners"},
+    **dict.fromkeys(["aux", "cop", "mod"], "auxiliaries"),
+    **{"prep": "prepositions", "adj": "adjectives", "adv": "adverbs", "co": "interjections"},
+    **UNIVERSAL,
+}
 
 
 # %%
@@ -262,19 +272,20 @@ def tagged(grammar, text):
         {"word": np.take(text.vocabulary, text.words), "true": text.parts_of_speech}
     )
     words["category"] = rlm.posterior(grammar, text).tags.argmax(axis=1)
-    words = words[words.true != ""].assign(true=lambda w: w.true.str.split(":").str[0])
-    words = words.replace({"true": CLASSES})
+    words = words[words.true != ""]
+    tags = words.true.str.lower().str.replace("^.*#|:.*", "", regex=True)
+    if tags.isin(UNIVERSAL).any():  # MOR's "part" is a participle, and theirs is a particle.
+        tags = tags.replace("part", "particles")
+    words = words.assign(true=tags.replace(CLASSES))
     return words.assign(named=words.groupby("category").true.transform(lambda t: t.mode()[0]))
 
 
 def agreement(words):
     """Overall, and for each class the F1 score, which counts both misses and false alarms."""
     right = words.true[words.true == words.named]
-    scores = 2 * right.value_counts() / (words.true.value_counts() + words.named.value_counts())
-    return {
-        "agreement": len(right) / len(words),
-        **scores.reindex(set(CLASSES.values())).fillna(0).sort_index(),
-    }
+    sizes = pd.concat([words.true, words.named]).value_counts()
+    scores = 2 * right.value_counts().reindex(sizes.index, fill_value=0) / sizes
+    return {"agreement": len(right) / len(words), **scores.reindex(sorted(set(CLASSES.values())))}
 
 
 # %%
@@ -341,7 +352,8 @@ def categories(words):
 # The rivals are *n-gram* models, which predict each word from the $n - 1$ before it. Kneser–Ney
 # smoothing takes 0.75 from each count, and shares it out by a shorter context. All are scored by
 # *perplexity*: the number of equally likely choices that would be as hard as guessing the next
-# word, or the end of the utterance.
+# word, or the end of the utterance. `<unk>` says that a word is new, but not which word it is. So
+# every model shares the chance of `<unk>` equally among the different new words of the test.
 
 
 # %%
@@ -364,7 +376,8 @@ def kneser_ney(n, heard, test, vocabulary):
                 chances[i] = (
                     max(counts[gram] - 0.75, 0) + 0.75 * kinds[gram[:-1]] * chances[i]
                 ) / total
-    return np.exp(-np.log(chances).mean())
+    new = [w for s in test.sentences() for w in s if w not in vocabulary]
+    return np.exp((len(new) * np.log(len(set(new)) or 1) - np.log(chances).sum()) / len(asked))
 
 
 # %%

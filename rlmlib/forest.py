@@ -1,5 +1,6 @@
 """Sentences together with their derivation trees."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,9 +25,12 @@ class Tree:
     words: tuple[str, ...]
 
     def __repr__(self) -> str:
-        """The bracketed form that NLTK's `Tree.fromstring` reads."""
-        words, parts, children_due = iter(self.words), [], []
-        for label, branches in zip(self.labels, self.branches):
+        """The bracketed form that NLTK's `Tree.fromstring` reads.
+
+        As in the Penn Treebank, a bracket in a name is -LRB- or -RRB-. A space is an underscore.
+        """
+        words, parts, children_due = map(_one_token, self.words), [], []
+        for label, branches in zip(map(_one_token, self.labels), self.branches):
             if branches:
                 parts.append(f"({label}")
                 children_due.append(2)
@@ -125,6 +129,11 @@ class Forest(Corpus):
             tuple(self.shapes[span].tolist()),
             tuple(self.vocabulary[B] for B in words),
         )
+
+
+def _one_token(name: str) -> str:
+    name = re.sub(r"\s", "_", name).replace("(", "-LRB-").replace(")", "-RRB-")
+    return name + " " * name.endswith("\\")  # NLTK would take it to escape our bracket.
 
 
 def require_forest(forest: Any, purpose: str) -> None:

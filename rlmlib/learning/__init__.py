@@ -21,6 +21,7 @@ from ..grammar import Grammar, log, require_stored
 from ..parsing.batches import lengths_with_breaks
 from ..parsing.inside import Counts, log_probability
 from ..parsing.saddle import saddle_point
+from ..parsing.unknown import naming_cost, require_words
 from ..sparse import AnyGrammar, require_rules
 from .alignment import align
 from .fitting import fit
@@ -36,10 +37,12 @@ def loss(grammar: AnyGrammar, corpus: Corpus, max_length: int | None = None) -> 
     """Minus the log-likelihood in nats a word, conditioned on the cut-off. A break is one word.
 
     The ends of sentences cost nats but are not counted as words, so exp(loss) is not the figure by
-    which language models are compared. That is `rlmlib.perplexity`.
+    which language models are compared. That is `rlmlib.perplexity`. As there, the chance of "<unk>"
+    is shared among the different words that it stands for.
     """
     _check_text(grammar, corpus, max_length, learning=False)
     total = log_probability(grammar, corpus).sum() - len(corpus) * _log_passing(grammar, max_length)
+    total -= naming_cost(corpus, grammar.vocabulary)
     return float(-total / (len(corpus.words) + len(corpus.breaks)))
 
 
@@ -215,6 +218,7 @@ def _check_text(
     require_corpus(corpus)
     if not len(corpus):
         raise ValueError("corpus has no sentences")
+    require_words(corpus, student.vocabulary)
     longest = lengths_with_breaks(corpus).max()
     if learning and isinstance(student, Grammar):
         _check_memory(student, longest)

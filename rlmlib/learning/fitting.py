@@ -1,7 +1,7 @@
 """From a corpus to a good grammar in one call, by stepwise EM."""
 
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -13,8 +13,9 @@ from .._helpers.progress import progress_bar
 from ..corpus import Corpus, require_corpus
 from ..grammar import Grammar, require_stored
 from ..parsing.batches import MAX_WORDS, grouped, lengths_with_breaks, longest, numbered
-from ..parsing.inside import perplexity
+from ..parsing.inside import log_probability, perplexity
 from ..parsing.parser import parser_for
+from ..parsing.unknown import require_words
 from .starts import first_guess, vocabulary_of
 from .tables import Layout, Tables
 
@@ -43,8 +44,9 @@ def fit(
 ) -> Grammar:
     """Learn a grammar of N symbols from sentences alone, a small batch at a time.
 
-    After each round it scores the held-out text, and it stops when that no longer improves. The
-    grammar that scored best is returned. It has one p a symbol.
+    After each round it takes the `perplexity` of the held-out text, and it stops when that no
+    longer improves. The grammar that scored best is returned. From a random guess, it has one p a
+    symbol.
 
     Parameters
     ----------
@@ -56,7 +58,8 @@ def fit(
         symbol is one of the first kind, but may also be a sentence of one word.
     start
         A grammar to start from, in place of `N` and a random guess. Its words stay, and a rule
-        that it lacks is never learned.
+        that it lacks is never learned. So it must be able to say every sentence of both texts. It
+        is itself returned if no round scores better.
     restarts, rounds
         The number of random guesses, and the most rounds for each. A round is a pass through the
         corpus, of 5 to 200 batches. A small grammar is cheap, so by default it gets more of both:
@@ -90,14 +93,16 @@ def fit(
     rounds = (
         int(np.clip(5 / cost**0.5, 5, 60)) if rounds is None else checks.count("rounds", rounds)
     )
+    texts = {"corpus": corpus} | ({} if held_out is None else {"held_out": held_out})
     heard, held_out = _texts(corpus, held_out, max_length, rng)
     vocabulary = start.vocabulary if start else vocabulary_of(heard, min_count)
     T, most = len(vocabulary), max(longest(heard), longest(held_out))
     what = f"Fitting with N={N}, T={T} and sentences of up to {most} words"
     size = 120 * (N**3 + N * T) + 36 * most**2 * (N + 2)
     checks.fits_in_memory(what, size, "Lower N or max_length.")
+    for name, text in texts.items():
+        _check_sayable(text, name, max_length, vocabulary, start)
     words, lengths = numbered(heard, vocabulary, None, T), lengths_with_breaks(heard)
-    numbered(held_out, vocabulary, None, T)  # A word that it lacks is refused before the work.
     steps = int(np.clip(-(-len(heard) // batch), *_STEPS_A_ROUND))
 
     def candidates() -> Iterator[tuple[float, Grammar]]:
@@ -116,7 +121,22 @@ def fit(
     found = progress_bar(candidates(), restarts * rounds, "rounds", progress)
     # BLAS's threads gain nothing on matrices so small, and on a busy machine they cost a lot.
     with threadpool_limits(1):
-        return min(found, key=lambda pair: pair[0])[1]
+        score, best = min(found, key=lambda pair: pair[0])
+        return start if start and perplexity(start, held_out) <= score else best
+
+
+def _check_sayable(
+    text: Corpus, name: str, max_length: int, vocabulary: Sequence[str], start: Grammar | None
+) -> None:
+    """The text is as the user gave it, so that an error has her number for the sentence."""
+    kept = lengths_with_breaks(text) <= max_length
+    require_words(text, vocabulary, name, kept)
+    if start and (lost := np.isinf(log_probability(start, text.select(kept)))).any():
+        raise ValueError(
+            f"start cannot produce sentence {np.flatnonzero(kept)[lost][0]} of {name} "
+            f"({lost.sum():,} in all). Leave such sentences out, or start from a grammar with "
+            "more rules."
+        )
 
 
 def _stalled(scores: list[float]) -> bool:
@@ -139,11 +159,9 @@ def _lessons(
     while True:
         for part in np.array_split(rng.permutation(len(lengths)), -(-len(lengths) // batch)):
             parser = parser_for(grammar, lengths[part].max(), 4, "Fitting")
-            total, *counts = parser.posterior_counts(
+            _, *counts = parser.posterior_counts(
                 grouped(grammar, words, starts[part], lengths[part])
             )
-            if total == -np.inf and not step:
-                raise ValueError("start cannot produce every sentence of the corpus")
             tallies = layout.tallies(*(len(lengths) / len(part) * x for x in counts))
             rate, step, n_heard = (step + 2) ** -_FORGETTING, step + 1, n_heard + len(part)
             running = [old + rate * (new - old) for old, new in zip(running, tallies)]

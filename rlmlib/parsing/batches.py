@@ -8,6 +8,7 @@ import numpy as np
 from .. import names
 from ..corpus import Corpus, require_corpus
 from ..sparse import require_rules
+from .unknown import ANY, refuse_first
 
 MAX_WORDS = 2000
 _BATCH = 2**19  # Numbers in a chart, beyond those of its first sentence.
@@ -25,11 +26,16 @@ def longest(corpus: Corpus) -> int:
 
 
 def numbered(
-    corpus: Corpus, vocabulary: Any, missing: int | None, at_breaks: int, hidden: Any = None
+    corpus: Corpus,
+    vocabulary: Any,
+    missing: int | None,
+    at_breaks: int,
+    hidden: Any = None,
+    advice: str = ANY,
 ) -> np.ndarray:
     """The words and breaks in turn. A word that `vocabulary` lacks is `missing`.
 
-    Without `missing` it is the vocabulary's word for rare ones, or else an error.
+    Without `missing` it is the vocabulary's word for rare ones, or else an error with `advice`.
     `hidden` marks more places to count as breaks.
     """
     require_corpus(corpus)
@@ -43,12 +49,7 @@ def numbered(
         stand_in = names.positions([names.RARE], vocabulary)[0] if missing is None else missing
         words = np.where(words < 0, stand_in, words)
     if (words < 0).any():
-        first = int(words.argmin())
-        sentence = np.searchsorted(corpus.offsets, first, side="right") - 1
-        raise ValueError(
-            f"The word {corpus.vocabulary[corpus.words[first]]!r} in sentence {sentence} of the "
-            "corpus is not in the vocabulary"
-        )
+        refuse_first(corpus, words < 0, vocabulary, advice)
     return np.insert(words, gaps, at_breaks)
 
 

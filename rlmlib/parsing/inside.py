@@ -15,6 +15,7 @@ from ..sparse import AnyGrammar, require_rules
 from .batches import MAX_WORDS, batches, lengths_with_breaks, longest, stand_in
 from .branching import finishing
 from .parser import parser_for
+from .unknown import ANY, naming_cost, refusal, require_words
 
 
 class Counts(NamedTuple):
@@ -34,7 +35,9 @@ def log_probability(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "erro
     An impossible sentence gives -inf. The time grows as the cube of a sentence's length, and one
     of more than 2,000 words is refused, except by a hierarchy, whose time is linear. A word that
     the grammar lacks is refused too, unless `unknown` is "any": it is then scored as any word,
-    like a break. Otherwise a grammar that has the word "<unk>" reads it as that.
+    like a break. Otherwise a grammar that has the word "<unk>" reads it as that. Either way
+    the value is the chance of *a* new word there, not of that word, so it does not depend on the
+    other sentences. To compare grammars with different words, use `perplexity`.
 
     >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
     >>> np.exp(rlm.log_probability(toy, rlm.Corpus.from_sentences([["teddy", "sleeps"]])))
@@ -48,10 +51,15 @@ def log_probability(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "erro
 
 
 def perplexity(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") -> float:
-    """exp of the mean `surprisal` of a token, as n-gram models are scored.
+    """exp of the mean surprisal of a token, as n-gram models are scored.
 
-    Each word and each sentence's end is a token. So is a break, which costs little, and so is a
-    word under `unknown="any"`. Compare only models that have the same words.
+    Each word and each sentence's end is a token. So is a break, which costs little.
+
+    "<unk>" says that a word is new, but not which it is. So its chance is shared equally among the
+    different words of this corpus that the grammar lacks, and so is that of any word under
+    `unknown="any"`. Grammars with different words can then be compared on one text. A "<unk>" that
+    is written in the text is a word like any other. With no new words, this is exp of the mean of
+    `surprisal`.
 
     >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
     >>> round(rlm.perplexity(toy, rlm.Corpus.from_sentences([["teddy", "sleeps"]])) ** -3, 2)
@@ -62,6 +70,7 @@ def perplexity(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") -
     if not len(corpus):
         raise ValueError("corpus has no sentences")
     total = log_probability(finishing(grammar), corpus, unknown=unknown).sum()
+    total -= naming_cost(corpus, grammar.vocabulary)
     return float(np.exp(-total / (lengths_with_breaks(corpus) + 1).sum()))
 
 
@@ -70,6 +79,9 @@ def expected_counts(grammar: AnyGrammar, corpus: Corpus) -> Counts:
 
     For a sparse grammar the counts are SciPy sparse arrays.
     """
+    require_rules(grammar, "Parsing")
+    require_corpus(corpus)
+    require_words(corpus, grammar.vocabulary)
     parts = batches(grammar, corpus)
     return Counts(
         *parser_for(grammar, longest(corpus), 4, "Counting rules").posterior_counts(parts)
@@ -98,8 +110,8 @@ def best_parse(grammar: AnyGrammar, sentence: list[str], *, unknown: str = "erro
         stand_in(grammar, unknown) or names.positions([names.RARE], grammar.vocabulary)[0]
     )
     words[[word is None for word in given]] = grammar.T
-    if words.min() < 0:
-        raise ValueError(f"The word {given[words.argmin()]!r} is not in the grammar's vocabulary")
-    nodes, shapes = parser_for(grammar, len(words), 1).derivation(words)
     text = tuple(str(word or "[?]") for word in given)
+    if words.min() < 0:
+        raise refusal(text, int(words.argmin()), grammar.vocabulary, ANY)
+    nodes, shapes = parser_for(grammar, len(words), 1).derivation(words)
     return Tree(tuple(grammar.symbols[a] for a in nodes.tolist()), tuple(shapes.tolist()), text)

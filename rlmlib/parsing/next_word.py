@@ -19,7 +19,8 @@ def surprisal(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") ->
 
     Each sentence has an entry for each word and break, and then one for its end. They add up to
     minus its `log_probability`, whose `unknown` this shares. A token that cannot follow has
-    infinity, and so have the later ones of its sentence.
+    infinity, and so have the later ones of its sentence. A word that the grammar lacks has the
+    surprisal of there being a new word. Only `perplexity` adds the cost of which one it is.
 
     If some of a grammar's trees never end, as for p below 1/2, the chances are those among the
     trees that do. The sum then lacks the surprisal of ending at all.
@@ -111,7 +112,10 @@ def to_tokens(
         raise ValueError(f"Sentence {corpus.breaks[0, 0]} has a break: give its token as unknown=")
     given = corpus.vocabulary if vocabulary is None else vocabulary
     vocabulary = names.checked("vocabulary", given, len(given), "w")
-    words, sizes = numbered(corpus, vocabulary, unknown, unknown or 0), lengths_with_breaks(corpus)
+    words = numbered(
+        corpus, vocabulary, unknown, unknown or 0, advice="Give its token as unknown=."
+    )
+    sizes = lengths_with_breaks(corpus)
     tokens = np.full((len(corpus), length), -1, np.int64)
     tokens[np.arange(length) < sizes[:, None]] = words[places(sizes) < length]
     tokens[sizes < length, sizes[sizes < length]] = len(vocabulary)

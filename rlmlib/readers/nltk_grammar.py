@@ -18,8 +18,9 @@ def from_nltk(pcfg: Any) -> SparseGrammar:
     probability. Symbols and words are named by `str`. A symbol whose name is empty, or is taken
     by another, gains underscores.
 
-    A unit rule's child leaves the tree. To score `best_parse` against a treebank, first collapse
-    its unit chains, and give each root a second child that marks the end.
+    A unit rule's child leaves the tree, and leaves `symbols` too if it stands nowhere else.
+    To score `best_parse` against a treebank, first collapse its unit chains,
+    and give each root a second child that marks the end.
 
     Examples
     --------

@@ -1,10 +1,11 @@
 """Convert rules to Chomsky normal form, keeping the probability of every sentence."""
 
 from collections.abc import Callable
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array, eye_array, hstack
+from scipy.sparse import csr_array, diags_array, eye_array
 from scipy.sparse.csgraph import dijkstra
 
 from .._helpers import checks
@@ -33,11 +34,11 @@ def to_grammar(
     error: Callable[[int, str], Exception],
     to_be_stored: bool = False,
 ) -> SparseGrammar:
-    """`symbols` begins with the start symbol. Those that the conversion adds come after them."""
+    """`symbols` begins with the start symbol. Those that the conversion adds come after them.
+
+    One that it takes out of every tree, such as a mere child of unit rules, is left out.
+    """
     symbols, rules = _binarised(rules, symbols)
-    N = len(symbols)
-    if to_be_stored:
-        check_storable(N, len(words), "Use read_grammar(path, sparse=True).")
     pairs, deep, surface, unit, empty = _tables(rules, symbols, words)
     if empty.any():
         line = next(rule.line for rule in rules if not rule.children and rule.probability)
@@ -47,25 +48,30 @@ def to_grammar(
                 "cannot be removed exactly" if silent is None else "allows a sentence of no words"
             )
             raise error(line, f"this empty rule {cause}, so the grammar has no Chomsky normal form")
-        pairs, deep, surface, unit = _without_silence(pairs, deep, surface, unit, silent)
-    if unit.nnz:
-        ends = np.flatnonzero(deep.sum(axis=1) + surface.sum(axis=1))
-        steps = dijkstra(unit.T > 0, indices=ends, unweighted=True, min_only=True)
-        if np.isinf(steps).any():
-            trapped = symbols[steps.argmax()]
-            line = next(rule.line for rule in rules if rule.parent == trapped)
-            raise error(line, f"{trapped} only ever rewrites as one other symbol, in a circle")
-        chains = _chains(unit)
-        deep, surface = _product(chains, deep), _product(chains, surface)
+        deep, surface, unit = _without_silence(pairs, deep, surface, unit, silent)
+    ends = deep.sum(axis=1) + surface.sum(axis=1) > 0
+    speaks = ends | (unit.sum(axis=1) > 0)
+    steps = dijkstra(unit.T > 0, indices=np.flatnonzero(ends), unweighted=True, min_only=True)
+    if (circling := np.isinf(steps) & speaks).any():
+        trapped = symbols[circling.argmax()]
+        line = next(rule.line for rule in rules if rule.parent == trapped)
+        raise error(line, f"{trapped} only ever rewrites as one other symbol, in a circle")
+    kept = speaks & (unit.sum(axis=0) == 0)
+    kept[0] = kept[pairs[deep.sum(axis=0) > 0]] = True
+    if to_be_stored:
+        check_storable(int(kept.sum()), len(words), "Use read_grammar(path, sparse=True).")
+    chains = _chains(unit, np.flatnonzero(kept))
+    deep, surface = _product(chains, deep), _product(chains, surface)
+    deep.eliminate_zeros()
     totals = deep.sum(axis=1) + surface.sum(axis=1)
     branch, stop = deep.tocoo(), surface.tocoo()
     return SparseGrammar(
-        np.column_stack([branch.row, pairs[branch.col]]),
+        np.column_stack([branch.row, (kept.cumsum() - 1)[pairs[branch.col]]]),
         branch.data / totals[branch.row],
         np.column_stack([stop.row, stop.col]),
         stop.data / totals[stop.row],
         words,
-        symbols,
+        list(compress(symbols, kept)),
     )
 
 
@@ -135,24 +141,20 @@ def _chance_of_silence(
 
 def _without_silence(
     pairs: np.ndarray, deep: csr_array, surface: csr_array, unit: csr_array, silent: np.ndarray
-) -> tuple[np.ndarray, csr_array, csr_array, csr_array]:
+) -> tuple[csr_array, csr_array, csr_array]:
     """Condition every symbol on yielding a word. A rule with a silent child becomes unary."""
-    mute = np.flatnonzero(silent > 1 - 1e-12)
-    heard = 1 - silent
-    heard[mute] = 0
+    heard = np.where(silent > 1 - 1e-12, 0, 1 - silent)
     scale = diags_array(1 / np.where(heard > 0, heard, np.inf), format="csr")
     (b, c), one = pairs.T, eye_array(len(silent), format="csr")
     survivors = diags_array(silent[c]) @ one[b] + diags_array(silent[b]) @ one[c]
     unit = scale @ (unit + deep @ survivors) @ diags_array(heard)
     deep = scale @ deep @ diags_array(heard[b] * heard[c])
-    # No rule leads to the mute symbols any more, but each needs a rule of its own.
-    pairs = np.vstack([pairs, np.column_stack([mute, mute])])
-    return pairs, hstack([deep, one[:, mute]], format="csr"), scale @ surface, unit
+    return deep, scale @ surface, unit
 
 
-def _chains(unit: csr_array) -> csr_array:
-    """Sum over every chain a -> b -> ... Doubling keeps exact zeros, which an inverse would not."""
-    chains, power = eye_array(unit.shape[0], format="csr"), unit
+def _chains(unit: csr_array, tops: np.ndarray) -> csr_array:
+    """Sum over every chain top -> b -> ... Doubling keeps exact zeros, unlike an inverse."""
+    chains, power = eye_array(unit.shape[0], format="csr")[tops], unit
     for _ in range(64):
         if not power.nnz:
             break

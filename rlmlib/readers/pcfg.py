@@ -17,8 +17,9 @@ from ..grammar import Grammar
 from ..names import fresh as fresh_name
 from ..sparse import AnyGrammar, SparseGrammar, require_rules
 from .normal_form import Rule, Word, to_grammar
-from .rule_lines import nltk_style, weight_first
+from .rule_lines import nltk_style
 from .source import Source, composed
+from .weight_first import LINE, weighted_rules
 
 FORMAT = 2
 # A comment that NLTK skips. It keeps the order of the names, and those that NLTK could not read.
@@ -48,8 +49,9 @@ def read_grammar(
     """Read a PCFG. As in NLTK, the first rule's parent starts, unless `%start` or `start` says so.
 
     Rules may have no probabilities, or a weight in front, as in `3 NP -> the ball`.
-    Long, unit and empty rules are converted to Chomsky normal form, which may add symbols but
-    keeps every sentence's probability. Words are kept as written.
+    Long, unit and empty rules are converted to Chomsky normal form, which keeps every sentence's
+    probability. It may add symbols. A unit rule's child leaves the tree there, and leaves `symbols`
+    if it stands nowhere else. Words are kept as written.
     `encoding` is as in `read_corpus`. With `sparse`, the result is a `SparseGrammar`, which suits
     more than a few hundred symbols.
 
@@ -62,7 +64,7 @@ def read_grammar(
     source = Source(Path(path).expanduser(), encoding)
     rules: list[Rule] = []
     header: dict[str, Any] = {"symbols": {}, "words": []}
-    declared, weighted = 0, list[Rule]()
+    declared, weighted = 0, dict[int, re.Match[str]]()
     for number, line in _joined(source):
         if line.startswith(_HEADER + "{"):
             header = _header(source, number, line)
@@ -71,21 +73,23 @@ def read_grammar(
                 start, declared = directive[1] or directive[2], number
         elif line.startswith("#"):
             continue
-        elif rule := weight_first(source, number, line):
-            weighted.append(rule)
+        elif found := LINE.fullmatch(line):
+            weighted[number] = found
         else:
             rules += nltk_style(source, number, line)
     if rules and weighted:
         raise source.error(
-            max(rules[0].line, weighted[0].line),
+            max(rules[0].line, min(weighted)),
             "either every rule has its weight first, or none has",
         )
-    rules = _from_weights(source, weighted) if weighted else _with_probabilities(source, rules)
+    rules = weighted_rules(source, weighted) if weighted else _with_probabilities(source, rules)
     if not rules:
         raise source.error(1, "there are no rules")
     lines = {rule.parent: rule.line for rule in reversed(rules)}
     written_as = {name: written for written, name in header["symbols"].items()}
     as_written = start is None
+    if start is None and weighted:
+        start = _root(source, rules)
     start = rules[0].parent if start is None else written_as.get(start, start)
     if start not in lines:
         if declared:
@@ -160,7 +164,9 @@ def _joined(source: Source) -> Iterator[tuple[int, str]]:
     joined: list[tuple[int, list[str]]] = []
     parts: list[str] = []
     for number, line in enumerate(map(str.strip, source.lines), 1):
-        if parts and parts[0][:1] != "#" and (parts[-1].endswith("\\") or line.startswith("|")):
+        # Before another weighted rule, a backslash is a word.
+        goes_on = parts and parts[-1].endswith("\\") and not LINE.fullmatch(line)
+        if parts and parts[0][:1] != "#" and (goes_on or line.startswith("|")):
             parts[-1:] = parts[-1].removesuffix("\\"), line
         elif line:
             joined.append((number, parts := [line]))
@@ -196,22 +202,33 @@ def _with_probabilities(source: Source, rules: list[Rule]) -> list[Rule]:
     return [rule._replace(probability=1 / counts[rule.parent]) for rule in rules]
 
 
-def _from_weights(source: Source, rules: list[Rule]) -> list[Rule]:
-    """Weights need not sum to 1, and a child that has no rule is a word."""
-    totals: dict[str, float] = defaultdict(float)
-    for rule in rules:
-        totals[rule.parent] += rule.probability
-    if empty := [rule for rule in rules if not totals[rule.parent]]:
-        raise source.error(empty[0].line, f"the weights of {empty[0].parent} are all zero")
-    return [
-        Rule(
+def _root(source: Source, rules: list[Rule]) -> str:
+    """Counted rules are often sorted, so the first need not be the root's."""
+    first = rules[0].parent
+    roots = _reached(rules, first, upward=True) - _reached(rules, first)
+    if len(named := roots & {"ROOT", "TOP"}) == 1:
+        return named.pop()
+    if roots:
+        line, root = next((rule.line, rule.parent) for rule in rules if rule.parent in roots)
+        raise source.error(
             line,
-            parent,
-            tuple(c if c in totals else Word(c) for c in children),
-            weight / totals[parent],
+            f"{root} stands above {first}, whose rule is first, so the start symbol is in doubt. "
+            "Name it with start=, or in a line such as %start ROOT",
         )
-        for line, parent, children, weight in rules
-    ]
+    return first
+
+
+def _reached(rules: list[Rule], start: str, upward: bool = False) -> set[str]:
+    links = defaultdict(set)
+    for rule in rules:
+        for child in (child for child in rule.children if not isinstance(child, Word)):
+            links[child if upward else rule.parent].add(rule.parent if upward else child)
+    reached, pending = {start}, [start]
+    while pending:
+        new = links[pending.pop()] - reached
+        reached |= new
+        pending += new
+    return reached
 
 
 def _check_reach(
@@ -221,19 +238,13 @@ def _check_reach(
     lines: dict[str, int],
     excused: Container[str],
 ) -> None:
-    below = defaultdict(set)
     for rule in rules:
         for child in (child for child in rule.children if not isinstance(child, Word)):
             if child not in lines:
                 raise source.error(
                     rule.line, f"{child} has no rule. If it is a word, put it in quotes"
                 )
-            below[rule.parent].add(child)
-    reached, pending = {symbols[0]}, [symbols[0]]
-    while pending:
-        new = below[pending.pop()] - reached
-        reached |= new
-        pending += new
+    reached = _reached(rules, symbols[0])
     if lost := [symbol for symbol in symbols if symbol not in reached and symbol not in excused]:
         message = (
             f"{', '.join(lost)} cannot be reached from the start symbol {symbols[0]}: see start="

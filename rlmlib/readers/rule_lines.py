@@ -1,4 +1,4 @@
-"""One line of a grammar file, in NLTK's style or with the weight first."""
+"""One line of a grammar file, in NLTK's style."""
 
 import math
 import re
@@ -7,12 +7,8 @@ from collections.abc import Iterator
 from .normal_form import MAX_CHILDREN, Rule, Word
 from .source import Source
 
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-# The parent is parted from its children by an arrow or a tab. Before --> the weight may be missing.
-_WEIGHT_FIRST = re.compile(
-    rf"(?:({_NUMBER})\s+|(?=\S+\s+-->))(?!-?->|→)(\S+)(?:\s+(?:-?->|→)(?!\S)| *\t(?!.*->))(.*)"
-)
-_OTHER_FORMAT = (
+NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+OTHER_FORMAT = (
     "this is a format that we do not read. Write rules as S -> NP 'sleeps' [0.5], with or without "
     "probabilities, or as 0.5 S -> NP sleeps"
 )
@@ -24,29 +20,12 @@ _PIECE = re.compile(
 )
 
 
-def weight_first(source: Source, number: int, line: str) -> Rule | None:
-    """The rule, if the line has this style. A child that is in no quotes may yet be a word."""
-    if not (found := _WEIGHT_FIRST.fullmatch(line)):
-        return None
-    names = re.split(r"\s#\s", found[3])[0].split()
-    if "|" in names or any(re.fullmatch(rf"\[{_NUMBER}\]", name) for name in names):
-        raise source.error(number, _OTHER_FORMAT)
-    if len(names) > MAX_CHILDREN:
-        raise source.error(number, f"a rule may have at most {MAX_CHILDREN} children")
-    if (weight := float(found[1] or 1)) == math.inf:
-        raise source.error(number, f"the weight {found[1]} is too large")
-    children = (Word(n[1:-1]) if re.fullmatch(r"""'.+'|".+\"""", n) else n for n in names)
-    return Rule(number, found[2], tuple(children), weight)
-
-
 def nltk_style(source: Source, number: int, line: str) -> Iterator[Rule]:
     """The line's alternatives. One without a probability has NaN."""
     # A name may hold an arrow, as X<-RRB-> does, if a space parts it from the real one.
     head = re.match(r"""([^\s'"\[\]|]+(?=\s)|[^\s'"\[\]|]+?(?:\|\S*?)?)\s*(?:->|→)""", line)
     if not head:
-        raise source.error(
-            number, f"a rule begins with one symbol and an arrow, so {_OTHER_FORMAT}"
-        )
+        raise source.error(number, f"a rule begins with one symbol and an arrow, so {OTHER_FORMAT}")
     children: list[str] = []
     probability = None
     pieces = [
@@ -76,11 +55,11 @@ def nltk_style(source: Source, number: int, line: str) -> Iterator[Rule]:
             and re.search(r"[^\W\deE]", text)
             and not re.fullmatch(r"\s*-?(nan|inf)\s*", text)
         ):
-            raise source.error(number, f"[{text}] holds no number, so {_OTHER_FORMAT}")
+            raise source.error(number, f"[{text}] holds no number, so {OTHER_FORMAT}")
         elif kind == "stray" or probability is not None:
             raise source.error(number, f"unexpected {text}: check the quotes, [ ] and |")
         elif kind == "probability":
-            if not (re.fullmatch(_NUMBER, text.strip()) and float(text) <= 1):
+            if not (re.fullmatch(NUMBER, text.strip()) and float(text) <= 1):
                 raise source.error(
                     number, f"[{text}] is not a probability from 0 to 1, such as [0.5]"
                 )

@@ -4,9 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from helpers import corpus_of, small_grammar
+from tqdm import tqdm
 
 import rlmlib as rlm
 from rlmlib import learning
+from rlmlib._helpers import progress
 
 QUICK = {"restarts": 1, "rounds": 2, "rng": 1, "progress": False}
 PLANTED = """
@@ -104,10 +106,36 @@ def test_it_stops_on_held_out_text_and_is_seeded():
 
 def test_a_start_keeps_its_missing_rules_and_its_one_p():
     start = replace(small_grammar(), O=[[1, 0], [0.5, 0.5]])
-    fitted = learning.fit(rlm.sample(start, 50, max_length=9, rng=1), start=start, **QUICK)
+    text = corpus_of(*["w0 w1", "w0 w0 w1"] * 25)
+    fitted = learning.fit(text, start=start, **QUICK)
     assert fitted.O[0, 1] == 0 and np.ndim(fitted.p) == 0 and fitted.O[1, 0] != 0.5
-    with pytest.raises(ValueError, match="start cannot produce"):
-        learning.fit(corpus_of("w0", "w1"), start=start, held_out=corpus_of("w0"), **QUICK)
+
+
+@pytest.mark.filterwarnings("ignore:.*longer than")
+@pytest.mark.parametrize("odd", ["w1", "yak"])
+def test_a_sentence_that_the_start_cannot_say_has_the_users_number(odd):
+    start, good = replace(small_grammar(), O=[[1, 0], [0.5, 0.5]]), corpus_of("w0")
+    text = corpus_of("gnu " * 50, *["w0"] * 200, odd, "w0")
+    for seed in range(12):
+        with pytest.raises(ValueError, match="sentence 201 of corpus"):
+            learning.fit(text, start=start, **QUICK | {"rng": seed})
+    with pytest.raises(ValueError, match="sentence 201 of held_out"):
+        learning.fit(good, start=start, held_out=text, **QUICK)
+
+
+def test_a_fit_is_no_worse_than_its_start(write):
+    teacher = rlm.read_grammar(write("a.pcfg", PLANTED))
+    text, test = rlm.sample(teacher, 10, rng=1), rlm.sample(teacher, 300, rng=2)
+    fitted = learning.fit(text, start=teacher, held_out=test, **QUICK)
+    assert rlm.perplexity(fitted, test) <= rlm.perplexity(teacher, test)
+
+
+def test_the_bar_ends_full_when_the_fit_stops_early(monkeypatch, capsys):
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    monkeypatch.setattr(progress, "tqdm", lambda **options: tqdm(**options | {"delay": 0}))
+    learning.fit(corpus_of(*["a b"] * 9), 2, **QUICK | {"rounds": 1000, "progress": True})
+    last = capsys.readouterr().err.split("\r")[-1]
+    assert "100%" in last and "finished early" in last
 
 
 def test_memory_follows_the_batch():

@@ -60,9 +60,8 @@ def test_plain_papermill_works_and_a_progress_bar_is_never_a_widget(tmp_path, mo
     notebook = nbformat.read(ROOT / "notebooks/8i_audit_steps.ipynb", 4)
     # A widget's state is lost with the page, and tqdm.auto makes one only inside a kernel.
     slow = "from rlmlib._helpers.progress import progress_bar\n"
-    slow += "bar = progress_bar([1], 1, 'slow', True)\n"
-    slow += "bar.start_t -= 1; bar.last_print_t -= 1  # As if it had waited for a second.\n"
-    slow += "for _ in bar: pass"
+    slow += "import time\n"
+    slow += "for _ in progress_bar([1], 1, 'slow', True): time.sleep(1.1)"
     notebook.cells.append(nbformat.v4.new_code_cell(slow))
     nbformat.write(notebook, source := tmp_path / "in.ipynb")
     ran = papermill.execute_notebook(source, tmp_path / "a.ipynb", {"out": "there"}, cwd=tmp_path)

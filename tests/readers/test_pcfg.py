@@ -178,3 +178,18 @@ def test_rounded_probabilities_are_rescaled_aloud(read):
 def test_what_cannot_be_converted_is_refused_with_its_line(second_line, message, read):
     with pytest.raises(ValueError, match=rf"g\.pcfg, line 2: .*{message}"):
         read(f"S -> A A [0.5] | 's' [0.5]\n{second_line}")
+
+
+def test_a_symbol_that_leaves_every_tree_is_not_listed(read):
+    grammar = read(
+        "S -> A [0.5] | B E [0.5]\nA -> X Y [1.0]\nB -> Y X [1.0]\nE -> [1.0]\n"
+        "X -> 'x' [1.0]\nY -> 'y' [1.0]"
+    )
+    assert grammar.symbols == ("S", "X", "Y")
+    assert chances(grammar, "x y", "y x") == pytest.approx([0.5, 0.5])
+
+
+def test_nltk_reads_a_tree_whose_words_have_brackets_or_spaces(read):
+    grammar = read("S -> '(' 'a b' ':)' \"\\\" [1.0]")
+    tree = nltk.Tree.fromstring(repr(rlm.best_parse(grammar, ["(", "a b", ":)", "\\"])))
+    assert tree.leaves() == ["-LRB-", "a_b", ":-RRB-", "\\"]
