@@ -11,6 +11,9 @@ from functools import lru_cache
 
 import pylangacq
 
+from .words import NO_WORD
+
+_DEEPEST = 50  # Groups within groups. Speech has a few, and pylangacq recurses into each.
 _REST = r"[^\s<>\[\]]*"  # of a word
 _FIRST = r"(?<![^\s<].)"  # The last character began a word. A test before it would be slower.
 # Time stamps, also once an editor has changed or lost their delimiters; and comments in brackets.
@@ -23,7 +26,7 @@ _PUNCTUATION = re.compile(r'\+[/.!?"=^]*[.?!]|\.+(?!\w)|(?<!\[/)\?|[!;,"„‡�
 _MARKS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"↫[^↫\s]*↫|[⌈⌉⌊⌋]\d?|\(\d*:?\d*\.+\d*\)", ""),  # stutters, overlaps and pauses
+        (r"↫[^↫\s]*↫|[⌈⌉⌊⌋]\d?|\(\d*+:?\d*\.+\d*\)", ""),  # stutters, overlaps and pauses
         ("[ἩΫ](?:(?<=[A-Za-z].)|(?=[A-Za-z]))", ""),  # a laugh or a yawn, unless the word is Greek
         (r"‘([^‘’\n]*)’(?!\w)", r"\1"),
         (r'\+(?<!\S\+)(?:[<^,+]|"(?!/?\.))', " "),  # links to the previous utterance
@@ -39,6 +42,9 @@ _LEFT_OUT = {
 }
 _UNINTELLIGIBLE = re.compile(r"xxx?|yyy?|www", re.IGNORECASE)
 _JOINER = "\u2060"
+# Babbling, filled pauses, filler syllables, forms of unknown meaning, word play and exclusions.
+_NO_WORD_SUFFIX = re.compile(r"@(?:b|fp|fs|p|wp|x)\b", re.IGNORECASE)
+_NO_WORD_MARK = "\u2063"  # Invisible, so it outlasts the suffix.
 # Most utterances are only Latin letters, commas, a final stop and perhaps a time stamp.
 _SPELLING = rf"(?:[A-Za-zÀ-ÖØ-öø-ɏ'_ ,{_JOINER}]++|\b[+-]\b)"
 _BARE = re.compile(rf"({_SPELLING}*+)[.?!](?: \x15[0-9_]+\x15)?")
@@ -67,14 +73,17 @@ def _marked(utterances: list[str], dropped: Counter[str]) -> list[list[str | Non
     text = text.replace("[:", "[: ").replace("<", " <").replace(">", "> ")
     for reason, pattern in _LEFT_OUT.items():
         dropped[reason] += len(pattern.findall(text))
-    text = _SILENT.sub("0", _SUFFIX.sub("", text))
+    text = _SILENT.sub("0", _SUFFIX.sub("", _NO_WORD_SUFFIX.sub(f"{_NO_WORD_MARK}@", text)))
     # pylangacq deletes xxx, which would make its neighbours look adjacent. An invisible character
     # prevents that, and cannot be mistaken for a word.
     lines = re.sub("(xx|yy|ww)", rf"\1{_JOINER}", text).split("\n")
     grouped = [line for line in dict.fromkeys(lines) if not _UNGROUPED.fullmatch(line)]
     sound = list(filter(_is_balanced, grouped))  # A lone ] crashes it.
     parsed = dict.fromkeys(grouped) | dict(zip(sound, _parse(sound)))
-    return [parsed[line] if line in parsed else _split(line) for line in lines]
+    found = [parsed[line] if line in parsed else _split(line) for line in lines]
+    n_marked = sum(tokens.count(NO_WORD) for tokens in found if tokens)
+    dropped["babbling and other forms marked as no word"] += n_marked
+    return found
 
 
 def _is_mark(character: str) -> bool:
@@ -86,11 +95,12 @@ def _is_mark(character: str) -> bool:
 
 
 def _is_balanced(text: str) -> bool:
-    text, removed = re.sub(r"\[[^\[\]]*\]", "", text), "<" in text
-    while removed:
-        text, count = re.subn("<[^<>]*>", "", text)
-        removed = count > 0
-    return not re.search(r"[][<>]", text)
+    depth = 0
+    for bracket in re.findall(r"[][<>]", re.sub(r"\[[^\[\]]*\]", "", text)):
+        depth += 1 if bracket == "<" else -1
+        if bracket in "[]" or not 0 <= depth <= _DEEPEST:
+            return False
+    return depth == 0
 
 
 def _parse(utterances: list[str]) -> list[list[str | None] | None]:
@@ -107,6 +117,8 @@ def _parse(utterances: list[str]) -> list[list[str | None] | None]:
 @lru_cache(maxsize=2**16)
 def _word(text: str) -> str | None:
     text = text.replace(_JOINER, "").strip("%*=~+/\\`{}.")
-    if _UNINTELLIGIBLE.fullmatch(text.strip("-_'")):
+    if _UNINTELLIGIBLE.fullmatch(text.strip(f"-_'{_NO_WORD_MARK}")):
         return None
-    return text if any(map(str.isalnum, text)) and text != "0" and text[0] != "&" else ""
+    if not any(map(str.isalnum, text)) or text == "0" or text[0] == "&":
+        return ""
+    return NO_WORD if _NO_WORD_MARK in text else text

@@ -9,9 +9,13 @@ from functools import cache, lru_cache, partial
 from itertools import accumulate, chain
 
 _CLITIC = r"(?:n't|'(?:s|m|d|ll|re|ve))"
+_LAST_CLITIC = re.compile(rf"(?<=\w){_CLITIC}$", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\x1a"))
 _PLAIN = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-"}) | _INVISIBLE
-
+NO_WORD = " "  # A token that holds a place in the file's analysis, but is no word.
+_AGE = re.compile(r"(\d{1,9});(?:(\d{1,9})?(?:\.(\d{1,9})?)?)")
+_UNITS = "y(?:ears?|rs?)?", "m(?:onths?|os?)?", "d(?:ays?)?"
+_DURATION = re.compile("p?" + "".join(rf"(?:(\d{{1,9}}(?:\.\d+)?){unit},?)?" for unit in _UNITS))
 
 Sentence = tuple[str | None, ...]
 Heard = tuple[Sentence, Sequence[int], Sequence[str]]
@@ -24,7 +28,7 @@ Parts = Sequence[tuple[str, ...]]
 
 @dataclass(slots=True)
 class Utterance:
-    """A token is a written word, or `None` if unintelligible.
+    """A token is a written word, `NO_WORD`, or `None` if unintelligible.
 
     `dotless` numbers the tokens in which I is the capital of ı, as in Turkish. `study` and
     `child` name the recording's corpus and its target child, whoever speaks.
@@ -68,7 +72,7 @@ class Policy:
         if None in sentence or () in pieces:
             for i, piece in enumerate(pieces):
                 if not piece:
-                    dropped["punctuation marks"] += 1
+                    dropped["punctuation marks"] += tokens[i] != NO_WORD
                 elif piece[0] is None:
                     dropped["unintelligible words, each marked as a break"] += 1
                     pieces[i] = ()
@@ -109,7 +113,7 @@ def _links(heads: Heads, n_words: tuple[int, ...]) -> tuple[int, ...]:
 def trimmed(text: str, signs: str = "#@%&_-'") -> str:
     """Without the punctuation at either end. The `signs` in #1, 50%, -5 and l' belong to it."""
     text = text.translate(_PLAIN).strip()
-    marks = "".join(c for c in text if unicodedata.category(c)[0] == "P" and c not in signs)
+    marks = "".join(c for c in set(text) if unicodedata.category(c)[0] == "P" and c not in signs)
     if re.fullmatch(_CLITIC, text.rstrip(marks), re.IGNORECASE):
         return text.rstrip(marks)
     text = text.strip(marks)
@@ -123,20 +127,32 @@ def _pieces(text: str | None, lowercase: bool, split_clitics: bool) -> Sentence:
     if lowercase:
         # Python lowers İ to an i with a second dot, and some accents compose only in lower case.
         word = unicodedata.normalize("NFC", word.replace("İ", "i").lower())
-    while split_clitics and (found := re.search(rf"(?<=\w){_CLITIC}$", word, re.IGNORECASE)):
-        word, clitics = word[: found.start()], [found[0], *clitics]
-    return (word, *clitics) if word else ()
+    end = len(word)
+    while split_clitics and (found := _LAST_CLITIC.search(word, max(end - 3, 0), end)):
+        clitics.append(found[0])
+        end = found.start()
+    return (word[:end], *reversed(clitics)) if word else ()
 
 
+@lru_cache(maxsize=2**8)
 def is_english(language: str) -> bool:
     """A code such as "en", "eng" or "en-GB", or a name. No language at all may be English too."""
     return re.split("[-_ ,]", language.strip().lower())[0] in ["", "en", "eng", "english", "und"]
 
 
+@lru_cache(maxsize=2**8)
+def is_dotless(language: str) -> bool:
+    """Whether I is the capital of ı."""
+    return bool(re.match(r"(tr|tur|turkish|az|aze|azerbaijani)(?![a-z])", language.lower()))
+
+
 def chat_age(text: str) -> float | None:
-    """Months from years;months.days, of which the later parts may be missing; else None."""
-    found = re.fullmatch(r"(\d{1,9});(?:(\d{1,9})?(?:\.(\d{1,9})?)?)", text.replace(" ", ""))
-    if not found:
+    """Months from years;months.days, or from units as in "20 months" or P1Y8M15D; else None."""
+    text = text.replace(" ", "").lower()
+    found = _AGE.fullmatch(text) or _DURATION.fullmatch(text)
+    if not found or not any(found.groups()):
         return None
-    years, months, days = (int(part or 0) for part in found.groups())
-    return 12 * years + months + days / 30 if months < 12 and days < 32 else None
+    years, months, days = (float(part or 0) for part in found.groups())
+    if not (found[1] or found[2]):
+        return days * 12 / 365.25
+    return 12 * years + months + days / 30 if (months < 12 or not found[1]) and days < 32 else None

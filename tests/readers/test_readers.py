@@ -376,9 +376,8 @@ def test_no_utterance_of_the_real_corpora_is_silently_lost(corpora):
         written = len(
             re.findall(r"^\*CHI:|^# sent_id", file.read_text(encoding="utf-8"), re.MULTILINE)
         )
-        assert (
-            len(corpus) + corpus.dropped.get("utterances with no intelligible word", 0) == written
-        )
+        reasons = ["utterances with no intelligible word", "utterances marked for exclusion"]
+        assert len(corpus) + sum(corpus.dropped.get(reason, 0) for reason in reasons) == written
         assert len(corpus.dependencies) and (file.suffix != ".cha" or 17 < corpus.age < 38)
 
 

@@ -11,6 +11,7 @@ import rlmlib as rlm
 
 pytestmark = pytest.mark.filterwarnings("error::rlmlib.ReadWarning")
 LEFT_OUT = ("retracing", "false start", "mor exclude")
+NO_WORDS = ["babbling", "filled pause", "phonology consistent", "word play", "words to be excluded"]
 
 
 def spelling(word):
@@ -40,7 +41,7 @@ def spoken(node):
             replacement = child.find("replacement")
             if replacement is not None and not replacement.get("real"):
                 yield from spoken(replacement)
-            else:
+            elif child.get("formType") not in NO_WORDS:
                 yield None if child.get("untranscribed") else spelling(child)
 
 
@@ -48,7 +49,8 @@ def their_reading(archive, name):
     root = ElementTree.fromstring(archive.read(f"good-xml/{name[5:-4]}.xml"))
     for node in root.iter():
         node.tag = node.tag.rpartition("}")[2]
-    return root.findall("u")
+    codes = {u: {code.text for code in u.findall("postcode")} for u in root.findall("u")}
+    return [utterance for utterance in codes if not codes[utterance] & {"bch", "exc"}]
 
 
 def ours(path):
@@ -80,7 +82,8 @@ def categories(node):
         elif replacement is not None and not replacement.get("real") and not child.get("type"):
             yield from categories(replacement)
         elif child.tag == "w" and not child.get("type") and not child.get("untranscribed"):
-            pos = child.find("mor[@type='mor']/*/pos")
+            tiers = (child.find(f"mor[@type='{name}']/*/pos") for name in ["mor", "umor", "trn"])
+            pos = next((found for found in tiers if found is not None), None)
             yield "" if pos is None else ":".join(part.text for part in pos)
 
 
