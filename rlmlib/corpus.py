@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from . import names
+from . import children, names
 from ._helpers import checks
 from ._helpers.frozen import Frozen, private
-from .children import keep_apart
 
 # What a sentence may carry, and the value that stands for unknown.
 _BY_SENTENCE = {"ages": np.nan, "child_ages": np.nan, "speakers": "", "sources": "", "folders": ""}
@@ -45,7 +44,9 @@ class Corpus(Frozen):
     child_ages
         For each sentence, whoever spoke it: the target child's age that day, in months (or NaN).
     folders
-        For each sentence, the name of its child's folder, a slash, and a checksum of its file.
+        For each sentence, the name of its child, a slash, and a checksum of its file.
+    owners
+        For each file that was read, whose it is. `by_child` goes by this.
     parts_of_speech
         For each word, its part of speech from %mor or UPOS, or "" where the file gives none.
     dropped
@@ -63,6 +64,7 @@ class Corpus(Frozen):
     dropped: Mapping[str, int] = field(default_factory=dict, kw_only=True)
     child_ages: np.ndarray | None = field(default=None, kw_only=True)
     folders: np.ndarray | None = field(default=None, kw_only=True)
+    owners: Mapping[str, children.Owner] | None = field(default=None, kw_only=True)
     _: KW_ONLY
     parts_of_speech: Any = _Blank()
 
@@ -128,8 +130,9 @@ class Corpus(Frozen):
     def concatenate(corpora: Iterable["Corpus"]) -> "Corpus":
         """The sentences of several corpora in turn, with words matched by string, and no trees.
 
-        Corpora with one vocabulary keep it, and their words' numbers. Files that were read from
-        different folders stay different children and recordings, whatever their names.
+        Corpora with one vocabulary keep it, and their words' numbers. Children of one name are one
+        child, unless their headers give different names or studies, or they differ in a file that
+        both have.
 
         >>> parts = [rlm.Corpus.from_sentences([words]) for words in [["a", "b"], ["b", "c"]]]
         >>> rlm.Corpus.concatenate(parts).words
@@ -164,7 +167,7 @@ class Corpus(Frozen):
         if any("parts_of_speech" in vars(part) for part in parts):
             details["parts_of_speech"] = np.concatenate([part.parts_of_speech for part in parts])
         if "folders" in details:
-            keep_apart(details["sources"], details["folders"], list(map(len, parts)))
+            details |= children.join(parts)
         details["dropped"] = dict(sum((Counter(part.dropped) for part in parts), Counter()))
         offsets = np.concatenate([[0], *(part.lengths for part in parts)]).cumsum()
         details["breaks"] = np.concatenate(breaks)
@@ -233,7 +236,7 @@ class Corpus(Frozen):
         kept = np.arange(offsets[-1]) - np.repeat(shifts, lengths)
         if "parts_of_speech" in vars(self):
             details["parts_of_speech"] = self.parts_of_speech[kept]
-        return Corpus(self.words[kept], offsets, self.vocabulary, **details)
+        return Corpus(self.words[kept], offsets, self.vocabulary, owners=self.owners, **details)
 
     def by_source(self) -> dict[str, "Corpus"]:
         """One corpus for each file that was read."""
@@ -242,13 +245,16 @@ class Corpus(Frozen):
         return self._split(self.sources)
 
     def by_child(self) -> dict[str, "Corpus"]:
-        """One corpus for each child: that is, each folder just inside the one that was read.
+        """One corpus for each child, under the name of her folder, however deep it lies.
 
-        Files that are in no such folder are one child, called ".".
+        Folders that are named for an age or a kind of recording, or whose headers name one child,
+        are parts of her folder. Children who share a folder go by the names in their headers. If
+        the folder that was read is itself a child's, she is called ".". Where the headers and the
+        folders leave it open who is one child, the error lists the files.
         """
         if self.sources is None:
             raise ValueError("by_child needs a corpus that was read from files")
-        child = {file: file.split("/")[0] if "/" in file else "." for file in set(self.sources)}
+        child = {file: children.label_of(file, self.owners) for file in dict.fromkeys(self.sources)}
         return self._split(np.array([child[file] for file in self.sources], dtype=object))
 
     def by_age(self, months: float = 1) -> dict[float, "Corpus"]:

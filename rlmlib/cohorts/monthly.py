@@ -1,6 +1,6 @@
 """Each month of a child's speech, beside her adult's and two speakers who learn nothing."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -39,7 +39,7 @@ def measure(text: Corpus, reference: Corpus | None, common: np.ndarray) -> dict[
 
 def monthly(
     children: Sequence[Child],
-    word_sizes: Sequence[int] = (500,),
+    word_sizes: int | Sequence[int] = (500,),
     n_utterances: int | None = None,
     n_resamples: int = 20,
     seed: int = 0,
@@ -52,15 +52,24 @@ def monthly(
     The speakers are those of `speakers`. A month with too little speech for a size has no row.
     The first size gets `n_resamples` samples. The others, and `shuffled` versions, get a quarter.
     """
-    n_resamples = checks.count("n_resamples", n_resamples)
+    listed = list(children) if isinstance(children, Iterable) else [children]
+    if not all(isinstance(child, Child) for child in listed):
+        raise ValueError("children must be the list in `children, roster = cohorts.read(...)`")
+    if not callable(measure):
+        raise ValueError(f"measure must be a function like cohorts.measure, not {measure!r}")
+    n_resamples, seed = checks.count("n_resamples", n_resamples), checks.count("seed", seed, 0)
+    several = isinstance(word_sizes, Iterable) and not isinstance(word_sizes, str)
+    sizes = [checks.count("word_sizes", n) for n in (word_sizes if several else [word_sizes])]  # type: ignore[union-attr]
     cuts: dict[str, Callable[..., Corpus | None]] = {
-        f"{n} words": partial(_words, checks.count("word_sizes", n)) for n in word_sizes
+        f"{n} words": partial(_words, n) for n in sizes
     }
     if n_utterances:
         n = checks.count("n_utterances", n_utterances)
         cuts[f"{n} utterances"] = partial(_utterances, n)
+    if not cuts:
+        raise ValueError("word_sizes must have a size, such as 500, unless n_utterances is given")
     rows = []
-    for child in progress_bar(children, len(children), "children", progress):
+    for child in progress_bar(listed, len(listed), "children", progress):
         rng = np.random.default_rng([seed, len(child.speech.words)])
         reference = child.reference
         ranked = _ranked(reference or child.adult)
@@ -84,6 +93,9 @@ def monthly(
 
 def changes(months: pd.DataFrame, split: float = 24, reach: float = 8) -> pd.Series:
     """Each speaker's mean in the `reach` months after the age `split`, less that before it."""
+    if not (isinstance(months, pd.DataFrame) and {*KEYS} <= {*months.columns}):
+        raise ValueError(f"months must be a table from cohorts.monthly, with {', '.join(KEYS)}")
+    split, reach = checks.number("split", split, low=0), checks.temperature("reach", reach)
     near = months[(months.age - split).abs() <= reach].melt(KEYS, var_name="measure").dropna()
     by = [key for key in KEYS if key != "age"] + ["measure"]
     before, after = (

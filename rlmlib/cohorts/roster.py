@@ -1,28 +1,17 @@
 """Read a cohort, and account for everyone in it."""
 
-import hashlib
-import pickle
-import warnings
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 
-import joblib
 import numpy as np
 import pandas as pd
 
-from .._helpers.files import replacing
-from ..corpus import Corpus
-from ..readers import read_corpus
-from ..readers.files import folder_of, transcripts
-from ..readers.source import ReadWarning
-from ..sweeps.fingerprint import LIBRARY
-
-Voices = tuple[str, bool, tuple[Corpus, Corpus]]
-_NOBODY = Corpus.from_sentences([], sources=[], folders=[], speakers=[], child_ages=[])
+from ..corpus import Corpus, require_corpus
+from ..readers import codes
+from .cache import cached
+from .voices import NOBODY, inputs, read_voices
 
 
 @dataclass(frozen=True)
@@ -55,78 +44,47 @@ def read(
     path: str | Path,
     adult: str | Iterable[str] = "Mother",
     reference: Corpus | None = None,
-    cache: Path | None = None,
+    cache: bool | str | Path | None = None,
     *,
     child: str | Iterable[str] | None = None,
     progress: bool = True,
 ) -> tuple[list[Child], pd.DataFrame]:
     """The children who can be measured, and a row for everyone, with the reason if she is left out.
 
-    `path` is a folder or a zip archive, with a folder of transcripts for each child. An archive
-    that lies in that folder is read too: as a child, or if it has folders as another corpus.
-    `adult` is as `speaker` in `read_corpus`. `reference` takes the place of the corpus's adults.
+    `path` is a folder or a zip archive, with one corpus or several. Archives in that folder are
+    read as if unpacked. Who is one child is decided as in `Corpus.by_child`, and her corpus is the
+    folder that she lies in. `adult` and `child` are as `speaker` and `child` in `read_corpus`.
+    `reference` takes the place of the corpus's adults.
 
-    With a `cache` folder, the words of each archive are kept there. They are used again, without
-    the warnings, until the archive or this library changes.
+    With `cache=True` the words are kept in `rlmlib/cohorts` in your own cache folder, which no one
+    else can read. They are used again, without the warnings, until the files or this library
+    change. A folder as `cache` does the same, and is itself cleared of any such copy.
     """
     path = Path(path).expanduser().resolve()
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path}")
-    corpora: dict[str, dict[str, tuple[Corpus, Corpus]]] = {}
-    for part in [path, *(sorted(path.glob("*.[zZ][iI][pP]")) if path.is_dir() else [])]:
-        for name, own_corpus, voices in _cached_voices(part, adult, cache):
-            found = corpora.setdefault(part.stem if own_corpus else path.stem, {})
-            found[f"{name} ({part.name})" if name in found else name] = voices
+    if reference is not None:
+        require_corpus(reference, "reference")
+    speakers = codes("adult", adult), codes("child", child)
+    voices = partial(read_voices, path, *speakers, progress)
+    if isinstance(cache, str | Path):
+        for copy in Path(cache).glob("[0-9a-f]" * 32 + ".voices"):
+            copy.unlink(missing_ok=True)
+    request = [str(path), *(sorted(each or []) for each in speakers)]
+    corpora = cached(voices, request, inputs(path)) if cache else voices()
     if not corpora:
         raise ValueError(f"{path} holds no transcripts that can be read")
     children, rows, seen = [], [], dict[frozenset[str], str]()
     for corpus, found in corpora.items():
         reasons = {name: _reason(speech, name, seen) for name, (speech, _) in found.items()}
         everyone = [found[name][1] for name in found if not reasons[name]]
-        adults = Corpus.concatenate([_NOBODY, *everyone]) if reference is None else reference
+        adults = Corpus.concatenate([NOBODY, *everyone]) if reference is None else reference
         for name, (speech, grown) in found.items():
             rows.append({"corpus": corpus, "child": name, **_facts(speech, grown)})
             rows[-1]["left out"] = reasons[name]
             if not reasons[name]:
                 children.append(Child(corpus, name, _by_age(speech), _by_age(grown), adults))
     return children, pd.DataFrame(rows)
-
-
-def _cached_voices(path: Path, adult: str | Iterable[str], cache: Path | None) -> list[Voices]:
-    adult = adult if isinstance(adult, str) else list(adult)
-    if cache is None or path.is_dir():
-        return list(_voices(path, adult))
-    with path.open("rb") as archive:
-        content = hashlib.file_digest(archive, "sha256").hexdigest()
-    kept = Path(cache, joblib.hash([LIBRARY, content, path.name, adult]) + ".voices")
-    if not kept.exists():
-        with replacing(kept) as draft:
-            draft.write_bytes(pickle.dumps(list(_voices(path, adult))))
-    return list(pickle.loads(kept.read_bytes()))
-
-
-def _voices(path: Path, adult: str | Iterable[str]) -> Iterator[Voices]:
-    """Each child's name, whether she has a folder in `path`, and her speech with her adult's."""
-    try:
-        with ExitStack() as opened, warnings.catch_warnings(action="ignore"):
-            files = transcripts(path, None, Counter(), opened)
-    except ValueError as error:
-        if not path.is_dir():  # A folder may hold nothing but archives.
-            warnings.warn(str(error), ReadWarning, stacklevel=3)
-        return
-    voices = [_by_child(path, speaker) for speaker in [None, adult]]
-    keys = {name.partition("/")[0] if "/" in name else ".": folder_of(name, path) for name in files}
-    for key, name in keys.items():
-        yield name, key != ".", (voices[0].get(key, _NOBODY), voices[1].get(key, _NOBODY))
-
-
-def _by_child(path: Path, speaker: str | Iterable[str] | None) -> dict[str, Corpus]:
-    try:
-        text = read_corpus(path, speaker=speaker, analyses=False)
-        return replace(text, parts_of_speech=None).by_child()
-    except ValueError as error:
-        warnings.warn(f"{error} (for {speaker or 'the child'})", ReadWarning, stacklevel=4)
-        return {}
 
 
 def _checksums(text: Corpus) -> frozenset[str]:

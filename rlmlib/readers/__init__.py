@@ -1,6 +1,7 @@
 """Read transcripts, treebanks and plain text into a corpus."""
 
 import math
+import re
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -11,9 +12,10 @@ import numpy as np
 
 from .._helpers import checks
 from .._helpers.progress import progress_bar
+from ..children import Recording, identify
 from ..corpus import Corpus
 from . import chat, text, treebank
-from .files import File, folder_of, suffix, transcripts
+from .files import File, root_of, suffix, transcripts
 from .source import ReadWarning, Source, codec
 from .words import Heard, Policy, Sentence, Utterance, chat_age
 
@@ -30,6 +32,7 @@ def read_corpus(
     path: str | Path,
     *,
     speaker: str | Iterable[str] | None = None,
+    child: str | Iterable[str] | None = None,
     ages: float | str | Mapping[str, float | str] | None = None,
     lowercase: bool = True,
     split_clitics: bool = True,
@@ -48,6 +51,8 @@ def read_corpus(
     speaker
         A code such as "MOT" or a role such as "Mother", several of them, or "*" for all. CHAT
         defaults to the target child.
+    child
+        The target child's code or role, or several, where the headers do not say who she is.
     ages
         For sentences whose file gives no age: months, or "2;03.10"; or those by file name.
         It fills the gaps in both `corpus.ages` and `corpus.child_ages`.
@@ -71,20 +76,19 @@ def read_corpus(
     encoding = codec(encoding) if encoding else None
     path = Path(path).expanduser()
     dropped: Counter[str] = Counter()
-    codes = [speaker] if isinstance(speaker, str) else speaker
-    speakers = None if codes is None else {code.upper().replace(" ", "_") for code in codes}
+    speakers, target = codes("speaker", speaker), codes("child", child)
     policy = Policy(lowercase, split_clitics)
     sentences: list[Sentence] = []
     links: list[int] = []
     parts: list[str] = []
-    details, folders, n_words, has_syntax = [], {}, 0, False
+    details, recordings, n_words, has_syntax = [], [], 0, False
     with ExitStack() as opened:
         files = transcripts(path, encoding, dropped, opened)
         supplied = _supplied_ages(ages, files)
         for name, file in progress_bar(files.items(), len(files), "files", progress):
             try:
-                source = Source(file, encoding, analyses)
-                found = _read_file(source, speakers, policy)
+                source = Source(file, encoding, analyses, target)
+                found = read_file(source, speakers, policy)
             except (ValueError, OSError) as error:
                 if len(files) == 1:
                     raise
@@ -92,7 +96,7 @@ def read_corpus(
                 dropped["files with nothing that could be read"] += 1
                 continue
             source.warn()
-            folders[name] = f"{folder_of(name, path)}/{source.checksum}"
+            recordings.append(recording(name, source, found[0][0]))
             dropped += source.dropped
             given = supplied.get(name, math.nan)
             for utterance, (sentence, pairs, categories) in found:
@@ -107,6 +111,8 @@ def read_corpus(
     if not sentences:
         raise ValueError(f"No sentence was found in {path}")
     months, child_months, voices, origins, starts, counts = zip(*details)
+    owners = identify(recordings, root_of(path))
+    folders = {name: f"{o.name}/{o.recording.checksum}" for name, o in owners.items()}
     return Corpus.from_sentences(
         sentences,
         dependencies=np.array(links, int) + np.repeat(starts, counts) if has_syntax else None,
@@ -115,12 +121,36 @@ def read_corpus(
         speakers=voices,
         sources=origins,
         folders=[folders[name] for name in origins],
+        owners=owners,
         parts_of_speech=np.array(parts, object),
         dropped=dict(dropped),
     )
 
 
-def _read_file(
+def codes(name: str, given: str | Iterable[str] | None) -> set[str] | None:
+    """Speakers' codes or roles, as the readers compare them."""
+    if given is None:
+        return None
+    listed = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    if not all(isinstance(code, str) for code in listed):
+        raise ValueError(f'{name} must be a code or role such as "MOT", or a list, not {given!r}')
+    return {code.upper().replace(" ", "_") for code in listed}
+
+
+def recording(name: str, source: Source, first: Utterance) -> Recording:
+    """What a file says of its target child."""
+    headers = "\n".join(line for line in source.lines[:200] if line.startswith("@"))
+    birth, sex = (
+        "".join(re.findall(pattern, headers)[:1])
+        for pattern in [r"@Birth of CHI:\s*(\d\S*)", r"\|CHI\|[^|\n]*\|(male|female)\|"]
+    )
+    if source.child and "CHI" not in source.child:
+        birth = sex = ""
+    age = -1 if math.isnan(first.child_age) else first.child_age
+    return Recording(name, source.checksum, first.child, first.study, birth, sex, age)
+
+
+def read_file(
     source: Source, speakers: set[str] | None, policy: Policy
 ) -> list[tuple[Utterance, Heard]]:
     """Each utterance with what the policy makes of it. A file that has none is an error."""

@@ -24,14 +24,14 @@ def suffix(file: Path) -> str:
 def transcripts(
     path: Path, encoding: str | None, dropped: Counter[str], opened: ExitStack
 ) -> dict[str, File]:
-    """Each file under its name, whose first folder, if it has one, is the child."""
+    """Each file under its path in the folder or archive."""
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path.resolve()}")
     found: Iterable[tuple[str, File]]
     if path.is_dir():
         below = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
         found = ((name.as_posix(), path / name) for name in below if not archive.is_hidden(name))
-    elif path.suffix.lower() == ".zip":
+    elif is_zip(path):
         found = archive.members(opened.enter_context(archive.open_archive(path, encoding)), path)
     elif suffix(path) in SUFFIXES:
         return {path.name: path}
@@ -51,7 +51,9 @@ def transcripts(
         limit = f"the limit of {archive.MAX_TOTAL_BYTES // 10**6:,} MB"
         raise ValueError(f"{path} holds more text than {limit}: unpack it, and read it in parts")
     if not files:
-        raise ValueError(f"{path} holds no file that ends in {', '.join(SUFFIXES)}")
+        zipped = path.is_dir() and any(map(is_zip, path.rglob("*")))
+        advice = ": read each of its archives, or all of them with cohorts.read" if zipped else ""
+        raise ValueError(f"{path} holds no file that ends in {', '.join(SUFFIXES)}{advice}")
     return _without_top(
         files, path.resolve().name if path.is_dir() else next(iter(files)).split("/")[0]
     )
@@ -75,9 +77,11 @@ def _without_top(files: dict[str, File], top: str) -> dict[str, File]:
     return files
 
 
-def folder_of(name: str, path: Path) -> str:
-    """The name of the folder, or the archive, that stands for a file's child."""
-    if "/" in name:
-        return name.partition("/")[0]
+def root_of(path: Path) -> tuple[str, ...]:
+    """The folders that lead to the files. An archive counts as one."""
     path = path.resolve()
-    return path.name if path.is_dir() else path.stem if suffix(path) == ".zip" else path.parent.name
+    return (path if path.is_dir() else path.with_suffix("") if is_zip(path) else path.parent).parts
+
+
+def is_zip(path: Path) -> bool:
+    return path.suffix.lower() == ".zip" and path.is_file()
