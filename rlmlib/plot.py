@@ -1,7 +1,6 @@
 """The one figure style, and the few kinds of picture that the notebooks share."""
 
 import sys
-import warnings
 from collections.abc import Mapping
 from string import ascii_lowercase
 from typing import Any
@@ -130,8 +129,8 @@ def curves(
     Parameters
     ----------
     table
-        A sweep's rows, which are averaged; or a table that has a column `<y>_error`. A grid axis
-        that is neither `x` nor `by` gets a warning: select from it, or pool with `scaling.average`.
+        A sweep's rows, which are averaged; or a table that has a column `<y>_error`. Each value of
+        any other grid axis gets a curve of its own. To pool them, use `scaling.average` first.
     line
         A column to draw as a solid line through the markers, such as the exact value.
     control
@@ -140,22 +139,16 @@ def curves(
         Passed to `ax.set`. The x axis is logarithmic unless `xscale` says otherwise.
     """
     ax = ax or plt.subplots()[1]
-    keys = [by, x] if by else [x]
-    if forgotten := _other_axes(table, keys, y):
-        message = (
-            f"Each curve mixes several values of {', '.join(forgotten)}: choose one, or use by="
-        )
-        warnings.warn(message, stacklevel=2)
+    apart = [by] if by else []
+    apart += _other_axes(table, [*apart, x], y)
     if f"{y}_error" not in table:
-        table = scaling.average(table, keys)
-    groups = list(table.groupby(by)) if by else [(None, table)]
-    for i, ((value, group), colour) in enumerate(zip(groups, colours(len(groups)))):
+        table = scaling.average(table, [*apart, x])
+    groups = list(table.groupby(apart)) if apart else [((), table)]
+    for i, ((values, group), colour) in enumerate(zip(groups, colours(len(groups)))):
         group, marker = group.sort_values(x), MARKERS[i % len(MARKERS)]
-        label = _value(value)
+        label = ", ".join(map(_value, values)) or None
         style = marker if line else marker + "-"
-        ax.errorbar(
-            group[x], group[y], group[f"{y}_error"], fmt=style, color=colour, label=by and label
-        )
+        ax.errorbar(group[x], group[y], group[f"{y}_error"], fmt=style, color=colour, label=label)
         if line:
             ax.plot(group[x], group[line], color=colour)
         if control:
@@ -163,8 +156,8 @@ def curves(
             ax.errorbar(
                 group[x], group[control], errors, fmt=marker + ":", color=colour, mfc="white"
             )
-    if by and legend:
-        ax.legend(title=_label(by), ncols=1 + len(groups) // 7)
+    if apart and legend:
+        ax.legend(title=", ".join(map(_label, apart)), ncols=1 + len(groups) // 7)
     ax.set(**{"xscale": "log", "xlabel": _label(x), "ylabel": _label(y), **settings})
     return ax
 
@@ -219,7 +212,7 @@ def tree(derivation: Any, *, ax: Axes | None = None) -> Axes:
         points.append((x, y, label, "C0"))
         finished.append((x, y))
     ax.plot(*np.transpose(lines, (2, 1, 0)), color="gray", linewidth=0.8)
-    height, room = finished[0][1] + 0.8, ax.bbox.size * 72 / ax.figure.dpi
+    height, room = finished[0][1] + 0.8, np.array(ax.bbox.size) * 72 / ax.figure.dpi
     size = min(_SIZE, _SIZE * room[0] / span, room[1] / height / 1.1)
     for x, y, text, colour in points:
         _name(ax, x, y, text, colour, size)

@@ -131,13 +131,14 @@ def test_words_stay_text_in_figures_and_html():
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("averaged", [False, True])
-def test_a_forgotten_grid_axis_is_named(averaged):
+def test_a_forgotten_grid_axis_gets_its_own_curves(averaged):
     grid = {"N": [1, 2], "h": [0, 1], "T": [5], "x": [1, 2]}
     runs = rlm.sweep(lambda rng, **point: {"y": rng.random()}, grid, 3, progress=False)
     table = rlm.scaling.average(runs, list(grid)) if averaged else runs
-    with pytest.warns(UserWarning, match="several values of h:"):
-        plot.curves(table, "x", "y", "N")
-    plot.curves(table[table.h == 0], "x", "y", "N")
+    ax = plot.curves(table, "x", "y", "N")
+    assert [text.get_text() for text in ax.get_legend().texts] == ["1, 0", "1, 1", "2, 0", "2, 1"]
+    assert ax.lines[0].get_ydata() == pytest.approx(runs.y[:6].to_numpy().reshape(2, 3).mean(1))
+    assert len(plot.curves(table[table.h == 0], "x", "y", "N").get_legend().texts) == 2
     plt.close("all")
 
 
