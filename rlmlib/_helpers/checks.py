@@ -87,7 +87,7 @@ def memory_limit(root: Path = Path("/")) -> int:
 MEMORY = memory_limit()
 
 
-def _allowed() -> int:
+def memory_allowed() -> int:
     """Less than `MEMORY`, if `ulimit -v` or `ulimit -d` leaves this process less."""
     if sys.platform != "linux":  # Elsewhere these limits are not enforced.
         return MEMORY
@@ -100,7 +100,7 @@ def _allowed() -> int:
 
 
 def fits_in_memory(what: str, n_bytes: float, advice: str) -> None:
-    if n_bytes > (allowed := _allowed()):
+    if n_bytes > (allowed := memory_allowed()):
         raise ValueError(
             f"{what} needs about {n_bytes / 1e9:,.1f} GB of memory, "
             f"and this machine or job allows {allowed / 1e9:.1f} GB. {advice}"

@@ -71,7 +71,7 @@ def _files(path: Path, opened: ExitStack) -> tuple[dict[str, File], set[str]]:
     on_disk = inputs(path)
     archives = [file for file in on_disk if is_zip(file) and file != path]
     loose = not archives or len(archives) < len(on_disk)
-    files, names = {}, set()
+    files, names = dict[str, File](), set()
     for part in [path] * loose + archives:
         inside = part.relative_to(path)
         if part != path:
@@ -93,7 +93,7 @@ def _heard(
     name: str, source: Source, adult: set[str] | None, policy: Policy, present: set[str]
 ) -> tuple[Recording, Voices]:
     """`present` gains the speakers of a file that lacks the child or the adult."""
-    said, voices = Recording(name, source.checksum), []
+    said, voices = Recording(name, source.checksum), list[Corpus]()
     for speakers in [None, adult]:
         try:
             found = read_file(source, speakers, policy)

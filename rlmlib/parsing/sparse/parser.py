@@ -42,7 +42,7 @@ class SparseParser:
         fixed, entries = 16 * longest**2 + 64 * longest * grammar.N, longest**2 * grammar.N / 2
         size = 36 + 8 * (charts > 2)  # A symbol and a value, with room to double.
         size += 36 * (charts > 4)  # And the same outside.
-        if fixed + size * entries > checks.MEMORY:
+        if fixed + size * entries > checks.memory_allowed():
             least, most = _yields(grammar, longest)
             widths = (most - least + 1).clip(0)
             entries = widths @ (longest + 1 - (least + most) / 2)
