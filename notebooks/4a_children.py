@@ -86,6 +86,9 @@ def measure(text, reference, common):
 if folder:
     warnings.simplefilter("ignore", rlm.ReadWarning)  # The audit counts what these files lose.
     children = cohorts.read(Path(folder, "childes"), ["Mother", "Investigator"])[0]
+    children = [child for child in children if child.name in ["Eve", "Peter"]]
+    if sorted(child.name for child in children) != ["Eve", "Peter"]:
+        raise ValueError(f"{folder}/childes must hold Eve and Peter, once each: see data/README.md")
     months = cohorts.monthly(children, [equal_size, 1000], 400, n_resamples, seed, measure)
     results.table("children_monthly", months.round(4))
 else:

@@ -50,7 +50,7 @@ n_utterances = 400  # another size of sample, for the audit
 n_resamples = 20  # samples of each month; quick: 1
 seed = 10
 out = "out"  # folder for tables and figures
-cache = True  # keep finished work there, such as the words of the transcripts
+cache = True  # keep finished work; the transcripts' words go to your private cache folder
 
 # %%
 results = rlm.Results("4b_cohort", globals())
@@ -61,11 +61,23 @@ looks, labels = results.borrow("4a_children", "looks", "labels")
 # %%
 def read_ours():
     """No one, if there are no transcripts. The faults in these files are known, and cost few words."""
-    root = corpora or os.environ.get("RLMLIB_CORPORA")
-    archives = sorted(Path(root, "cohort").expanduser().glob("*.zip"))[:n_corpora] if root else []
+    if not (root := corpora or os.environ.get("RLMLIB_CORPORA")):
+        return []
+    folder = Path(root, "cohort").expanduser()
+    # An archive sorts after the folder that it was unpacked into, and takes its place.
+    listed = sorted(folder.glob("[!._]*"))
+    paths = list({p.stem: p for p in listed if p.is_dir() or p.suffix == ".zip"}.values())
+    if len(paths) < (n_corpora or 3):
+        raise FileNotFoundError(
+            f"{folder} must hold Lyon, Manchester and Providence, zipped or not, but has "
+            f"{[p.name for p in paths]}. See data/README.md, or set n_corpora to use fewer."
+        )
     read = partial(cohorts.read, adult=adult, cache=results.cache)
     with warnings.catch_warnings(action="ignore", category=rlm.ReadWarning):
-        return [child for path in archives for child in read(path)[0]]
+        found = {path: read(path)[0] for path in paths[:n_corpora]}
+    if empty := [str(path) for path in found if not found[path]]:
+        raise ValueError(f"No child can be measured in {', '.join(empty)}. See data/README.md.")
+    return [child for own in found.values() for child in own]
 
 
 # %%

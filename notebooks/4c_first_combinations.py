@@ -45,7 +45,7 @@ split = 24  # the age of the supposed transition, in months
 n_grammars = 46  # model children on each path; quick: 3
 seed = 12
 out = "out"  # folder for tables and figures
-cache = True  # keep finished work there, such as the words of the transcripts
+cache = True  # keep finished work; the transcripts' words go to your private cache folder
 
 # %%
 results = rlm.Results("4c_first_combinations", globals())

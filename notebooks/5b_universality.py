@@ -45,7 +45,7 @@ sizes = [8, 24, 72]  # numbers of hidden symbols; quick: [4, 8]
 n_temperatures = 11  # values of each law's own parameter; quick: 4
 n_grammars = 6  # at each point; quick: 2
 depth = 3  # of the trees that have a fixed one; at least 2
-corpora = None  # folder that holds treebanks/penn-sample.zip; by default RLMLIB_CORPORA
+corpora = None  # folder that holds treebanks/penn-sample; by default RLMLIB_CORPORA
 n_files = 199  # of the treebank, which has 199; quick: 10
 seed = 13
 out = "out"  # folder for tables and figures
@@ -257,9 +257,15 @@ def describe(grammar):
 # %%
 cuts = {"right": {}, "left": {"factor": "left"}, "right, one sister": {"horzMarkov": 1}}
 if folder := corpora or os.environ.get("RLMLIB_CORPORA"):
-    with zipfile.ZipFile(Path(folder, "treebanks/penn-sample.zip").expanduser()) as archive:
-        files = sorted(name for name in archive.namelist() if name.endswith(".mrg"))[:n_files]
-        penn = " ".join(archive.read(name).decode() for name in files)
+    sample = Path(folder, "treebanks/penn-sample").expanduser()
+    zipped = sample.with_suffix(".zip")
+    combined = (zipfile.Path(zipped) if zipped.exists() else sample) / "combined"
+    files = [f for f in combined.iterdir() if f.name.endswith(".mrg")] if combined.exists() else []
+    if not files:
+        raise FileNotFoundError(
+            f"{sample}, zipped or not, lacks combined/*.mrg: see data/README.md"
+        )
+    penn = " ".join(file.read_text("utf-8") for file in sorted(files, key=str)[:n_files])
     rows = [{"cut": name, **describe(induced(trees_of(penn), **cut))} for name, cut in cuts.items()]
     results.table("treebank", pd.DataFrame(rows))
 
