@@ -25,6 +25,7 @@
 # %%
 import os
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 
@@ -67,12 +68,16 @@ corpus
 # hardly a triangle, so real comparisons need hundreds. The errors are the scatter between repeats.
 
 # %%
-files = corpus.by_source()
+files = {
+    (child, file): text
+    for child, speech in corpus.by_child().items()
+    for file, text in speech.by_source().items()
+}
 longest = max(len(text.words) for text in files.values())
 size = min(200, (longest + 1) // 2) if equal_size is None else equal_size
 if not 0 < size <= longest:
     raise ValueError(f"equal_size must be from 1 to {longest}, the words in the longest file")
-too_short = [name for name, text in files.items() if len(text.words) < size]
+too_short = [file for (_, file), text in files.items() if len(text.words) < size]
 print(f"Equal size: {size} words, from {len(files) - len(too_short)} of {len(files)} files.")
 print("Left out as shorter:", ", ".join(too_short) or "none")
 
@@ -92,18 +97,50 @@ def describe(text):
 
 
 # %%
-table = pd.DataFrame([{"file": name, **describe(text)} for name, text in files.items()])
+table = pd.DataFrame(
+    {"file": file, **describe(text), "child": child} for (child, file), text in files.items()
+)
 results.table("your_measurements", table)
-table
+
+
+# %%
+def written(column, digits=2):
+    words = table[column].map(f"{{:,.{digits}f}}".format)
+    if f"{column}_error" in table:
+        words += table[f"{column}_error"].map(" ± {:.2f}".format)
+    return words.where(table[column].notna(), "–")
+
+
+x = next(name for name in ["child_age", "age", "words"] if table[name].notna().all())
+plot.LABELS |= {"child_age": "the child's age (months)", "age": "age (months)"}
+age = "child_age" if table.child_age.notna().any() else "age"
+columns = {
+    plot.LABELS[age]: written(age, 1),
+    "words": written("words", 0),
+    "entropy of a word (nats)": written("H_s"),
+    "clustering": written("clustering"),
+    f"at {size} words": written("equal size"),
+    "and shuffled": written("shuffled"),
+}
+pd.DataFrame(columns).set_axis(list(table.file))
 
 # %%
 a, b = plot.panels(2, figsize=(10, 3.6))
-x = next(name for name in ["child_age", "age", "words"] if table[name].notna().all())
-plot.LABELS |= {"child_age": "the child's age (months)", "age": "age (months)"}
-plot.curves(table[table.words >= size], x, "equal size", control="shuffled", ax=a, xscale="linear")
-a.set_ylabel(f"$C$ at {size} words (open: shuffled)")
-plot.graph(rlm.to_networkx(rlm.subsample(corpus, min(len(corpus.words), 80), rng=seed)), ax=b)
+by = "child" if table.child.nunique() > 1 else None
+measured = table.loc[table.words >= size, ["child", x, *table.filter(regex="equal size|shuffled")]]
+plot.curves(measured, x, "equal size", by, control="shuffled", ax=a, xscale="linear")
+a.set_ylabel(f"clustering $C$ at {size} words")
+network = rlm.to_networkx(rlm.subsample(corpus, size, rng=seed))
+network.remove_nodes_from(sorted(network, key=network.degree)[:-16])
+plot.graph(network, positions=nx.circular_layout(network), ax=b)
 results.figure("your_text")
+
+# %% [markdown]
+# **Does word order add to the clustering?** (a) Each file's clustering at one size, with a curve for
+# each child. Filled markers are the speech, and open ones the same words shuffled, so only a gap
+# between them is due to word order. (b) The best-linked words in one sample of that size from all
+# the files. Words that were said side by side are linked, and clustering is the chance that two
+# neighbours of a word are linked too.
 
 # %% [markdown]
 # ## Fit a grammar to it
@@ -148,8 +185,23 @@ found = {"share": tags.mean(axis=0), "likeliest words": likeliest}
 found |= {"part of speech": parts.idxmax().to_numpy()} if len(parts) else {}
 pd.DataFrame(found, list(fitted.symbols)).round(2)
 
+# %% [markdown]
+# And how do the symbols combine? Each one either yields a word, or splits into two symbols. Here are
+# its three likeliest splits, each with its chance. The file `fitted.pcfg` has every rule.
+
+
 # %%
-a, b = plot.panels(2, figsize=(10, 3.2))
+def rules(a):
+    stop, names = fitted.p_by_symbol[a], fitted.symbols
+    splits = pd.DataFrame((1 - stop) * fitted.M[a], names, names).stack().nlargest(3)
+    listed = [f"{names[a]} → {b} {c} ({p:.2f})" for (b, c), p in splits.items() if p >= 0.005]
+    return {"chance of a word": f"{stop:.2f}", "likeliest splits": ", ".join(listed) or "none"}
+
+
+pd.DataFrame(map(rules, range(N)), list(fitted.symbols))
+
+# %%
+a, b = plot.panels(1, 2, figsize=(8, 6))
 sentence = max(held_out.sentences(breaks=True), key=len)
 plot.tree(rlm.best_parse(fitted, sentence), ax=a)
 one = held_out.select(held_out.sentences(breaks=True).index(sentence))
@@ -197,10 +249,13 @@ def repetition(N, eps_s, rng):
 
 
 runs = results.sweep(repetition, {"N": [5, 20], "eps_s": np.geomspace(1e-3, 10, 9)})
-plot.curves(runs, "eps_s", "repeats", "N", yscale="log")
+plot.curves(runs, "eps_s", "repeats", "N", yscale="log", ylabel="share of repeated words")
 results.figure("your_sweep")
 
 # %% [markdown]
+# The share of words that repeat the one before. It rises as the lexicon cools, most of all when
+# there are few symbols.
+#
 # ## An ensemble of your own
 #
 # An ensemble is any function that returns a random grammar. In this one the symbols stand in a
@@ -215,11 +270,14 @@ def ring_grammar(N, reach, rng):
     return rlm.Grammar.from_log_weights(log_M, rng.normal(0, 5, (N, 50)), p=0.55)
 
 
-pd.Series(rlm.place(ring_grammar(10, 0.1, np.random.default_rng(seed))))
+place = rlm.place(ring_grammar(10, 0.1, np.random.default_rng(seed)))
+for name, words in {"x_d": "Deep", "x_s": "Surface"}.items():
+    low, high = place[f"{name}_low"], place[f"{name}_high"]
+    print(f"{words} temperature {name} = {place[name]:.2f} (90% interval {low:.2f} to {high:.2f}).")
 
 # %% [markdown]
-# `place` says which lognormal grammars have rows as uneven as these. All that the library does for
-# those, it does for yours.
+# `place` says which lognormal grammars have rows as uneven as these: $x_d$ is the temperature of
+# their syntax, and $x_s$ of their lexicon. All that the library does for those, it does for yours.
 
 
 # %%
@@ -250,9 +308,9 @@ results.figure("your_ensemble")
 
 # %%
 print(f"In the folder {os.path.relpath(results.folder)}, from where this notebook runs:")
-for pattern in ["fitted.pcfg", "tables/your_measurements.csv", "figures/your_*.png"]:
-    for file in sorted(results.folder.glob(pattern)):
-        print(" ", file.relative_to(results.folder))
+figures = [f"figures/your_{name}.png" for name in ["text", "fit", "sweep", "ensemble"]]
+for file in ["fitted.pcfg", "tables/your_measurements.csv", *figures]:
+    print(" ", file)
 
 # %% [markdown]
 # Each figure is there as a PDF too. `rlm.read_grammar` and NLTK both read `fitted.pcfg`.

@@ -76,7 +76,7 @@ def test_a_cell_that_builds_on_itself_is_caught():
         changed_by_a_second_run("next(steps)", {"steps": iter([1])})
 
 
-@pytest.mark.filterwarnings("ignore")
+@pytest.mark.filterwarnings("ignore", "error:Not using the cache")
 @pytest.mark.parametrize("name", [path.stem for path in NOTEBOOKS if path.stem != "C_benchmarks"])
 def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_path, monkeypatch):
     if "neural" in name and not all(map(find_spec, ["jax", "optax"])):
@@ -138,6 +138,23 @@ def test_a_short_recording_is_named_and_spoils_no_other(
     assert cut.loc[left_out].isna().all(axis=None) and (cut.drop(left_out) > 0).all(axis=None)
     printed = capsys.readouterr().out
     assert f"{size} words" in printed and re.findall(r"\w+\.txt", printed) == left_out
+
+
+def test_two_children_are_named_and_only_our_files_are_listed(write, tmp_path, capsys):
+    for name in ["Ann", "Bo"]:
+        for file in rlm.data_path("examples/child").glob("*.cha"):
+            write(f"two/{name}/{file.name}", file.read_text().replace("milk", name))
+    write("out/figures/your_cohort.png", "")
+    namespace, legends = {"__name__": "__main__"}, []
+    given = {"path": str(tmp_path / "two"), "out": str(tmp_path / "out"), "n_grammars": 1}
+    for source in cells("A_your_own_analysis", **given):
+        exec(source, namespace)
+        if "your_text" in source:
+            legends = [text.get_text() for text in namespace["a"].get_legend().texts]
+        plt.close("all")
+    assert legends == ["Ann", "Bo"]
+    listed = capsys.readouterr().out.partition("this notebook runs:")[2].split()
+    assert len(listed) == 6 and all((tmp_path / "out" / name).stat().st_size for name in listed)
 
 
 def test_a_size_that_no_recording_has_is_refused(recordings, tmp_path):
