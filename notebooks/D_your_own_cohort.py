@@ -61,8 +61,8 @@ if not sizes:
 
 
 def show(table):
-    """To two decimals, with a dash for what could not be measured."""
-    display(table.map("{:z.2f}".format, na_action="ignore").astype("string").fillna("–"))
+    """To three decimals, with a dash for what could not be measured."""
+    display(table.map("{:z.3f}".format, na_action="ignore").astype("string").fillna("–"))
 
 
 # %% [markdown]
@@ -195,7 +195,7 @@ def obstacle(child, speaker):
     if speaker == "fixed grammar" and len(child.speech.by_age()) < 5:
         return "that control needs five months of recordings"
     if speaker == "words left out" and not child.adult:
-        return "that control needs her adult's speech"
+        return "that control needs an adult's speech"
     ages = months.query(
         "corpus == @child.corpus and child == @child.name and speaker == @speaker"
     ).age
@@ -204,7 +204,7 @@ def obstacle(child, speaker):
         "after": ages.between(split, split + 8),
     }
     empty = " or ".join(side for side, near in sides.items() if not near.any())
-    who = {"child": "she", "words left out": "her adult, with words left out,"}.get(
+    who = {"child": "the child", "words left out": "the adult, with words left out,"}.get(
         speaker, "that control"
     )
     return empty and f"{who} has no month of {sizes[0]} words in the eight {empty} {split:g} months"
@@ -230,7 +230,7 @@ if "child" in changes.index.get_level_values("speaker"):
     if not enough.all():
         print("Each child's own change, since an interval needs three children:")
         own = found[~enough].unstack("change").reorder_levels(["measure", "corpus", "child"])
-        show(own.sort_index().rename(columns={"child": "her change"}).rename_axis(columns=None))
+        show(own.sort_index().rename(columns={"child": "change"}).rename_axis(columns=None))
 
 # %% [markdown]
 # ## First combinations

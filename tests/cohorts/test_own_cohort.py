@@ -1,5 +1,6 @@
 """The cohort notebook, on children that are not ours."""
 
+import re
 import shutil
 from unittest.mock import patch
 
@@ -62,13 +63,42 @@ def test_one_child_is_judged_by_an_outside_reference_or_not_at_all(record, run, 
     given = {"cohort": str(record("Ann", [28, 30])), "word_sizes": [150]}
     found, said = run(**given)
     assert found["tidy"]["order agreement"].isna().all() and "Set reference" in said
-    assert "on one side of 24 months: Ann" in said and "needs three children" in said
+    assert "Ann is not in this test" in said and "eight before 24 months" in said
+    assert "needs three children" in said
     assert run(**given, reference=given["cohort"])[0]["tidy"]["order agreement"].isna().all()
     outside = write(
         "adults.txt", "\n".join(map(" ".join, rlm.sample(GRAMMAR, 999, rng=1).sentences()))
     )
     found, said = run(**given, reference=str(outside), reference_speaker="*", split=29)
-    assert found["tidy"]["order agreement"].gt(0.5).all() and "on one side" not in said
+    assert found["tidy"]["order agreement"].gt(0.5).all() and "not in this test" not in said
+
+
+def test_two_children_get_their_own_values_and_a_reason_for_each_gap(record, run):
+    record("Ann", [21, 22, 25, 26, 27])
+    record("Bo", [22], "FAT Father")
+    found, said = run(cohort=str(record("Bo", [25])), word_sizes=150)
+    assert "n = " not in said and "another split" not in said and "NaN" not in said
+    for name in ["Ann", "Bo"]:
+        change = found["found"].loc["child", :, name, "clustering"].item()
+        assert re.search(rf"{name} +{change:z.3f}", said)
+    assert re.findall("(.*) has no value for “less (.*)”", said) == [
+        ("Bo", "fixed grammar"),
+        ("Bo", "words left out"),
+    ]
+    assert "five months" in said and "150 words in the eight before 24 months" in said
+
+
+def test_a_control_that_two_of_three_children_have_gets_no_interval(record, run):
+    record("Ann", [22, 25])
+    record("Bo", [22, 25])
+    said = run(cohort=str(record("Cy", [22, 25], "FAT Father")), word_sizes=150)[1]
+    assert "n = 3" in said and "n = 2" not in said and "Each child's own change" in said
+
+
+@pytest.mark.parametrize("name, value", [("adult", "Mum"), ("word_sizes", []), ("word_sizes", "x")])
+def test_a_bad_parameter_is_refused_by_name(name, value, record, run):
+    with pytest.raises(ValueError, match=name):
+        run(cohort=str(record("Ann", [22], n_sentences=5)), **{name: value})
 
 
 def test_everyone_is_accounted_for_and_an_archive_replaces_nobody(record):
