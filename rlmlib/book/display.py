@@ -8,6 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+MISSING = "–"
+STANDARD_ERROR = "The number after ± is one standard error."
+
 
 class Text(NamedTuple):
     """A piece of writing, as plain text and as HTML."""
@@ -20,6 +23,11 @@ def text(words: object, tag: str = "") -> Text:
     """Any words, which stay text in the HTML."""
     markup = escape(str(words))
     return Text(str(words), f"<{tag}>{markup}</{tag}>" if tag else markup)
+
+
+def note(words: str) -> Text:
+    """Small print, under a table."""
+    return Text(words, f"<p><small>{escape(words)}</small></p>")
 
 
 def link(words: str, target: str) -> Text:
@@ -67,7 +75,7 @@ def number(value: float, error: float = 0.0) -> str:
     if not (np.isfinite(value) and 0 < error < np.inf):
         plain = float(f"{value:.3g}") + 0.0
         digits = f"{plain:,.0f}" if 100 <= abs(plain) < 1e7 else f"{plain:g}"
-        return digits.replace("-", "−") + (" (error unknown)" if error else "")
+        return digits.replace("-", "−")
     first = _magnitude(max(abs(value), error))
     last = min(max(_magnitude(error), first - 2), first - 1)
     pair = round(value, -last) + 0.0, max(round(error, -last), 10.0**last)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from .._helpers.files import replacing
 from ..sweeps import sweep
-from . import findings, outputs
+from . import findings, frames, outputs, wording
 from .borrowing import borrow
 from .tables import data_path, plain, read_record, read_table, write_table
 
@@ -89,6 +89,26 @@ class Results:
             figure.savefig(draft)
         if "inline" in plt.get_backend():  # Jupyter would draw it once more before showing it.
             figure.stale = False
+
+    def show(
+        self,
+        table: pd.DataFrame | pd.Series,
+        say: str | None = None,
+        words: Mapping[Any, Any] | None = None,
+    ) -> None:
+        """Show a small table to a reader, under the caption `say`. Nothing is saved.
+
+        Headings and labels take their words from `data/words.toml`, and numbers are rounded. A
+        column `x_error` holds the standard errors of the column `x`, and the two are shown as one.
+        A missing value is a dash.
+
+        Parameters
+        ----------
+        words
+            Words for this table alone: `{"H": "entropy (nats)"}` for any heading, label or cell,
+            or `{"drift": {True: "drifting"}}` for the values of one column or index level.
+        """
+        frames.show(table, say, wording.load(self.notebook), words or {})
 
     def finding(
         self, name: str, value: Any, error: Any = 0.0, *, say: str | None = None, n: Any = None

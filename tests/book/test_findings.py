@@ -61,7 +61,7 @@ def test_a_kernel_gets_a_sentence_or_a_table_in_which_words_stay_text(results, m
         (2.7412, 0.0002, "2.74 ± 0.01"),
         (-0.00034, 0.013, "0.000 ± 0.013"),
         (-12345.6, 0, "−12,300"),
-        (1.5, np.nan, "1.5 (error unknown)"),
+        (1.5, np.nan, "1.5"),
         (np.nan, np.nan, "not measurable"),
     ],
 )
