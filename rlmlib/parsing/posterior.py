@@ -168,6 +168,13 @@ class Posterior(Frozen):
         return parser_for(self._grammar, longest, 5, "A posterior", self._noise)
 
 
+def words_heard(heard: Posterior, i: int) -> list[str]:
+    """The word at each place of sentence i, or [?] if it is hidden."""
+    grammar, i = heard._grammar, int(i) % len(heard.log_probability)
+    words = heard._heard[heard.offsets[i] : heard.offsets[i + 1]].tolist()
+    return [grammar.vocabulary[B] if B < grammar.T else "[?]" for B in words]
+
+
 def _mask(hidden: Any, lengths: np.ndarray) -> np.ndarray | None:
     if hidden is None:
         return None

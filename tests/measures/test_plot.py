@@ -1,4 +1,4 @@
-"""Words in any script, in figures."""
+"""Words in any script in figures, trees, and the spans of a sentence."""
 
 import inspect
 import warnings
@@ -6,6 +6,7 @@ from itertools import combinations
 
 import matplotlib.pyplot as plt
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 from fontTools.fontBuilder import FontBuilder
@@ -81,11 +82,77 @@ def test_no_name_in_a_tree_is_printed_over_another(figsize):
     assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
 
 
+def listen(words, **options):
+    """With one symbol, all shapes of tree are equally likely."""
+    vocabulary = list(dict.fromkeys(filter(None, words)))
+    even = np.full((1, len(vocabulary)), 1 / len(vocabulary))
+    grammar = rlm.Grammar([[[1]]], even, 0.6, vocabulary)
+    return rlm.posterior(grammar, rlm.Corpus.from_sentences([vocabulary[:1], words]), **options)
+
+
+def drawn(ax):
+    ax.figure.canvas.draw()
+    plt.close(ax.figure)
+    return ax
+
+
+def shading(ax):
+    cells = ax.collections[0]
+    centres = [tuple(path.vertices[:4].mean(axis=0)) for path in cells.get_paths()]
+    return dict(zip(centres, cells.get_array().compressed(), strict=True))
+
+
+def test_each_span_is_shaded_by_its_share_of_the_five_trees():
+    ax = plt.subplots()[1]
+    assert drawn(plot.spans(listen(list("abcd")), 1, ax)) is ax
+    shorter = dict.fromkeys([(0.5, 2), (1.5, 2), (2.5, 2), (1, 3), (2, 3)], 2 / 5)
+    assert shading(ax) == pytest.approx(shorter | {(1.5, 4): 1})
+    assert ax.collections[0].get_clim() == (0, 1)
+
+
+def test_the_dark_spans_are_the_phrases_of_an_unambiguous_sentence():
+    rules = [[0, 1, 2], [1, 2, 2]], [1, 1], [[2, 0]], [1]
+    grammar = rlm.SparseGrammar(*rules)
+    ax = drawn(plot.spans(rlm.posterior(grammar, rlm.sample(grammar, 1, rng=1)), 0))
+    assert shading(ax) == pytest.approx({(0.5, 2): 1, (1.5, 2): 0, (1, 3): 1})
+
+
+def test_a_sentence_of_one_word_has_no_span_to_shade():
+    assert shading(drawn(plot.spans(listen(list("ab")), 0))) == {}
+
+
+def test_the_words_under_spans_stay_text_and_hidden_ones_are_marked():
+    heard = listen([r"$\nonsense{$", None, "_x", "secret"], hidden=[0, 0, 0, 0, 1])
+    labels = drawn(plot.spans(heard, -1)).get_xticklabels()
+    assert [label.get_text() for label in labels] == [r"$\nonsense{$", "[?]", "_x", "[?]"]
+
+
+@pytest.mark.parametrize("n", [3, 6, 30])
+def test_no_word_under_spans_is_printed_over_another(n):
+    labels = drawn(plot.spans(listen(["screwdriver"] * n), 1)).get_xticklabels()
+    boxes = [label.get_window_extent() for label in labels]
+    assert len(boxes) == n
+    assert not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+
+
+@pytest.mark.parametrize("i", [2, -3, 0.5, "1", None])
+def test_a_bad_sentence_number_is_refused_before_a_figure_is_made(i):
+    figures = plt.get_fignums()
+    with pytest.raises(ValueError, match="i must be a whole number from -2 to 1"):
+        plot.spans(listen(list("ab")), i)
+    assert plt.get_fignums() == figures
+
+
+def test_spans_need_a_posterior():
+    with pytest.raises(ValueError, match="heard must be the result of posterior, not Corpus"):
+        plot.spans(rlm.Corpus.from_sentences([["a"]]), 0)
+
+
 def test_every_public_function_is_listed_and_has_a_docstring():
     functions = {
         name: value
         for name, value in inspect.getmembers(plot, inspect.isfunction)
-        if value.__module__ == plot.__name__ and not name.startswith("_")
+        if value.__module__.startswith(plot.__name__) and not name.startswith("_")
     }
     assert {*plot.__all__} == {*functions, "LABELS", "MARKERS"}
     assert all(function.__doc__ for function in functions.values())

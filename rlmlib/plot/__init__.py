@@ -1,19 +1,17 @@
-"""The one figure style, and the few kinds of picture that the notebooks share."""
+"""The one figure style, and the pictures of tables: curves and heat maps."""
 
 import sys
-from collections.abc import Mapping
 from string import ascii_lowercase
 from typing import Any
 
 import matplotlib.pyplot as plt
-import networkx as nx
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties, get_font_names
-from matplotlib.textpath import text_to_path
+from matplotlib.font_manager import get_font_names
 
-from . import scaling
+from .. import scaling
+from .diagrams import graph, spans, tree
 
 __all__ = [
     "LABELS",
@@ -24,6 +22,7 @@ __all__ = [
     "heatmap",
     "literal",
     "panels",
+    "spans",
     "theory",
     "tree",
     "use_style",
@@ -45,8 +44,6 @@ LABELS = {
     "x_s": r"surface temperature $x_s = \tilde\epsilon_s \log T$",
 }
 """The words and the paper's symbol for a column, as an axis or legend shows it. Add your own."""
-
-_SIZE = 9  # Of the names in a tree or graph, in points.
 
 # Matplotlib takes each character from the first family of a list that has it.
 _FALLBACKS = (
@@ -188,59 +185,6 @@ def heatmap(
     return ax
 
 
-def tree(derivation: Any, *, ax: Axes | None = None) -> Axes:
-    """Draw a `Tree`, with its words along the bottom. The type shrinks if `ax` is too small."""
-    tags = [tag for tag, branches in zip(derivation.labels, derivation.branches) if not branches]
-    least = max(map(_width, set(derivation.labels))) / 2  # A phrase has two words' room or more.
-    widths = np.array([max(least, *map(_width, pair)) for pair in zip(derivation.words, tags)])
-    centres, span = widths.cumsum() - widths / 2, widths.sum()
-    ax = ax or plt.subplots(figsize=(min(1.5 + span / 50, 18), 3))[1]
-    word, lines = len(derivation.words), []
-    finished: list[tuple[float, float]] = []
-    points: list[tuple[float, float, str, str]] = []
-    # In reverse preorder, both subtrees are placed before their parent.
-    for label, branches in zip(derivation.labels[::-1], derivation.branches[::-1]):
-        below: list[tuple[float, float]]
-        if branches:
-            below = [finished.pop(), finished.pop()]
-        else:
-            word -= 1
-            below = [(centres[word], 0)]
-            points.append((centres[word], 0.0, derivation.words[word], "C1"))
-        x, y = float(np.mean([x for x, _ in below])), max(y for _, y in below) + 1
-        lines += [[(x, y), child] for child in below]
-        points.append((x, y, label, "C0"))
-        finished.append((x, y))
-    ax.plot(*np.transpose(lines, (2, 1, 0)), color="gray", linewidth=0.8)
-    height, room = finished[0][1] + 0.8, np.array(ax.bbox.size) * 72 / ax.figure.dpi
-    size = min(_SIZE, _SIZE * room[0] / span, room[1] / height / 1.1)
-    for x, y, text, colour in points:
-        _name(ax, x, y, text, colour, size)
-    ax.set(xlim=(0, span), ylim=(-0.4, height - 0.4))
-    ax.set_axis_off()
-    return ax
-
-
-def graph(
-    network: nx.Graph,
-    *,
-    positions: Mapping[Any, Any] | None = None,
-    n_labels: int = 30,
-    ax: Axes | None = None,
-) -> Axes:
-    """Draw a networkx graph, naming the `n_labels` nodes of highest degree."""
-    ax = ax or plt.subplots()[1]
-    positions = positions or nx.spring_layout(network, seed=0, k=0.9, iterations=200)
-    named = sorted(network, key=network.degree, reverse=True)[:n_labels]
-    nx.draw_networkx_edges(network, positions, ax=ax, edge_color="gray", width=0.6, node_size=700)
-    nx.draw_networkx_nodes(network, positions, ax=ax, node_size=6, node_color="C1")
-    for node in named:
-        _name(ax, positions[node][0], positions[node][1], node, "C1")
-    ax.margins(0.1)
-    ax.set_axis_off()
-    return ax
-
-
 def _other_axes(table: pd.DataFrame, keys: list[str], y: str) -> list[str]:
     """The grid axes that still vary at fixed `keys`. Sweeps and averages put their axes first."""
     names = list(table.columns)
@@ -268,15 +212,3 @@ def _value(value: Any) -> str:
     if isinstance(value, int | float):
         return f"{value:,.0f}" if value % 1 == 0 else f"{value:.3g}"
     return literal(value)
-
-
-def _width(text: Any) -> float:
-    """The points that a name needs, with a gap to the next."""
-    font = FontProperties(size=_SIZE)
-    return float(text_to_path.get_text_width_height_descent(str(text), font, False)[0] + _SIZE)
-
-
-def _name(ax: Axes, x: float, y: float, text: Any, colour: str, size: float = _SIZE) -> None:
-    box = {"facecolor": "white", "edgecolor": "none", "pad": size / _SIZE}
-    look: dict[str, Any] = {"color": colour, "size": size, "bbox": box}
-    ax.text(x, y, str(text), ha="center", va="center", parse_math=False, **look)
