@@ -2,8 +2,10 @@
 
 import doctest
 import inspect
+import tomllib
 from functools import cached_property
 from importlib import import_module, metadata
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -57,7 +59,7 @@ PUBLIC = {
         replica_symmetric_entropy spread
     """,
     "rlmlib.plot": """
-        LABELS MARKERS colours curves graph heatmap literal panels theory tree use_style
+        LABELS MARKERS colours curves graph heatmap literal panels spans theory tree use_style
     """,
 }
 
@@ -77,6 +79,13 @@ def public():
 @pytest.mark.parametrize("module", PUBLIC)
 def test_the_public_names(module):
     assert sorted(import_module(module).__all__) == sorted(PUBLIC[module].split())
+
+
+def test_the_reference_lists_every_public_name_once():
+    jobs = tomllib.loads((files("rlmlib") / "book/site/reference.toml").read_text("utf-8"))["job"]
+    listed = [f"rlmlib.{name}" for job in jobs for name in job["names"]]
+    names = {f"{module}.{name}" for module in PUBLIC for name in PUBLIC[module].split()}
+    assert sorted(listed) == sorted(names - set(PUBLIC))
 
 
 def test_every_public_name_has_a_docstring():
