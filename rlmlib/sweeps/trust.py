@@ -106,7 +106,7 @@ def _listen() -> None:
     def hear(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and (opened := _OPENED.get()) is not None:
             path = "" if isinstance(arguments[0], int) else os.fsdecode(arguments[0])
-            is_code = path.endswith(".py") or "__pycache__" in path
+            is_code = path.endswith(".py") or "__pycache__" in path or path in sys.path
             if path and not is_code and not path.startswith(_NOT_DATA):
                 opened.append(path)
 

@@ -4,6 +4,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from importlib import metadata
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ import pytest
 import scipy.io
 
 import rlmlib as rlm
+from rlmlib.sweeps import trust
 
 GRID = {"N": [2, 3], "eps": [1, 0.1]}
 
@@ -313,3 +315,12 @@ def test_with_digits_the_last_bit_of_a_grid_value_does_not_change_the_seed():
     x, neighbour = 10**-1.25, np.nextafter(10**-1.25, 1)
     assert draws(x) != draws(neighbour)
     assert draws(x, digits=12) == draws(neighbour, digits=12) != draws(1.001 * x, digits=12)
+
+
+def test_looking_for_a_package_is_not_reading_a_file(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path / "python.zip")  # Python's own path lists such a file.
+    (data := tmp_path / "data").touch()
+    with trust.watching() as opened:
+        metadata.version("numpy")
+        data.read_bytes()
+    assert opened == [str(data)]
