@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .book import display, findings
+from .book import display, findings, wording
 from .book.display import Text, joined, link, number, text
 from .book.judging import WORDS, judge
 from .book.results import Results
@@ -128,7 +128,10 @@ def _row(
     values = " to ".join(ends) if len(found) > 1 else number(middle.value, middle.error)
     bounds = [f"{side} {number(claim[side])}" for side in ["above", "below"] if side in claim]
     criterion, caveat = " and ".join(bounds), claim.get("caveat", "")
-    measured = f"Measure: {claim['finding']}. Wanted {criterion}, and found {values}{beside}."
+    words = wording.load(notebook)
+    only = "; ".join(words.phrase(*choice) for choice in claim.get("only", {}).items())
+    measure = words.finding(claim["finding"]) + (f" ({only})" if only else "")
+    needed = f"The claim needs a value {criterion}, and we found {values}{beside}."
     return {
         "claim": claim["text"],
         "measure": claim["finding"],
@@ -143,7 +146,7 @@ def _row(
         "section": claim["section"],
         "whose": "ours" if claim.get("ours") else "the paper's",
         "tally": tally,
-        "reason": " ".join(filter(None, [measured, tally, caveat])),
+        "reason": " ".join(filter(None, [f"Measure: {measure}.", needed, tally, caveat])),
     }
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .._helpers import checks
-from . import findings
+from . import findings, wording
 
 # From the strongest to the weakest.
 WORDS = ["holds", "mostly holds", "holds in part", "undecided", "mostly fails", "fails"]
@@ -30,9 +30,9 @@ def judge(found: pd.DataFrame, low: float, high: float, n_errors: float = 2.0) -
     A row with an `n` takes Student's t interval of the same confidence.
 
     >>> import pandas as pd
-    >>> found = pd.DataFrame({"value": [1, 1, 1, 3], "error": 0.1, "choice: h": [10, 20, 40, 80]})
+    >>> found = pd.DataFrame({"value": [1, 1, 1, 3], "error": 0.1, "choice: k": [10, 20, 40, 80]})
     >>> rlm.claims.judge(found, 0.5, 2)
-    Verdict(word='mostly holds', tally='Of 4 ways to measure it, 3 pass and 1 fails (h = 80).')
+    Verdict(word='mostly holds', tally='Of 4 ways to measure it, 3 pass and 1 fails (k = 80).')
     """
     reach = findings.reach(found, checks.number("n_errors", n_errors, low=0))
     value = found.value.to_numpy(float)
@@ -63,17 +63,19 @@ def _tally(outcomes: np.ndarray, found: pd.DataFrame) -> str:
         return ""
     parts: list[str] = []
     for outcome, n in Counter(sorted(outcomes)).most_common():
-        place = _shared(findings.choices(found), outcomes == outcome) if parts else ""
+        place = _shared(found, outcomes == outcome) if parts else ""
         parts.append(f"{n} {_OUTCOMES[outcome][n > 1]}" + (f" ({place})" if place else ""))
     *first, last = parts
-    listed = f"{', '.join(first)} and {last}" if first else f"all {last}"
+    whole = f"both{last.removeprefix('2')}" if len(outcomes) == 2 else f"all {last}"
+    listed = f"{', '.join(first)} and {last}" if first else whole
     return f"Of {len(outcomes)} ways to measure it, {listed}."
 
 
-def _shared(choices: pd.DataFrame, rows: np.ndarray) -> str:
+def _shared(found: pd.DataFrame, rows: np.ndarray) -> str:
     """The choices that set these rows apart: those that take at most half of their values there."""
+    words = wording.load(found["found in"].iloc[0] if "found in" in found else "")
     return "; ".join(
-        f"{findings.heading(name)} = {' or '.join(map(str, column[rows].unique()))}"
-        for name, column in choices.items()
+        words.phrase(name, column[rows].unique())
+        for name, column in findings.choices(found).items()
         if 2 * column[rows].nunique() <= column.nunique()
     )

@@ -120,9 +120,10 @@ class Results:
         pairs or beside a Series of errors. One value is shown as a sentence, and several as a
         table. `say` is that sentence, with `{}` for the value, or that table's caption.
         With `n`, the number of independent units, a value is shown with its 95% t interval.
+        The names of findings and choices are shown in the words of `data/words.toml`.
         """
         self._findings[name] = findings.rows(name, value, error, self.notebook, n)
-        findings.show(name, self._findings[name], say)
+        findings.show(name, self._findings[name], say, wording.load(self.notebook))
         table = pd.concat(self._findings.values(), ignore_index=True)
         self.table(f"findings_{self.notebook}", table)
 
@@ -139,7 +140,7 @@ class Results:
         say = choices.pop("say") if isinstance(choices.get("say"), str) else None
         combinations = list(product(*choices.values()))
         found = [tuple(measure(**dict(zip(choices, each)))) for each in combinations]
-        settings = [tuple(map(findings.setting, each)) for each in combinations]
+        settings = [tuple(map(wording.setting, each)) for each in combinations]
         index = pd.DataFrame(settings, columns=list(choices)).set_index(list(choices)).index
         self.finding(name, pd.Series(found, index), say=say)
 

@@ -11,7 +11,10 @@ import numpy as np
 
 from .tables import data_path
 
-_NUMBERS = re.compile(r"-?\d[\d.e+-]*( to -?\d[\d.e+-]*)?")
+_NUMBER = r"-?\d+(\.\d+)?(e[+-]\d+)?"
+_NUMBERS = re.compile(f"{_NUMBER}( to {_NUMBER})?")
+# Other long numbers may be years, or the names of children or of files.
+_ROUND = re.compile(r"(?<![\d.])[1-9]\d+00(?![\d.])")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Wording:
     headings: Mapping[str, str]
     values: Mapping[str, Mapping[str, str]]
     findings: Mapping[str, str]
+    quantities: Mapping[str, str]
 
     def heading(self, key: Any) -> str:
         return self.headings.get(str(key), str(key))
@@ -33,18 +37,18 @@ class Wording:
         stored = setting(value)
         if stored in self.values.get(key, {}):
             return self.values[key][stored]
-        if is_number(stored):
-            grouped = re.sub(r"(?<![\d.])[1-9]\d{3,}", lambda run: f"{int(run[0]):,}", stored)
-            return grouped.replace("-", "−")
+        if _NUMBERS.fullmatch(stored):
+            return _ROUND.sub(lambda run: f"{int(run[0]):,}", stored).replace("-", "−")
         return {"True": "yes", "False": "no"}.get(stored, stored)
 
     def phrase(self, key: Any, values: Iterable[Any]) -> str:
         """Some values of a choice, to stand alone. The words of a value need no heading."""
         stored = list(map(setting, values))
         listed = " or ".join(self.value(key, each) for each in stored)
-        if all(each in self.values.get(key, {}) for each in stored):
+        if all(any(map(str.isalpha, self.values.get(key, {}).get(each, ""))) for each in stored):
             return listed
-        return self.heading(key) + (" = " if all(map(is_number, stored)) else ": ") + listed
+        equal = all(re.fullmatch(_NUMBER, each) for each in stored)
+        return self.heading(key) + (" = " if equal else ": ") + listed
 
 
 def setting(value: Any) -> str:
@@ -52,11 +56,6 @@ def setting(value: Any) -> str:
     if isinstance(value, tuple):
         return " to ".join(map(setting, value))
     return f"{value:.4g}" if isinstance(value, float | np.floating) else str(value)
-
-
-def is_number(stored: str) -> bool:
-    """A number or a range of numbers, which needs no words of its own."""
-    return bool(_NUMBERS.fullmatch(stored))
 
 
 def load(notebook: str = "") -> Wording:
@@ -67,24 +66,37 @@ def load(notebook: str = "") -> Wording:
     except ValueError as error:
         raise ValueError(f"{path}: {error}") from error
     own = stated.get("notebook", {}).get(notebook, {})
-    parts = ["headings", "values", "findings"]
-    return Wording(*(stated.get(part, {}) | own.get(part, {}) for part in parts))
+    headings, findings, quantities = (
+        stated.get(part, {}) | own.get(part, {}) for part in ["headings", "findings", "quantities"]
+    )
+    common, mine = stated.get("values", {}), own.get("values", {})
+    values = {key: common.get(key, {}) | mine.get(key, {}) for key in common | mine}
+    return Wording(headings, values, findings, quantities)
 
 
 @lru_cache(maxsize=1)
 def _parse(source: str) -> dict[str, Any]:
     stated = tomllib.loads(source)
-    _check(stated, "")
+    own = _table(stated.get("notebook", {}), "notebook")
+    for place, tables in {"": stated, **{f"notebook.{k}.": v for k, v in own.items()}}.items():
+        for part, table in _table(tables, place).items():
+            if part == "values":
+                for choice, words in _table(table, f"{place}values").items():
+                    _check(words, f"{place}values.{choice}")
+            elif part in ["headings", "findings", "quantities"]:
+                _check(table, place + part)
+            elif place + part != "notebook":
+                raise ValueError(f"{place}{part} is not headings, values, findings or quantities")
     return stated
 
 
-def _check(table: dict[str, Any], place: str) -> None:
-    for key, entry in table.items():
-        name = f"{place}.{key}".removeprefix(".")
-        if re.fullmatch(r"(notebook\.[^.]+\.)?(headings|findings|values\.[^.]+)", place):
-            if not isinstance(entry, str):
-                raise ValueError(f"{name} must be words in quotes. A key with a dot needs them too")
-        elif isinstance(entry, dict):
-            _check(entry, name)
-        else:
-            raise ValueError(f"{name} must stand under [headings], [findings] or [values.CHOICE]")
+def _table(entry: Any, place: str) -> dict[str, Any]:
+    if not isinstance(entry, dict):
+        raise ValueError(f"{place.rstrip('.')} must be a table of keys and their words")
+    return entry
+
+
+def _check(words: Any, place: str) -> None:
+    for key, entry in _table(words, place).items():
+        if not isinstance(entry, str):
+            raise ValueError(f"{place}.{key} must be words in quotes. So must a key with a dot")

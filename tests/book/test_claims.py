@@ -1,5 +1,6 @@
 """How claims are judged, whose numbers they are judged on, and the check against drift."""
 
+import re
 import runpy
 import shutil
 
@@ -107,7 +108,7 @@ def test_other_values_stand_beside_the_books_though_the_verdict_is_the_same(book
         "1a_surface_transition", tmp_path, lambda t: t.eval("value = 1.05 * value"), seed=0
     )
     claims.show(claims.headlines(table, "conclusions")[:1])
-    shown, claim = capsys.readouterr().out, "Cooling the lexicon lowers H_s (Fig. 3a)"
+    shown, claim = capsys.readouterr().out, "Cooling the lexicon lowers the word entropy (Fig. 3a)"
     yours, usual = table["values"][claim], book["values"][claim]
     assert yours != usual and f"{yours} (the book has {usual})" in shown
     assert "The book's verdict is the same." in shown
@@ -150,3 +151,11 @@ def test_ci_fails_when_a_verdict_or_a_finding_moves(tmp_path, capsys):
     assert after("children.csv", lambda t: t.assign(clustering=1.01 * t.clustering))
     assert after("claims.csv", lambda t: t.replace("holds", "undecided"))
     assert "was 'holds', and is 'undecided'" in capsys.readouterr().out
+
+
+def test_a_reason_speaks_in_the_words_of_the_tables(book):
+    reasons = " ".join(book.reason)
+    assert "divided by that with no bias" in reasons and "(sign as printed)" in reasons
+    assert not re.findall(
+        r"\b(?:eps|H|U|P|Q|gamma)_\w+|\b(?:sign|values|graph|quantity) =", reasons
+    )

@@ -40,7 +40,7 @@ def test_vary_takes_every_combination(results, capsys):
     results.vary("a", lambda N, window: (N * window[1], 0.5), N=[20, 3], window=[(1, 2), (1, 5)])
     table = saved(results).set_index("finding")[["value", "error"]]
     assert len(table) == 4 and table.loc["a [N = 3; window = 1 to 5]"].tolist() == [15, 0.5]
-    assert capsys.readouterr().out.splitlines()[-1].split() == "3 6.0 ± 0.5 15.0 ± 0.5".split()
+    assert capsys.readouterr().out.splitlines()[-2].split() == "3 6.0 ± 0.5 15.0 ± 0.5".split()
 
 
 def test_a_kernel_gets_a_sentence_or_a_table_in_which_words_stay_text(results, monkeypatch):
@@ -71,4 +71,20 @@ def test_a_value_and_its_error_end_at_the_same_place(value, error, shown):
 
 def test_a_mean_comes_with_its_t_interval_and_its_n(results, capsys):
     results.mean("a", pd.Series([1.0, 2.0, 3.0, np.nan]))
-    assert capsys.readouterr().out == "a: 2.0 (−0.5 to 4.5; n = 3).\n" and saved(results).n[0] == 3
+    sentence, note = capsys.readouterr().out.splitlines()
+    assert sentence == "a: 2.0 (−0.5 to 4.5; n = 3)." and saved(results).n[0] == 3
+    assert note.startswith("Ranges are 95% intervals, and n is the number of")
+
+
+@pytest.mark.parametrize(
+    "errors, note",
+    [
+        ([0.1, 0.1], "The number after ± is one standard error."),
+        ([0.1, np.nan], "standard error. A value without ± has no estimate of its error."),
+        ([0, np.nan], "A value without ± is exact, or has no estimate of its error."),
+        ([0, 0], " 2"),
+    ],
+)
+def test_a_table_says_what_its_errors_are(errors, note, results, capsys):
+    results.finding("a", pd.Series([1, 2]).rename_axis("k"), errors)
+    assert capsys.readouterr().out.strip().endswith(note)
