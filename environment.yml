@@ -14,7 +14,7 @@ dependencies:
   - jupytext>=1.16
   - matplotlib-base>=3.9
   - mypy>=1.11
-  - nbconvert>=7.16.6
+  - myst-nb>=1.3
   - networkx>=3.3
   - nltk>=3.9.1
   - numba>=0.60
@@ -29,11 +29,14 @@ dependencies:
   - python-dateutil>=2.8
   - ruff>=0.6
   - scipy>=1.15
+  - sphinx>=8.2
+  - sphinx-book-theme>=1.1.4
+  - sphinx-copybutton>=0.5.2
   - threadpoolctl>=3.5
   - tqdm>=4.66
   - pip
   - pip:
-      - latex2mathml>=3.77
+      - django-static-mathjax>=3.2.2,<4
       - powerlaw>=2.0
       - pylangacq>=0.23
       - -e .

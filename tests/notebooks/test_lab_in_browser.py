@@ -9,6 +9,7 @@ import sys
 import time
 
 import pytest
+from browsers import new_tab
 from sources import ROOT
 
 api = pytest.importorskip("playwright.sync_api")
@@ -18,16 +19,9 @@ TO_THE_SLIDERS = "panel.content.scrollToItem(panel.content.widgets.length - 3)"
 
 @pytest.fixture
 def tab():
-    builds = ["chromium-headless-shell", "chromium", "chromium-browser"]
-    chromium = next(filter(None, map(shutil.which, builds)), None)
-    if not chromium:
-        (pytest.fail if "CI" in os.environ else pytest.skip)("chromium is not on PATH")
-    with api.sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
-        tab = browser.new_page(viewport={"width": 1200, "height": 1600})
+    with new_tab(viewport={"width": 1200, "height": 1600}) as tab:
         tab.set_default_timeout(PATIENCE)
         yield tab
-        browser.close()
 
 
 @pytest.fixture

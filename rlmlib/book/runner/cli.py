@@ -1,4 +1,4 @@
-"""The command line: `rlm run` and `rlm copy`."""
+"""The command line: `rlm run`, `rlm html` and `rlm copy`."""
 
 import argparse
 import logging
@@ -40,8 +40,12 @@ def main(arguments: list[str] | None = None) -> int:
     add("--alone", action="store_true", help="without the notebooks split from those named")
     add("--out", type=Path, default=Path("out"), metavar="DIR", help="where results go (out)")
     add("--jobs", type=int, metavar="N", help="notebooks at once (one chapter for each core)")
-    add("--html", action="store_true", help="also write linked pages into DIR/html")
+    add("--html", action="store_true", help="also build a site of the results in DIR/html")
     add("--refresh", action="store_true", help="also replace the committed .ipynb files and data/")
+    html = commands.add_parser("html", help="build the site from the committed notebooks")
+    about = "where the site goes (out/html)"
+    html.add_argument("--out", type=Path, default=Path("out/html"), metavar="DIR", help=about)
+    html.add_argument("--strict", action="store_true", help="make every warning an error")
     copy = commands.add_parser("copy", help="copy the notebooks and data, overwriting nothing")
     copy.add_argument("folder", type=Path, metavar="DIR")
     arguments = sys.argv[1:] if arguments is None else arguments
@@ -51,6 +55,8 @@ def main(arguments: list[str] | None = None) -> int:
     arguments = [f" {each}" if re.match(r"-\.?\d", each) else each for each in arguments]
     options = run.parse_intermixed_args(arguments[1:]) if running else parser.parse_args(arguments)
     try:
+        if arguments[0] == "html":
+            return _html(notebooks.book() / "notebooks", options.out.expanduser(), options.strict)
         return _run(options) if running else _copy(options.folder)
     except (ValueError, OSError) as error:
         print(f"rlm: {error}", file=sys.stderr)
@@ -58,6 +64,13 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("rlm: interrupted. Finished sweep rows are cached for the next run.", file=sys.stderr)
         return 130
+
+
+def _html(source: Path, folder: Path, strict: bool = False) -> int:
+    from ..site import build  # Slow to import.
+
+    print(f"Open {build(source.glob('[!.]*.ipynb'), folder, strict)}")
+    return 0
 
 
 def _copy(folder: Path) -> int:
@@ -123,9 +136,7 @@ def _run(options: argparse.Namespace) -> int:
     with outputs.run(kind, options.out):
         failed = _execute(plan, options)
     if options.html:
-        from .pages import write_pages  # Slow to import.
-
-        print(f"Open {write_pages(options.out)}")
+        _html(options.out, options.out / "html")
     if failed:
         print(f"rlm: failed: {', '.join(failed)}", file=sys.stderr)
     return 1 if failed else 0

@@ -16,9 +16,9 @@ from nbformat import NotebookNode
 from ..._helpers.files import copy_all
 from .. import outputs
 
-_PACKAGE = Path(__file__).parents[2]
+PACKAGE = Path(__file__).parents[2]
 # A wheel has the notebooks inside the package, and a checkout has them beside it.
-SHIPPED = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
+SHIPPED = PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent
 
 
 def book() -> Path:
@@ -101,7 +101,7 @@ def copy(destination: Path) -> tuple[list[Path], list[Path]]:
     """Copy the notebooks and data. Return the files written, and those that were already there."""
     files = {
         file: destination / file.relative_to(SHIPPED)
-        for pattern in ["notebooks/*.*", "data/**/*.*"]
+        for pattern in ["notebooks/*.*", "notebooks/manual/*.md", "data/**/*.*"]
         for file in sorted(SHIPPED.glob(pattern))
         if file.is_file()
     }

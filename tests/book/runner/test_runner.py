@@ -6,7 +6,6 @@ import signal
 import sys
 import time
 from contextlib import suppress
-from urllib.parse import unquote
 
 import joblib
 import nbformat
@@ -15,17 +14,12 @@ import psutil
 import pytest
 
 import rlmlib as rlm
-from rlmlib.book.runner import cli, contents, notebooks, parameters, progress
-from rlmlib.book.runner.pages import write_pages
+from rlmlib.book.runner import cli, contents, parameters, progress
 from rlmlib.book.runner.schedule import Schedule
 
 NOTEBOOK = """
 # %% [markdown]
-# # A <i>test</i>
-#
-# Inline $a<b$, for `$5` and [the next](b.ipynb).
-#
-# $$ x^2 \\tag{7} $$
+# # A test
 
 # %% tags=["parameters"]
 eps = 0.1
@@ -65,7 +59,6 @@ def trial(tmp_path_factory):
     table = 'rlmlib.Results("a", {}).table("mine", pandas.DataFrame({"a": [1]}))'
     files = {
         "a.py": f"{NOTEBOOK}\n# %%\nimport pandas, rlmlib\n{table}",
-        "out/b.ipynb": nbformat.writes(nbformat.v4.new_notebook()),
         "kernels/python3/kernel.json": json.dumps(
             {"argv": ["false"], "display_name": "x", "language": "python"}
         ),
@@ -77,7 +70,7 @@ def trial(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         patch.setattr(os, "environ", os.environ | {"JUPYTER_PATH": str(folder)})
-        assert cli.main(["run", "--quick", *given, "a.py", "--html"]) == 0
+        assert cli.main(["run", "--quick", *given, "a.py"]) == 0
     return folder / "out"
 
 
@@ -87,13 +80,6 @@ def test_values_are_typed_like_their_defaults_and_beat_quick(trial):
 
 def test_a_quick_run_marks_its_tables(trial):
     assert rlm.read_table(trial / "tables/mine.csv").attrs["trial"]
-
-
-def test_pages_are_linked_and_need_no_network(trial):
-    page = (trial / "html/a.html").read_text(encoding="utf-8")
-    assert page.count("<math") == 2 and "(7)" in page and "<code>$5</code>" in page
-    assert '<a href="b.html">the next</a>' in page and "b →" in page and " src=" not in page
-    assert 'href="a.html"' in (trial / "html/index.html").read_text()
 
 
 @pytest.mark.parametrize(
@@ -357,38 +343,6 @@ def test_an_old_format_and_another_language_run(run, write, tmp_path, monkeypatc
     monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
     assert run("old.ipynb", "other.ipynb", "--jobs", "2") == 0
     assert [printed(tmp_path / f"out/{n}.ipynb") for n in ["old", "other"]] == ["3\n", "other\n"]
-
-
-def test_a_bad_formula_is_shown_as_its_source(write, tmp_path):
-    source = write("b.py", "# %% [markdown]\n# Both $\\left( x$ and $\\text{a<b}$, but not $y$.")
-    write("out/b.ipynb", nbformat.writes(notebooks.read(source)))
-    write_pages(tmp_path / "out")
-    page = (tmp_path / "out/html/b.html").read_text(encoding="utf-8")
-    assert "<code>$\\left( x$</code>" in page and "a&lt;b" in page and "<mi>y</mi>" in page
-
-
-def test_a_users_notebook_is_shown_as_jupyter_shows_it(write, tmp_path):
-    formulas = [
-        r"\begin{align} a &= b \\ c &= d \end{align}",
-        r"\begin{equation} Z = 1 \end{equation}",
-        r"$$\begin{aligned} u &= 1 \\ v &= 2 \end{aligned}$$",
-        "Spaced $ x + y $.",
-    ]
-    pictures = ['![a](attachment:p.png) <img src="attachment:p.png">', "![b](beside.png)"]
-    cell = nbformat.v4.new_markdown_cell("\n\n".join(["# Mine", *formulas, *pictures]))
-    cell.attachments = {"p.png": {"image/png": "AAAA"}}
-    source = write("mine/beside.png", b"\0\0\0").with_name("index.ipynb")
-    notebook = nbformat.v4.new_notebook(
-        cells=[cell], metadata={"papermill": {"input_path": str(source)}}
-    )
-    for name in ["index", "50% #1?"]:
-        write(f"out/{name}.ipynb", nbformat.writes(notebook))
-    contents_page = write_pages(tmp_path / "out")
-    links = re.findall(r'<li><a href="(.*?)"', contents_page.read_text(encoding="utf-8"))
-    assert len(links) == 2
-    for link in links:
-        page = contents_page.with_name(unquote(link)).read_text(encoding="utf-8")
-        assert page.count("<math") == 4 and page.count("data:image/png;base64,AAAA") == 3
 
 
 BUSY = """

@@ -1,0 +1,58 @@
+"""The book, the manual and the reference as a site. Sphinx builds it, and runs no notebook."""
+
+import io
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from ..runner.progress import Progress
+from . import conf, reference
+from .finish import finish
+from .sources import stage
+
+
+def build(notebooks: Iterable[Path], folder: Path, strict: bool = False) -> Path:
+    """Write a page for each executed notebook into `folder`, and return the first page."""
+    first = folder / "index.html"
+    if first.exists() and conf.project.encode() not in first.read_bytes():
+        raise ValueError(f"{first} is another site's, and would be lost: choose another --out")
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch, patch_docutils(), docutils_namespace():
+        source, html, trees = (Path(scratch, name) for name in ["source", "html", "trees"])
+        pages = stage(notebooks, source)
+        reference.write(source / "reference")
+        here, warnings = Path(__file__).parent, io.StringIO()
+        app = Sphinx(source, here, html, trees, "html", status=None, warning=warnings)
+        app.connect("html-page-context", partial(finish, pages=pages, strict=strict))
+        _build_with_progress(app)
+        print(warnings.getvalue().replace(f"{source}/", ""), end="", file=sys.stderr)
+        if strict and warnings.getvalue():
+            raise ValueError("The site was not written, because --strict allows no warning")
+        # MathJax is 24 MB, and this one file is all that a page needs.
+        shutil.copy(conf.MATHJAX, html / "_static")
+        shutil.copytree(html, folder, dirs_exist_ok=True)
+    return first
+
+
+def _build_with_progress(app: Sphinx) -> None:
+    progress, done = Progress(), {"Reading": 0, "Writing": 0}
+
+    def count(step: str, *_: object) -> None:
+        if not done[step]:
+            progress.clear()
+            print(f"{step} {len(app.env.found_docs)} pages ...", flush=True)
+        done[step] += 1
+        progress.show(f"[{done[step]} of {len(app.env.found_docs)}]")
+
+    app.connect("source-read", partial(count, "Reading"))
+    app.connect("doctree-resolved", partial(count, "Writing"))
+    try:
+        app.build()
+    finally:
+        progress.clear()
