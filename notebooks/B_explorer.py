@@ -17,13 +17,18 @@
 # # Explorer
 #
 # Move a point across the [phase diagram](1_model.ipynb), and watch the language change. The
-# sliders need a running notebook; elsewhere you see a still picture. The grammar's random numbers
-# stay the same while you change the temperatures or the bias, so it is one grammar that you are
-# cooling.
+# grammar's random numbers stay the same while you change the temperatures, so it is one grammar
+# that you are cooling. This page has two explorers. The first works on the book's site, from
+# frames that were computed beforehand. The second needs a running notebook, and also lets you
+# change the grammar's size and its bias.
 
 # %%
 import io
+import json
+from collections import Counter
 from dataclasses import replace
+from html import escape
+from itertools import pairwise
 
 import ipywidgets
 import networkx as nx
@@ -32,9 +37,10 @@ from IPython.display import HTML, Image, display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.image import imsave
+from scipy.stats import entropy
 
 import rlmlib as rlm
-from rlmlib import plot
+from rlmlib import exact, plot
 
 # %% tags=["parameters"]
 eps_d = 0.01  # where the sliders start
@@ -52,12 +58,58 @@ syllables = [consonant + vowel for consonant in "bdgkmnpst" for vowel in "aiu"]
 T = len(syllables)
 
 
-def speak(eps_d, eps_s, N, h):
+def grammar_at(eps_d, eps_s, N, h):
     grammar = rlm.Ensemble(N, T, eps_d, eps_s, bias=rlm.bias.zipfian(T, h, eps_s)).draw(seed)
-    return rlm.sample(replace(grammar, vocabulary=syllables), n_sentences, max_length=12, rng=seed)
+    return replace(grammar, vocabulary=syllables)
 
+
+def speak(*point):
+    return rlm.sample(grammar_at(*point), n_sentences, max_length=12, rng=seed)
+
+
+def middling(text, n):
+    """The numbers of the sentences that are nearest to seven words long."""
+    return np.argsort(abs(text.lengths - 7), kind="stable")[:n]
+
+
+# %%
+def frame(x_d, x_s, information):
+    """What the site shows at one point of the phase diagram."""
+    point = x_d / np.log(N), x_s / np.log(T), N, h
+    text, pairs = speak(*point), exact.pair_distribution(grammar_at(*point))
+    said = [sorted(map(syllables.index, pair)) for s in text.sentences() for pair in pairwise(s)]
+    links = Counter((a, b) for a, b in said[:80] if a != b)
+    return {
+        "sentences": [" ".join(s) for s in text.select(middling(text, 5)).sentences()],
+        "links": [[a, b, count] for (a, b), count in links.items()],
+        "choices": round(np.exp(entropy(pairs.ravel()) - entropy(pairs.sum(axis=1))), 1),
+        "information": round(information, 3),
+    }
+
+
+diagram = results.load("fig2")
+grid = diagram.pivot(index="x_d", columns="x_s", values="information")
+frames = [[frame(x_d, x_s, grid.loc[x_d, x_s]) for x_s in grid] for x_d in grid.index]
+shown = {axis.name: [float(f"{x:.2g}") for x in axis] for axis in grid.axes}
+shown = json.dumps(shown | {"words": syllables, "frames": frames}, separators=(",", ":"))
+
+# %% [markdown] tags=["front"]
+# ## Cool a grammar
+
+# %% tags=["front"]
+absent = "These sliders appear on the book’s site, which the command “rlm html” builds."
+display(HTML(f'<div class="explorer" data-frames="{escape(shown)}">{absent}</div>'))
+
+# %% [markdown] tags=["front"]
+# **A hot grammar babbles, and a cold one repeats words and phrases.** The lower its *temperature*,
+# the more a few of its rules outweigh the rest. Its *syntax* is the rules that build a sentence
+# from hidden symbols, and its *lexicon* is the rules that turn those into words. In the graph, a
+# line joins two different words that were said side by side, and thickens each time. The phase
+# diagram is darker where a word tells more about the next, on average over many grammars.
 
 # %% [markdown]
+# ## In a running notebook
+#
 # Axes are slow to draw, and a slider should answer at once. So we paint the parts that never change
 # a single time, and keep their pixels as `background`. (Matplotlib calls this *blitting*.)
 
@@ -65,7 +117,7 @@ def speak(eps_d, eps_s, N, h):
 figure = Figure(figsize=(10, 6.4))
 canvas = FigureCanvasAgg(figure)
 axes = figure.subplot_mosaic([["phase", "ranks", "graph"], ["text", "tree", "tree"]])
-diagram, label = results.load("fig2"), "shared by neighbours (nats)"
+label = "shared by neighbours (nats)"
 plot.heatmap(diagram, "x_d", "x_s", "information", label, ax=axes["phase"], cmap="Blues")
 axes["phase"].set(xlim=(5e-4, 60), ylim=(5e-4, 60))
 axes["ranks"].set(xscale="log", xlim=(0.9, T + 3), xlabel="rank")
@@ -90,7 +142,7 @@ def draw(eps_d, eps_s, N, h):
     axes["ranks"].plot(1 + np.arange(len(frequencies)), frequencies, "C0o-")
     plot.graph(rlm.to_networkx(text.select(slice(40))), positions=circle, ax=axes["graph"])
     axes["graph"].set(xlim=(-1.1, 1.1), ylim=(-1.1, 1.1))
-    chosen = np.argsort(abs(text.lengths - 7), kind="stable")[:8]  # Nearest to seven words.
+    chosen = middling(text, 8)
     plot.tree(text.tree(chosen[0]), ax=axes["tree"])
     lines = [f"entropy {rlm.surface_entropy(text):.2f} of {np.log(T):.2f} nats", ""]
     lines += [" ".join(sentence) for sentence in text.select(chosen).sentences()]
@@ -120,7 +172,7 @@ def picture(eps_d, eps_s, N, h):
 
 
 # %% [markdown]
-# ## The sliders
+# ### The sliders
 #
 # Each move of a slider puts a new picture on the `screen`.
 
