@@ -29,20 +29,32 @@ class _Blank:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Corpus(Frozen):
-    """Sentence i is `words[offsets[i]:offsets[i + 1]]`, and each word indexes `vocabulary`.
+    """Sentences, whether sampled or read from files, as flat arrays of numbered words.
 
-    Make one with `from_sentences`, `read_corpus` or `sample`.
+    Make one with `Corpus.from_sentences`, `read_corpus` or `sample`. `len(corpus)` counts its
+    sentences. A *break* is a place where something unintelligible was said. In sampled text,
+    the attributes that tell of speakers and files are None.
 
     Attributes
     ----------
+    words
+        The words of all sentences in turn, as indices into `vocabulary`.
+    offsets
+        Sentence i is `words[offsets[i]:offsets[i + 1]]`.
+    vocabulary
+        The spelling of each different word. It may have words that the sentences do not use.
     breaks
-        Rows (i, j): in sentence i something unintelligible follows the first j words.
+        Rows (i, j): in sentence i a break follows the first j words.
     dependencies
         Rows (dependent, head) of positions in `words`, or None where the source has none.
-    ages, speakers, sources
-        For each sentence, where known: the speaker's age in months (or NaN), the speaker, the file.
+    ages
+        For each sentence, the speaker's age in months, or NaN.
+    speakers
+        For each sentence, its speaker's code, such as "CHI".
+    sources
+        For each sentence, its file.
     child_ages
-        For each sentence, whoever spoke it: the target child's age that day, in months (or NaN).
+        For each sentence, whoever spoke it: the target child's age that day, in months, or NaN.
     folders
         For each sentence, the name of its child, a slash, and a checksum of its file.
     owners
@@ -101,6 +113,8 @@ class Corpus(Frozen):
 
         `details` are further attributes, such as `dependencies` or `ages`.
 
+        Examples
+        --------
         >>> rlm.Corpus.from_sentences([["more", "milk"], ["no", None, "ball"]])
         Corpus: 2 sentences, 4 words
           more milk
@@ -134,6 +148,8 @@ class Corpus(Frozen):
         child, unless their headers give different names or studies, or they differ in a file that
         both have.
 
+        Examples
+        --------
         >>> parts = [rlm.Corpus.from_sentences([words]) for words in [["a", "b"], ["b", "c"]]]
         >>> rlm.Corpus.concatenate(parts).words
         array([0, 1, 1, 2])
@@ -201,7 +217,7 @@ class Corpus(Frozen):
         return float(ages[0]) if len(ages) == 1 else np.nan
 
     def stretches(self) -> np.ndarray:
-        """For each word, the number of its unbroken stretch. No link or k-gram joins two."""
+        """For each word, the number of its stretch: a run with no break or sentence's end in it."""
         starts = np.zeros(len(self.words) + 1, dtype=np.int64)
         starts[self.offsets] = 1
         starts[self.offsets[self.breaks[:, 0]] + self.breaks[:, 1]] = 1
@@ -212,6 +228,8 @@ class Corpus(Frozen):
 
         No pair spans two sentences or a break.
 
+        Examples
+        --------
         >>> rlm.Corpus.from_sentences([["a", "b", "c"], ["b", None, "a"]]).pairs()
         (array([0, 1]), array([1, 2]))
         """
@@ -239,7 +257,7 @@ class Corpus(Frozen):
         return Corpus(self.words[kept], offsets, self.vocabulary, owners=self.owners, **details)
 
     def by_source(self) -> dict[str, "Corpus"]:
-        """One corpus for each file that was read."""
+        """One corpus for each file that was read, under the file's name."""
         if self.sources is None:
             raise ValueError("by_source needs a corpus that was read from files")
         return self._split(self.sources)

@@ -16,18 +16,24 @@ from .theory import spread
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Ensemble(Frozen):
-    """Grammars whose log-weights are independent normals of variance 1 / (2 eps).
+    """The Random Language Model: a law of random grammars, from which `draw` takes one.
+
+    The logarithm of each rule's weight is an independent normal number of variance 1 / (2 eps). So
+    a low temperature eps makes the weights uneven. Each parameter is kept as an attribute.
 
     Parameters
     ----------
     N, T
-        Numbers of hidden symbols and of words, each at most 10^9.
+        The numbers of hidden symbols and of words, each at most 10^9.
     eps_d, eps_s
-        Deep and surface temperatures: the paper's tilde quantities. Infinity gives equal weights.
+        The deep temperature, of the rules by which a symbol yields two symbols, and the surface
+        temperature, of those by which it yields a word. They are the paper's tilde quantities.
+        Infinity gives equal weights.
     p
         The chance that a symbol yields a word rather than two symbols.
     bias
-        The field h_aB of Eq. 30, added to the surface log-weights: shape (N, T), or (T,).
+        The field of Eq. 30, which is added to the log-weight with which symbol a yields word B. Its
+        shape is (N, T), or (T,) as from `bias.zipfian`.
 
     Examples
     --------
@@ -57,6 +63,8 @@ class Ensemble(Frozen):
     def at(cls, N: int, T: int, x_d: float, x_s: float, p: float = 0.51) -> "Ensemble":
         """The ensemble at a point of the phase diagram: x_d = eps_d log N, x_s = eps_s log T.
 
+        Examples
+        --------
         >>> rlm.Ensemble.at(N=10, T=100, x_d=1, x_s=1)
         Ensemble(N=10, T=100, eps_d=0.434294, eps_s=0.217147, p=0.51)
         """
@@ -67,7 +75,9 @@ class Ensemble(Frozen):
     def draw(self, rng: Seed = None) -> Grammar:
         """Draw one grammar, and store all of its N^3 + N T weights.
 
-        log M ~ Normal(-log N^2, 1 / (2 eps_d)), and log O ~ Normal(-log T, 1 / (2 eps_s)) + bias.
+        The deep log-weights `log_M` have mean -2 log N and variance 1 / (2 eps_d). The surface
+        ones, `log_O`, have mean -log T + bias and variance 1 / (2 eps_s). `rng` is a seed or a
+        NumPy Generator.
         """
         N, T = self.N, self.T
         check_storable(N, T, "Lower N or T, or use draw_lazy.")
@@ -79,7 +89,7 @@ class Ensemble(Frozen):
         return adopt_log_weights(log_M, log_O, self.p)
 
     def draw_lazy(self, rng: Seed = None) -> LazyGrammar:
-        """Draw one grammar from the same law, and store none of it."""
+        """Draw one grammar from the same law, and store none of it. It can have no bias."""
         if self.bias is not None:
             raise ValueError("bias needs stored surface rows: use draw, not draw_lazy")
         key = int(checks.generator(rng).integers(2**63))

@@ -18,7 +18,20 @@ MAX_LENGTH = 10**6  # The most words in a sentence that is drawn.
 
 @dataclass(frozen=True, repr=False)
 class Tree:
-    """One derivation, as flat lists in preorder: a parent, its left subtree, its right subtree."""
+    """The tree of one sentence, as `Forest.tree` and `best_parse` give it.
+
+    It prints in the bracketed form that NLTK reads, and `plot.tree` draws it. Its nodes are listed
+    in preorder: a parent, its left subtree, and then its right subtree.
+
+    Attributes
+    ----------
+    labels
+        The name of the hidden symbol at each node.
+    branches
+        For each node, True if it has two children, and False if it yields a word.
+    words
+        The sentence.
+    """
 
     labels: tuple[str, ...]
     branches: tuple[bool, ...]
@@ -46,6 +59,8 @@ class Tree:
     def spans(self) -> list[tuple[str, int, int]]:
         """(label, start, end) of each node, in preorder. It covers `words[start:end]`.
 
+        Examples
+        --------
         >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
         >>> rlm.best_parse(toy, ["teddy", "sleeps"]).spans()
         [('S', 0, 2), ('NP', 0, 1), ('VP', 1, 2)]
@@ -64,14 +79,25 @@ class Tree:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Forest(Corpus):
-    """A corpus that also has its trees. A sentence of l words has 2 l - 1 nodes.
+    """A corpus that also has the tree of each sentence, as `sample` gives it.
+
+    It has all that a `Corpus` has. A sentence of n words has 2 n - 1 nodes. They are listed in
+    preorder: a parent, its left subtree, and then its right subtree.
 
     Attributes
     ----------
     nodes
-        The hidden symbol at each node, in preorder, as an index into `symbols`.
+        The hidden symbol at each node of each tree in turn, as an index into `symbols`.
     shapes
-        Whether each node branches.
+        For each node, True if it has two children, and False if it yields a word.
+    symbols
+        The names of the grammar's hidden symbols.
+
+    Examples
+    --------
+    >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
+    >>> rlm.sample(toy, 1, length=2, rng=1).tree(0)
+    (S (NP mummy) (VP sings))
     """
 
     nodes: np.ndarray
@@ -102,12 +128,12 @@ class Forest(Corpus):
 
     @cached_property
     def tags(self) -> np.ndarray:
-        """The symbol above each word."""
+        """The hidden symbol just above each word, as an index into `symbols`."""
         return checks.read_only(self.nodes[~self.shapes].astype(np.int64))
 
     @cached_property
     def rules(self) -> np.ndarray:
-        """Rows (a, b, c), one for each branching a -> b c, in preorder."""
+        """A row (a, b, c) of indices into `symbols` for each branching a -> b c, in preorder."""
         return checks.read_only(_rules(self.nodes, self.shapes, self.shapes.sum()))
 
     def select(self, which: Any) -> "Forest":

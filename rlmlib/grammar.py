@@ -15,7 +15,11 @@ from ._helpers.frozen import Frozen
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Grammar(Frozen):
-    """A probabilistic context-free grammar. Symbol 0 starts every sentence.
+    """A probabilistic context-free grammar, with the probability of every rule stored.
+
+    It has N hidden symbols a, b, c, ... and T words B. Symbol 0 starts every sentence. Each symbol
+    then yields two symbols (a -> b c) or one word (a -> B). Each parameter is kept as an attribute,
+    which cannot be edited: use `dataclasses.replace`.
 
     Parameters
     ----------
@@ -79,7 +83,12 @@ class Grammar(Frozen):
         vocabulary: Any = None,
         symbols: Any = None,
     ) -> "Grammar":
-        """Normalise each parent's weights, and keep the raw ones as `log_M` and `log_O`."""
+        """Make a grammar from the logarithms of weights that need not sum to 1.
+
+        `log_M` has shape (N, N, N) and `log_O` has shape (N, T). Each parent's weights are divided
+        by their sum, and the raw ones are kept under those two names. The other parameters are as
+        in `Grammar`.
+        """
         log_M, log_O = checks.array("log_M", log_M), checks.array("log_O", log_O)
         _check_shapes("log_M", log_M, "log_O", log_O)
         return adopt_log_weights(log_M, log_O, p, vocabulary, symbols)
@@ -96,7 +105,7 @@ class Grammar(Frozen):
 
     @property
     def p_by_symbol(self) -> np.ndarray:
-        """p as one number for each symbol."""
+        """The chance that each symbol yields a word, as an array (N,)."""
         return np.full(self.N, self.p)
 
     @property
@@ -110,7 +119,7 @@ class Grammar(Frozen):
         return self._raw["O"][1] if "O" in self._raw else log(self.O)
 
     def rule_probabilities(self) -> tuple[np.ndarray, np.ndarray]:
-        """The probabilities of the rules a -> b c and a -> B, with p included."""
+        """The chances of a -> b c and a -> B, p included, as arrays (N, N, N) and (N, T)."""
         p = self.p_by_symbol
         return (1 - p)[:, None, None] * self.M, p[:, None] * self.O
 

@@ -35,6 +35,8 @@ def random_hierarchy(
     a sparse grammar whose start symbol stands for all of them, with its longer rules cut into
     pairs. See `SparseGrammar.levels`; beyond 1,000 words, `sample` needs `length` or `max_length`.
 
+    Examples
+    --------
     >>> grammar = rlm.random_hierarchy(v=4, m=2, depth=2, rng=1)
     >>> 1 / np.exp(rlm.log_probability(grammar, rlm.sample(grammar, 2, rng=1)))
     array([32., 32.])
@@ -54,11 +56,14 @@ def random_hierarchy(
 
 
 def fixed_depth(grammar: Grammar | SparseGrammar, depth: int) -> SparseGrammar:
-    """The fixed-depth RLM: the deep rules M at every level, and the bottom symbols as words.
+    """A hierarchy that uses a grammar's deep rules at every level: the fixed-depth model.
 
-    It is a hierarchy like those of `random_hierarchy`, with the N symbols as its equally likely
-    classes. The grammar's p and surface rules are not used.
+    Every tree branches `depth` times on the way down, and its `2**depth` bottom symbols are the
+    words. It is a hierarchy like those of `random_hierarchy`, with the grammar's N symbols as its
+    equally likely classes. The grammar's p and surface rules are not used.
 
+    Examples
+    --------
     >>> grammar = rlm.Ensemble(N=4, T=1, eps_d=0.1, eps_s=1).draw(rng=1)
     >>> rlm.sample(rlm.fixed_depth(grammar, depth=2), 1, rng=1).sentences()
     [['S1', 'S2', 'S0', 'S1']]

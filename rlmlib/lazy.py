@@ -54,7 +54,32 @@ class RowStatistics(NamedTuple):
 
 @dataclass(frozen=True)
 class LazyGrammar:
-    """A grammar fixed by `key`, whose memory does not grow with N or T: see `draw_lazy`."""
+    """A random grammar too large to store, whose memory does not grow with N or T.
+
+    Make one with `Ensemble.draw_lazy`. Each weight is worked out when it is needed. `sample` takes
+    it, but exact values, parsing and learning need `to_stored()`.
+
+    Attributes
+    ----------
+    N
+        The number of hidden symbols.
+    T
+        The number of words.
+    eps_d
+        The deep temperature, as in `Ensemble`.
+    eps_s
+        The surface temperature.
+    p
+        The chance that a symbol yields a word rather than two symbols.
+    key
+        A whole number below 2^63, which fixes every weight.
+
+    Examples
+    --------
+    >>> grammar = rlm.Ensemble(N=10**6, T=10**6, eps_d=0.01, eps_s=0.01).draw_lazy(rng=1)
+    >>> len(rlm.sample(grammar, 3, rng=2))
+    3
+    """
 
     N: int
     T: int
@@ -94,7 +119,10 @@ class LazyGrammar:
         return adopt_log_weights(log_M.reshape(N, N, N), log_O, self.p)
 
     def row_statistics(self, symbol: int, *, surface: bool = False) -> RowStatistics:
-        """Entropy and Y of M[symbol], or of O[symbol], at any size.
+        """How uneven one symbol's deep rules are, or with `surface` its rules for words.
+
+        `symbol` is its number. The result has the fields `entropy`, in nats, and `Y`, the sum of
+        the squared probabilities. Their standard deviations are `entropy_error` and `Y_error`.
 
         The heaviest 1,023 rules are enumerated. Each later block counts with its mean, given its
         two ends, and its variance gives the errors.

@@ -17,17 +17,26 @@ from .grammar import Grammar, log, require_stored
 __all__ = ["MAX_LENGTH", "log_partition", "sample"]
 
 MAX_LENGTH = 2000
+"""The greatest `length` that `literal.sample` and `literal.log_partition` take: 2,000 words."""
 
 
 def log_partition(grammar: Grammar, length: int, beta: float = 1.0) -> float:
-    """log Z, summed over every derivation of exactly `length` words from the start symbol."""
+    """The logarithm of Z, the summed weight of all trees of exactly `length` words.
+
+    The weights, and the inverse temperature `beta`, are those of `literal.sample`.
+    """
     return float(partitions(*_weights(grammar, beta), length)[0][-1, 0])
 
 
 def sample(
     grammar: Grammar, n_sentences: int, length: int, beta: float = 1.0, *, rng: Seed = None
 ) -> Forest:
-    """Independent derivations of exactly `length` words, each in proportion to its weight."""
+    """Draw trees of exactly `length` words from the raw weights, with no normalising by parent.
+
+    This is Eq. 2 as the paper writes it. A tree's weight is the product of its rules' raw weights,
+    each to the power `beta`, times p for each word and 1 - p for each branching. The trees are
+    independent, and each is drawn in proportion to its weight.
+    """
     n_sentences = checks.count("n_sentences", n_sentences, low=0)
     deep, surface = _weights(grammar, beta)
     return draw(grammar, n_sentences, deep, surface, *partitions(deep, surface, length), rng)

@@ -25,7 +25,19 @@ __all__ = [
 
 
 def average(runs: pd.DataFrame, by: str | Sequence[str]) -> pd.DataFrame:
-    """One row a point: each numeric column's mean, and its standard error as `<name>_error`."""
+    """The mean of each numeric column of a sweep, with its standard error as `<name>_error`.
+
+    `runs` is a table from `sweep`. The result has a row for each value of the column or columns
+    `by`. The column `grammar` is left out.
+
+    Examples
+    --------
+    >>> runs = rlm.sweep(lambda N, rng: {"y": 2 * N}, {"N": [1, 2]}, 3, progress=False)
+    >>> rlm.scaling.average(runs, "N")
+       N    y  y_error
+    0  1  2.0      0.0
+    1  2  4.0      0.0
+    """
     by = [by] if isinstance(by, str) else list(by)
     columns = [
         name for name in runs.select_dtypes(["number", "bool"]) if name not in [*by, "grammar"]
@@ -44,9 +56,21 @@ def bootstrap(
     n_resamples: int = 200,
     rng: Seed = 0,
 ) -> pd.DataFrame:
-    """Like `average`, for any statistic of a point's grammars.
+    """Like `scaling.average`, for any statistic of the grammars at each point.
 
-    Errors come from resampling the grammars, and are NaN where there is only one.
+    The errors are the scatter over `n_resamples` redraws of the grammars, and are NaN where there
+    is only one.
+
+    Parameters
+    ----------
+    runs
+        A table from `sweep`.
+    by
+        A list of columns. The result has a row for each combination of their values.
+    columns
+        A list of the columns to summarise. Each also gets a column `<name>_error`.
+    statistic
+        A function, such as `binder`, from an array with a row for each grammar to one number.
     """
     rng, rows = checks.generator(rng), []
     for point, group in runs.groupby(list(by)):
@@ -66,8 +90,9 @@ def jackknife(
 ) -> tuple[Any, Any]:
     """Any `statistic` of a whole table, and its standard error: two numbers, or two Series.
 
-    The values of the column `unit` are the independent repeats. They are dealt into at most 20
-    groups, and each group is left out in turn. With one repeat the error is NaN.
+    `statistic` is a function of a table like `runs`. The values of the column `unit` are the
+    independent repeats. They are dealt into at most 20 groups, and each group is left out in turn.
+    With one repeat the error is NaN.
     """
     groups = pd.factorize(runs[unit])[0] % 20
     n, value = groups.max(initial=0) + 1, statistic(runs)
@@ -79,11 +104,14 @@ def jackknife(
 
 
 def share(votes: ArrayLike) -> tuple[float, float]:
-    """The share of yes among independent votes, and its error. A vote may be a fraction, or NaN.
+    """The share of yes among independent votes, and its error.
 
-    If all agree their scatter is zero, which a few votes cannot justify. So the error is the
-    spread of Beta(1 + yes, 1 + no): what they tell of the share, from a flat prior.
+    A vote is True, False or a fraction, and NaN is left out. If all agree their scatter is zero,
+    which a few votes cannot justify. So the error is the standard deviation of Beta(1 + yes, 1 +
+    no): what they tell of the share, from a flat prior.
 
+    Examples
+    --------
     >>> np.round(rlm.scaling.share([True] * 8), 2)
     array([1.  , 0.09])
     """
@@ -100,6 +128,8 @@ def time_to(part: float, time: ArrayLike, change: ArrayLike) -> float:
 
     `change` is the part of its whole way that a quantity has gone at each time.
 
+    Examples
+    --------
     >>> rlm.scaling.time_to(0.5, [0, 10, 20], [0, 0.25, 0.75])
     15.0
     """
@@ -114,10 +144,11 @@ def time_to(part: float, time: ArrayLike, change: ArrayLike) -> float:
 
 
 def crossing(table: pd.DataFrame, x: str, y: str, level: float) -> tuple[float, float]:
-    """The x, and its error, at which y first passes `level` as x falls; NaN if it never does.
+    """The x at which a curve first passes `level` as x falls, and the error of that x.
 
-    Interpolates in log x. The error comes from redrawing y within its `<y>_error`, and is NaN
-    without that column.
+    `x` and `y` name columns of `table`, which holds one curve, as from `scaling.average`. It
+    interpolates in log x, and gives NaN if y never passes. The error comes from redrawing y within
+    its `<y>_error`, and is NaN without that column.
     """
     table = table.sort_values(x, ascending=False)
     log_x = np.log(table[x].to_numpy(float))
@@ -141,7 +172,21 @@ def crossing(table: pd.DataFrame, x: str, y: str, level: float) -> tuple[float, 
 
 
 class Collapse(NamedTuple):
-    """A fitted exponent, its standard error and 95% interval, and the `collapse_quality` there."""
+    """The result of `scaling.fit_collapse`.
+
+    Attributes
+    ----------
+    exponent
+        The exponent that brings the curves closest together.
+    error
+        Its standard error.
+    low
+        The lower end of its 95% interval.
+    high
+        The upper end.
+    quality
+        The `scaling.collapse_quality` at that exponent.
+    """
 
     exponent: float
     error: float
@@ -159,12 +204,23 @@ def collapse_quality(
     size: str = "N",
     window: tuple[float, float] = (-np.inf, np.inf),
 ) -> float:
-    """How far the curves y(x * factor(size)) lie from one another, in units of their errors.
+    """How far curves of different sizes lie from one another, once their x is rescaled.
 
-    Each point whose y is in `window` is compared with every other curve, which continues flat past
-    its ends. The result is the mean squared difference over its variance, taken from
-    `<y>_error`: about 1 for a perfect collapse, and NaN if there is nothing to compare, or no
-    error to compare it with. An error of zero counts as the least of the others.
+    Each point is compared with every other curve, which continues flat past its ends. The result is
+    the mean squared difference over its variance: about 1 for a perfect collapse, and NaN if there
+    is nothing to compare, or no error to compare it with. An error of zero counts as the least of
+    the others.
+
+    Parameters
+    ----------
+    table, x, y
+        A table from `scaling.average`, and the names of two columns. It needs `<y>_error` too.
+    factor
+        A function of the size, such as `np.log`. Each curve is y against `x * factor(size)`.
+    size
+        The column that tells the curves apart.
+    window
+        Only points whose y lies in this range are compared.
     """
     if not (table[f"{y}_error"] > 0).any():
         return np.nan
@@ -182,11 +238,15 @@ def fit_collapse(
     bounds: tuple[float, float] = (-3, 6),
     n_resamples: int = 60,
 ) -> Collapse:
-    """The exponent alpha that best collapses y against x * base(size) ** alpha.
+    """The exponent that best brings curves of different sizes onto one curve.
 
-    The interval is statistical, from redrawing y within its errors. Where the quality is far
-    above 1 the form is wrong, and the interval understates the doubt. Curves whose errors are all
-    zero give the exponent alone. If no exponent inside `bounds` beats both ends, all is NaN.
+    Each is taken as y against `x * base(size) ** exponent`, where `base` is a function such as
+    `np.log`. `table`, `x`, `y`, `size` and `window` are as in `scaling.collapse_quality`.
+
+    The interval is statistical, from redrawing y within its errors `n_resamples` times. Where the
+    quality is far above 1 the form is wrong, and the interval understates the doubt. Curves whose
+    errors are all zero give the exponent alone. If no exponent inside `bounds` beats both ends, all
+    is NaN.
     """
     misfit = _misfit(table, x, y, base, size, window)
 

@@ -21,12 +21,15 @@ MAX_SYMBOLS = 10**6
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SparseGrammar(Frozen):
-    """A grammar in Chomsky normal form, whose time and memory follow its number of rules.
+    """A grammar as a list of rules, whose time and memory follow the number of those.
 
-    Symbol 0 starts every sentence. The rules are kept sorted, with repeats added up and those of
-    probability zero left out. `sample`, `log_probability`, `best_parse`, `surprisal`, `next_word`,
-    `posterior`, `perplexity`, `expected_counts`, `learning.loss`, `learning.em`, `place`,
-    `write_grammar` and `exact` take it. Others need `to_stored()`.
+    As in a `Grammar`, symbol 0 starts every sentence, and each symbol a yields two symbols b and c,
+    or one word B. The rules are kept sorted, with repeats added up and those of probability zero
+    left out. Each parameter is kept as an attribute.
+
+    `sample`, `log_probability`, `best_parse`, `surprisal`, `next_word`, `posterior`, `perplexity`,
+    `expected_counts`, `learning.loss`, `learning.em`, `place`, `write_grammar`, `to_nltk`,
+    `fixed_depth` and the functions of `exact` take it. Others need `to_stored()`.
 
     Parameters
     ----------
@@ -102,7 +105,7 @@ class SparseGrammar(Frozen):
 
     @cached_property
     def O(self) -> csr_array:  # noqa: E743
-        """As for a stored grammar, but as a SciPy sparse array."""
+        """The law of the word B that symbol a yields, `O[a, B]`, as a SciPy sparse array (N, T)."""
         a, B = self.surface_rules.T
         O = csr_array((self.surface_probabilities / self.p_by_symbol[a], (a, B)), (self.N, self.T))
         for part in [O.data, O.indices, O.indptr]:

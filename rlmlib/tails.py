@@ -15,7 +15,12 @@ __all__ = ["exponent", "histogram", "rivals"]
 
 
 def histogram(graphs: Sequence[ArrayLike], bins_per_decade: int = 6) -> pd.DataFrame:
-    """P(d) in bins that widen geometrically: the mean over several graphs, with its error."""
+    """The distribution of degrees, in bins that widen geometrically, as a mean over graphs.
+
+    `graphs` has an array of `degrees` for each graph. The table has a row for each bin that is not
+    empty. `degree` is its centre, `P` is the share of nodes for each whole degree in it, and
+    `P_error` is the standard error over the graphs.
+    """
     degrees = [np.asarray(values) for values in graphs if np.size(values)]
     if not degrees or any(values.ndim != 1 for values in degrees):
         raise ValueError("graphs must be a list of arrays of degrees, such as [degrees(corpus)]")
@@ -31,9 +36,10 @@ def histogram(graphs: Sequence[ArrayLike], bins_per_decade: int = 6) -> pd.DataF
 
 
 def exponent(degrees: ArrayLike, low: int = 5, high: int | None = None) -> float:
-    """The maximum-likelihood gamma of the discrete law d^-gamma, for d from `low` to `high`.
+    """The exponent gamma of the power law that is likeliest to give these degrees.
 
-    It is NaN with fewer than two different degrees there. With no `high`, gamma must exceed 1.
+    The law is discrete, in proportion to d^-gamma for the degrees d from `low` to `high`. The
+    result is NaN with fewer than two different degrees there. With no `high`, gamma must exceed 1.
     """
     tail = _tail(degrees, low, high)
     if len(set(tail)) < 2:
@@ -50,10 +56,10 @@ def exponent(degrees: ArrayLike, low: int = 5, high: int | None = None) -> float
 
 
 def rivals(degrees: ArrayLike, low: int = 5, high: int | None = None) -> dict[str, float]:
-    """Vuong's statistic for a power law against each rival, on degrees from `low` to `high`.
+    """Whether a power law fits the degrees from `low` to `high` better than two other laws.
 
-    Below -2 the rival fits better, and above 2 the power law does. The fits are those of the
-    `powerlaw` package.
+    The keys are "exponential" and "lognormal", and each value is Vuong's statistic. Below -2 that
+    rival fits better, and above 2 the power law does. The fits are those of the `powerlaw` package.
     """
     import powerlaw  # Slow to import.
 

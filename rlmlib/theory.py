@@ -22,12 +22,16 @@ __all__ = [
 
 
 def spread(eps: float) -> float:
-    """The standard deviation of a log-weight at temperature `eps`."""
+    """The standard deviation of a log-weight at the temperature `eps`, which is 1 / sqrt(2 eps)."""
     return log_weight_spread(eps)
 
 
 def heterogeneity(grammar: Grammar) -> tuple[float, float]:
-    """s_d and s_s of Eq. 4, from the raw log-weights."""
+    """How uneven a grammar's raw weights are: the pair (s_d, s_s), for deep and surface rules.
+
+    By Eq. 4, s_d is the mean of `(log_M + 2 log N)^2`, and s_s is that of `(log_O + log T)^2`, for
+    N symbols and T words. With no bias, each is near 1 / (2 eps) at its temperature eps.
+    """
     require_stored(grammar, "heterogeneity")
     s_d = np.mean((grammar.log_M + 2 * math.log(grammar.N)) ** 2)
     s_s = np.mean((grammar.log_O + math.log(grammar.T)) ** 2)
@@ -35,22 +39,46 @@ def heterogeneity(grammar: Grammar) -> tuple[float, float]:
 
 
 def replica_symmetric_entropy(K: int, eps: ArrayLike) -> np.ndarray:
-    """log K - 1 / (4 eps). In Eq. 11 this is H_s|d for K = T, and twice H_d for K = N^2."""
+    """The entropy of one symbol's K rules while they are hot: log K - 1 / (4 eps) nats.
+
+    This is Eq. 11, at the temperature `eps`. With K = T words it predicts `word_given_tag_entropy`.
+    With K = N^2 pairs of hidden symbols it predicts twice `rule_entropy`. It fails in a cold
+    grammar, where it turns negative.
+    """
     return math.log(K) - 1 / (4 * np.asarray(eps))
 
 
 def limit_entropy(x: ArrayLike) -> np.ndarray:
-    """A row's entropy over log K, as K grows at fixed x = eps log K: the random energy model."""
+    """The entropy of one symbol's K rules, over log K, in the limit of large K.
+
+    It is 1 - 1 / (4 x), or 0 below x = 1/4, as in the random energy model. Here x = eps log K stays
+    fixed, for the temperature eps. K is T for surface rules and N^2 for deep ones, so x is x_s or
+    twice x_d.
+
+    Examples
+    --------
+    >>> rlm.theory.limit_entropy([0.1, 0.25, 1])
+    array([0.  , 0.  , 0.75])
+    """
     return np.maximum(1 - 1 / (4 * np.asarray(x)), 0)
 
 
 def limit_coincidence(x: ArrayLike) -> np.ndarray:
-    """Y, the chance that two draws from a row agree, as K grows at fixed x = eps log K."""
+    """Y, the chance that two uses of a symbol pick the same rule, in the limit of many rules.
+
+    It is 1 - 2 sqrt(x), or 0 above x = 1/4. Here x = eps log K, for K rules at the temperature eps,
+    as in `theory.limit_entropy`. `row_coincidence` measures Y.
+    """
     return np.maximum(1 - 2 * np.sqrt(x), 0)
 
 
 def limit_decay(x: ArrayLike) -> np.ndarray:
-    """-log Y over log K, in the same limit. The top weights rule the sum of squares below x = 1."""
+    """The power with which Y falls as the number K of rules grows: the limit of -log Y / log K.
+
+    Y and x = eps log K are as in `theory.limit_coincidence`. The power is 1 - 1 / (2 x) above x =
+    1. Below that the largest weights decide Y, and it is 2 (1 - 1 / sqrt(4 x))^2, down to 0 at x =
+    1/4.
+    """
     x = np.asarray(x)
     return np.where(x > 1, 1 - 1 / (2 * x), 2 * np.maximum(1 - 1 / np.sqrt(4 * x), 0) ** 2)
 
@@ -59,10 +87,13 @@ _LOG_EPS = np.linspace(math.log(1e-5), math.log(1e3), 49)
 
 
 def matching_temperature(K: int, entropy: ArrayLike) -> np.ndarray:
-    """The eps at which rows of K weights have this mean entropy, kept within 1e-5 to 1e3.
+    """The temperature eps at which a symbol's K rules have this `entropy` on average, in nats.
 
-    This places a learned grammar on the phase diagram. Eq. 4 cannot, since the rules that a
-    learner never uses, and so its pseudocount, would decide the answer.
+    K is T for the rules that yield words, and N^2 for those that yield two symbols. The result is
+    kept within 1e-5 to 1e3.
+
+    This is how `place` puts a learned grammar on the phase diagram. Eq. 4 cannot, since the rules
+    that a learner never uses, and so its pseudocount, would decide the answer.
     """
     K = checks.count("K", K, low=2, high=10**9)
     shortfall = np.maximum(math.log(K) - np.asarray(entropy), 1e-300)

@@ -2,11 +2,13 @@
 
 import doctest
 import inspect
+import re
 import tomllib
 from functools import cached_property
 from importlib import import_module, metadata
 from importlib.resources import files
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 
@@ -92,11 +94,20 @@ def test_every_public_name_has_a_docstring():
     assert [name for name, value in public() if not value.__doc__] == []
 
 
+def test_every_docstring_opens_with_a_summary_of_one_line():
+    """The reference's tables show it, up to its first full stop, even that of "Eq."."""
+    summaries = {name: inspect.getdoc(value).split("\n\n")[0] for name, value in public()}
+    listed = [name for name in summaries if name not in PUBLIC]
+    assert [name for name in listed if re.search(r"\n|Eqs?\. ", summaries[name])] == []
+
+
 @pytest.mark.parametrize("name", [name for name, value in public() if ">>>" in str(value.__doc__)])
 def test_the_example_runs(name):
     text = inspect.getdoc(dict(public())[name])
     example = doctest.DocTestParser().get_doctest(text, {"np": np, "rlm": rlm}, name, None, None)
-    assert not doctest.DocTestRunner().run(example).failed
+    failed = doctest.DocTestRunner().run(example).failed
+    plt.close("all")
+    assert not failed
 
 
 def test_the_version_is_the_installed_one():

@@ -24,10 +24,13 @@ _FORMULA = r"^(?=[=+\-@\t\r'])"  # What a spreadsheet would evaluate, and our es
 
 
 def data_path(name: str = "") -> Path:
-    """A file of the data folder: the one beside the notebooks, or else the one installed.
+    """The path of an example or a table in the book's data folder, or with no name, of the folder.
 
-    A table is found by its name alone, in the folder of whichever notebook made it.
+    The folder is the one beside the notebooks, or else the one installed. A table is found by its
+    name alone, in the folder of whichever notebook made it.
 
+    Examples
+    --------
     >>> rlm.data_path("fig3.csv").parent.name
     '1a_surface_transition'
     """
@@ -42,8 +45,10 @@ def data_path(name: str = "") -> Path:
 def write_table(table: pd.DataFrame, path: str | Path, parameters: Mapping[str, Any]) -> None:
     """Write a plain CSV file, and beside it a JSON file with the parameters and the versions.
 
-    Text that a spreadsheet would take for a formula gets a leading apostrophe. If writing fails,
-    as on a full disk, the files that were there stay as they were.
+    `parameters` has the values, by name, that made the table. A named index becomes columns, and
+    numbers keep eight significant digits. Text that a spreadsheet would take for a formula gets a
+    leading apostrophe, which `read_table` removes. If writing fails, as on a full disk, the files
+    that were there stay as they were.
     """
     path = Path(path)
     table = table.reset_index(drop=not any(table.index.names)).infer_objects()

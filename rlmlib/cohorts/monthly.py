@@ -23,7 +23,19 @@ _FUNCTION_WORDS, _DROPPED_WORDS, _LAST_MONTHS = 20, 100, 4
 
 
 def measure(text: Corpus, reference: Corpus | None, common: np.ndarray) -> dict[str, float]:
-    """The measures of one sample. `common` numbers the adults' 20 commonest words."""
+    """The measures that `cohorts.monthly` takes of one sample of speech.
+
+    The result has these keys:
+
+    - `clustering` and `degree`: the word graph's `clustering`, and the mean of its `degrees`.
+    - `length`: the mean length of utterance, in words.
+    - `entropy`: the `surface_entropy` of single words, in nats.
+    - `function words`: the share of the sample's words that are in `common`.
+    - `order agreement`: the `order_agreement` with `reference`, or NaN if there is none.
+
+    `reference` is adult speech. `common` has the adults' 20 commonest words, as indices into
+    `text.vocabulary`.
+    """
     links = degrees(text)
     return {
         "clustering": clustering(text),
@@ -47,10 +59,35 @@ def monthly(
     *,
     progress: bool = True,
 ) -> pd.DataFrame:
-    """A row for each child, speaker, month, size and version: the mean `measure` of its samples.
+    """Measure each month of each child's speech, beside her adult's and two controls.
 
-    The speakers are those of `speakers`. A month with too little speech for a size has no row.
-    The first size gets `n_resamples` samples. The others, and `shuffled` versions, get a quarter.
+    The table has a row for each `corpus`, `child`, `speaker`, `age`, `size` and `version`, and a
+    column for each measure, which is its mean over samples of that size. The speakers are those of
+    `cohorts.speakers`, and the age is the middle of the month. The version is "speech", or for the
+    child and her adult also "shuffled". A month with too little speech for a size has no row.
+
+    Parameters
+    ----------
+    children
+        The list from `cohorts.read`.
+    word_sizes
+        The number of words in a sample, or several such sizes.
+    n_utterances
+        If given, samples of this many utterances are one more size.
+    n_resamples
+        The number of samples of the first size. Other sizes, and shuffled versions, get a quarter.
+    measure
+        A function like `cohorts.measure`.
+
+    Examples
+    --------
+    >>> children, roster = rlm.cohorts.read(rlm.data_path("examples/child"), progress=False)
+    >>> months = rlm.cohorts.monthly(children, word_sizes=20, n_resamples=2, progress=False)
+    >>> months.query("version == 'speech'")[["speaker", "age", "size"]]
+      speaker   age      size
+    1   child  20.5  20 words
+    3   child  24.5  20 words
+    5   child  30.5  20 words
     """
     listed = list(children) if isinstance(children, Iterable) else [children]
     if not all(isinstance(child, Child) for child in listed):
@@ -92,7 +129,12 @@ def monthly(
 
 
 def changes(months: pd.DataFrame, split: float = 24, reach: float = 8) -> pd.Series:
-    """Each speaker's mean in the `reach` months after the age `split`, less that before it."""
+    """Each measure's mean in the `reach` months after the age `split`, less that in those before.
+
+    `months` is a table from `cohorts.monthly`, and `split` is in months. The result is indexed by
+    `corpus`, `child`, `speaker`, `size`, `version` and `measure`. A speaker who lacks either side
+    is left out.
+    """
     if not (isinstance(months, pd.DataFrame) and {*KEYS} <= {*months.columns}):
         raise ValueError(f"months must be a table from cohorts.monthly, with {', '.join(KEYS)}")
     split, reach = checks.number("split", split, low=0), checks.temperature("reach", reach)
@@ -105,12 +147,17 @@ def changes(months: pd.DataFrame, split: float = 24, reach: float = 8) -> pd.Ser
 
 
 def speakers(child: Child, months: float = 1, rng: Seed = 0) -> Iterator[tuple[float, str, Corpus]]:
-    """For each span of `months`: the age at its middle, a speaker, and all that the speaker says.
+    """A child's speech in each span of `months`, beside her adult's and that of two controls.
 
-    The speakers are the `child`, her adult (`mother`), and two controls. `fixed grammar` draws on
-    the utterances of her last four months, to match this span's lengths; it needs a fifth month.
-    `words left out` is her adult, dropping as many uses of the adults' 100 commonest words as
-    brings the mean length nearest to the child's.
+    It yields the age at the middle of a span, the name of a speaker, and a corpus of all that the
+    speaker says in that span. The speakers are:
+
+    - "child".
+    - "mother": her adult, whoever that is.
+    - "fixed grammar": utterances from her last four months, drawn to match this span's lengths. It
+      needs a fifth month.
+    - "words left out": her adult, dropping as many uses of the adults' 100 commonest words as
+      brings the mean length nearest to the child's.
     """
     rng = checks.generator(rng)
     hers, adults = (

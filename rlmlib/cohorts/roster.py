@@ -16,7 +16,21 @@ from .voices import NOBODY, inputs, read_voices
 
 @dataclass(frozen=True)
 class Child:
-    """Her `speech` and her `adult`'s, in order of her age, and the adults of her whole `corpus`."""
+    """One child of a cohort, with the adults that she is compared with, from `cohorts.read`.
+
+    Attributes
+    ----------
+    corpus
+        The name of the corpus that she belongs to.
+    name
+        Her name.
+    speech
+        Her utterances, in order of her age. Those with no age are left out.
+    adult
+        Her adult's utterances in the same recordings, in the same order.
+    adults
+        The utterances of all her corpus's adults, or the `reference` that `cohorts.read` was given.
+    """
 
     corpus: str
     name: str
@@ -49,16 +63,36 @@ def read(
     child: str | Iterable[str] | None = None,
     progress: bool = True,
 ) -> tuple[list[Child], pd.DataFrame]:
-    """The children who can be measured, and a row for everyone, with the reason if she is left out.
+    """Read the transcripts of many children, and account for everyone in them.
 
-    `path` is a folder or a zip archive, with one corpus or several. Archives in that folder are
-    read as if unpacked. Who is one child is decided as in `Corpus.by_child`, and her corpus is the
-    folder that she lies in. `adult` and `child` are as `speaker` and `child` in `read_corpus`.
-    `reference` takes the place of the corpus's adults.
+    It returns a list with a `cohorts.Child` for each child who can be measured, and a table with a
+    row for everyone. Its columns are `corpus`, `child`, `speakers`, `first month`, `last month`,
+    `months`, `words`, `words with no age`, `adult's words` and `left out`. The last gives the
+    reason if she is not in the list.
 
-    With `cache=True` the words are kept in `rlmlib/cohorts` in your own cache folder, which no one
-    else can read. They are used again, without the warnings, until the files or this library
-    change. A folder as `cache` does the same, and is itself cleared of any such copy.
+    Parameters
+    ----------
+    path
+        A folder or a zip archive, with one corpus or several. Archives in that folder are read as
+        if unpacked. Who is one child is decided as in `Corpus.by_child`, and her corpus is the
+        folder that she lies in.
+    adult
+        The adult to compare her with: a code such as "MOT" or a role such as "Mother", or several.
+    reference
+        Adult speech by which to judge word order and common words, in place of her corpus's adults.
+    cache
+        If true, the words are kept in `rlmlib/cohorts` in your own cache folder, which no one else
+        can read. They are used again, without the warnings, until the files or this library change.
+        A folder as `cache` does the same, and is itself cleared of any such copy.
+    child
+        The target child's code or role, or several, where the headers do not say who she is.
+
+    Examples
+    --------
+    >>> children, roster = rlm.cohorts.read(rlm.data_path("examples/child"), progress=False)
+    >>> roster[["first month", "last month", "words"]]
+       first month  last month  words
+    0         20.0        30.0    174
     """
     path = Path(path).expanduser().resolve()
     if not path.exists():

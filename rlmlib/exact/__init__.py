@@ -16,7 +16,8 @@ from .._helpers import checks
 from ..grammar import Grammar
 from ..sparse import AnyGrammar, require_rules
 from .pairs import tag_pairs
-from .usage import MAX_LENGTH, by_symbol, finishing, inside_by_length, total_length, usage
+from .usage import MAX_LENGTH as _MAX_LENGTH
+from .usage import by_symbol, finishing, inside_by_length, total_length, usage
 
 __all__ = [
     "MAX_LENGTH",
@@ -38,9 +39,15 @@ __all__ = [
     "word_given_tag_entropy",
 ]
 
+MAX_LENGTH = _MAX_LENGTH  # Sphinx reads a constant's docstring only where it is assigned.
+"""The greatest `max_length` that the functions of `exact` take: 5,000 words."""
+
 
 def length_probabilities(grammar: AnyGrammar, max_length: int = 1000) -> np.ndarray:
-    """Entry l is the chance of exactly l words. The sum is the chance of passing the cut-off."""
+    """The chance of a sentence of each length, as an array whose entry n is for n words.
+
+    It runs from 0 to `max_length`, so its sum is the chance that `sample` keeps a sentence.
+    """
     require_rules(grammar, "rlmlib.exact")
     max_length = checks.count("max_length", max_length, high=MAX_LENGTH)
     if isinstance(grammar, Grammar) and not np.ndim(grammar.p):
@@ -49,7 +56,16 @@ def length_probabilities(grammar: AnyGrammar, max_length: int = 1000) -> np.ndar
 
 
 def length_distribution(grammar: AnyGrammar, max_length: int = 1000) -> np.ndarray:
-    """Entry l is the share of sampled sentences that have l words."""
+    """The share of sampled sentences of each length, as an array whose entry n is for n words.
+
+    It runs from 0 to `max_length`, and sums to 1, since `sample` redraws longer sentences.
+
+    Examples
+    --------
+    >>> grammar = rlm.Grammar(M=[[[1]]], O=[[1]], p=0.5)
+    >>> rlm.exact.length_distribution(grammar, max_length=2)
+    array([0. , 0.8, 0.2])
+    """
     chances = length_probabilities(grammar, max_length)
     return chances / finishing(chances.sum(), max_length)
 
@@ -57,21 +73,29 @@ def length_distribution(grammar: AnyGrammar, max_length: int = 1000) -> np.ndarr
 def rule_counts(
     grammar: AnyGrammar, max_length: int | None = 1000
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Mean uses per sentence of each rule a -> b c, and of each rule a -> B.
+    """How often a sentence uses each rule on average, as two arrays (N, N, N) and (N, T).
 
-    For a sparse grammar both are SciPy sparse arrays.
+    Entry [a, b, c] of the first is for the rule a -> b c. Entry [a, B] of the second is for the
+    rule by which symbol a yields word B. For a sparse grammar both are SciPy sparse arrays.
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
     """
     branchings, rows, leaves = usage(grammar, max_length)
     return (rows * branchings[:, None]).reshape((grammar.N,) * 3), grammar.O * leaves[:, None]
 
 
 def mean_length(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
-    """The mean number of words in a sampled sentence."""
+    """The mean number of words in a sampled sentence.
+
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
+    """
     return float(usage(grammar, max_length)[2].sum())
 
 
 def symbol_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.ndarray:
-    """pi_a over all nodes."""
+    """Each hidden symbol's share of all the nodes of an endless sample: the paper's pi_a.
+
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
+    """
     branchings, _, leaves = usage(grammar, max_length)
     return _shares(branchings + leaves)
 
@@ -79,11 +103,14 @@ def symbol_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> n
 def symbols_from_children(
     children: ArrayLike, p: float = 0.51, max_length: int = 1000
 ) -> np.ndarray:
-    """`symbol_distribution` from all that it needs of a grammar with one p: N^2 numbers, not N^3.
+    """The `exact.symbol_distribution` of a grammar of N symbols, from N^2 numbers and not N^3.
 
-    `children[a, b]` is in proportion to how often b is a child of a, on either side. Each row may
-    have its own scale. This needs a cut-off.
+    `children[a, b]` is in proportion to how often symbol b is a child of a, on either side. Each
+    row may have its own scale. Every symbol yields a word with the same chance `p`. Sentences of
+    over `max_length` words are left out, and it may not be None.
 
+    Examples
+    --------
     >>> M = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1).M
     >>> rlm.exact.symbols_from_children(M.sum(axis=1) + M.sum(axis=2)).round(2)
     array([0.31, 0.41, 0.29])
@@ -99,13 +126,20 @@ def symbols_from_children(
 
 
 def tag_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.ndarray:
-    """The frequency of each symbol just above a word."""
+    """Each hidden symbol's share of the tags, the nodes just above words, in an endless sample.
+
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
+    """
     return _shares(usage(grammar, max_length)[2])
 
 
 def word_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.ndarray:
-    """pi_B, the frequency of each word.
+    """Each word's share of an endless sample, in the order of the vocabulary: the paper's pi_B.
 
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
+
+    Examples
+    --------
     >>> grammar = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1)
     >>> rlm.exact.word_distribution(grammar).round(2)
     array([0.18, 0.05, 0.37, 0.39])
@@ -114,38 +148,56 @@ def word_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.
 
 
 def surface_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
-    """H_s(1), the entropy of single words.
+    """H_s(1), the entropy of single words in an endless sample, in nats.
 
-    The second argument is a cut-off. It is not the block length k of `rlmlib.surface_entropy`.
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all. It is
+    not a number of adjacent words, like the k of `rlmlib.surface_entropy`: for that, use
+    `block_entropy`.
     """
     return float(entr(word_distribution(grammar, max_length)).sum())
 
 
 def word_given_tag_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
-    """H_s|d: the entropies of the rows of O, weighted by their use."""
+    """H_s|d, the entropy of a word given the hidden symbol just above it, in nats.
+
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
+    """
     return float(tag_distribution(grammar, max_length) @ _row_sums(entr, grammar.O))
 
 
 def tag_given_word_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
-    """H_d|s: the entropy of the symbol above a word, given the word."""
+    """H_d|s, the entropy of the hidden symbol just above a word given that word, in nats.
+
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
+    """
     tags = tag_distribution(grammar, max_length)
     joint = entr(tags).sum() + word_given_tag_entropy(grammar, max_length)
     return float(joint - surface_entropy(grammar, max_length))
 
 
 def rule_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
-    """The H_d of Eq. 11: half the entropy of the two children, given their parent."""
+    """Half the entropy of a symbol's two children given that symbol, in nats.
+
+    This is the H_d of Eq. 11. Sentences of over `max_length` words are left out, as in `sample`.
+    None keeps them all.
+    """
     branchings, rows, _ = usage(grammar, max_length)
     return float(_shares(branchings) @ _row_sums(_entr, rows) / 2)
 
 
 def surface_order(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
-    """P_2 of Eqs. 12-13."""
+    """The order parameter P_2 of an endless sample, as `rlmlib.surface_order` defines it.
+
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
+    """
     return _order(tag_distribution(grammar, max_length), grammar.O)
 
 
 def deep_order(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
-    """Q_2, the twin of P_2 for the rules a -> b c."""
+    """The order parameter Q_2 of an endless sample, as `rlmlib.deep_order` defines it.
+
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
+    """
     branchings, rows, _ = usage(grammar, max_length)
     return _order(_shares(branchings), rows)
 
@@ -182,7 +234,12 @@ def _shares(counts: np.ndarray) -> np.ndarray:
 
 
 def pair_distribution(grammar: AnyGrammar, distance: int = 1) -> np.ndarray:
-    """P[A, B] for two words of one sentence that are `distance` apart, up to 2,000. No cut-off."""
+    """The joint law of two words that are `distance` places apart in one sentence.
+
+    It is an array (T, T) over the grammar's T words, with the earlier word as its row. The pairs
+    are pooled over all places in all sentences, so this is not the law at two given places.
+    `distance` is at most 2,000. No cut-off applies, so sentences must have a finite mean length.
+    """
     require_rules(grammar, "rlmlib.exact")
     distance, T = checks.count("distance", distance, high=2000), grammar.T
     checks.fits_in_memory(f"The law of two words with T={T}", 48 * T * T, "Lower T.")
@@ -194,8 +251,13 @@ def pair_distribution(grammar: AnyGrammar, distance: int = 1) -> np.ndarray:
 
 
 def mutual_information(grammar: AnyGrammar, distance: int = 1) -> float:
-    """What two words share, under their `pair_distribution`. No cut-off.
+    """What a word tells of the one `distance` places later in an endless sample, in nats.
 
+    The pairs are those of `exact.pair_distribution`, with no cut-off. They are pooled over all
+    places in all sentences, so this is not the information between two given places.
+
+    Examples
+    --------
     >>> grammar = rlm.Ensemble(N=10, T=27, eps_d=0.01, eps_s=0.01).draw(rng=1)
     >>> [f"{rlm.exact.mutual_information(grammar, d):.1e}" for d in [1, 10, 100]]
     ['5.2e-02', '1.7e-05', '2.6e-08']

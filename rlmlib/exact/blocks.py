@@ -22,12 +22,15 @@ _MOST_WORDS = 10**7  # Sampled in search of blocks.
 def block_entropy(
     grammar: Grammar, k: int, *, n_blocks: int = 2000, rng: Seed = None
 ) -> tuple[float, float]:
-    """H_s(k) of an endless text with no cut-off, and its standard error, in nats a word.
+    """H_s(k), the entropy of k adjacent words divided by k, for an endless sample of a grammar.
 
-    This is what `surface_entropy(corpus, k)` tends to. Counting is biased unless the text holds
-    far more than T^k words, but here only the mean over `n_blocks` sampled blocks is random.
-    k may be up to 50, and k = 1 is exact.
+    It returns the value and its standard error, in nats. This is what `surface_entropy(corpus, k)`
+    tends to with no cut-off in length. Counting is biased unless the text holds far more than T^k
+    words, for a vocabulary of T. Here each block's probability is exact, and only the mean over
+    `n_blocks` sampled blocks is random. k may be up to 50, and k = 1 is exact.
 
+    Examples
+    --------
     >>> noise = rlm.Ensemble(N=3, T=100, eps_d=np.inf, eps_s=np.inf).draw(rng=1)
     >>> round(rlm.block_entropy(noise, 10, rng=1)[0], 6), round(float(np.log(100)), 6)
     (4.60517, 4.60517)

@@ -34,7 +34,10 @@ Steps = Iterable[tuple[Any, float]]
 
 
 def loss(grammar: AnyGrammar, corpus: Corpus, max_length: int | None = None) -> float:
-    """Minus the log-likelihood in nats a word, conditioned on the cut-off. A break is one word.
+    """Minus the log-likelihood of a corpus, in nats a word.
+
+    If the text was cut off at `max_length` words, give that, and the likelihood is conditioned on
+    it. A break counts as one word.
 
     The ends of sentences cost nats but are not counted as words, so exp(loss) is not the figure by
     which language models are compared. That is `rlmlib.perplexity`. As there, the chance of "<unk>"
@@ -47,7 +50,11 @@ def loss(grammar: AnyGrammar, corpus: Corpus, max_length: int | None = None) -> 
 
 
 def gradient(grammar: Grammar, counts: Counts) -> tuple[np.ndarray, np.ndarray]:
-    """Derivatives of a log-likelihood with respect to the raw log M and log O, from its counts."""
+    """The derivatives of a log-likelihood with respect to a grammar's raw log-weights.
+
+    `counts` comes from `expected_counts`, or is the `counts` of a `saddle_point`. The result is two
+    arrays, with the shapes of `grammar.log_M` and `grammar.log_O`.
+    """
     require_stored(grammar, "gradient")
     layout = Layout(grammar)
     deep, surface, _ = layout.gradients(layout.tallies(counts.M, counts.O))
@@ -64,12 +71,27 @@ def em(
     keep_deep: bool = False,
     progress: bool = True,
 ) -> Steps:
-    """Expectation-maximisation from sentences alone.
+    """Learn from sentences alone by expectation-maximisation, one step at a time.
 
-    The objective is the log-likelihood plus `pseudocount` times the sum of all log M and log O.
-    No step lowers it. A sparse student stays sparse: she has one p a symbol, and the pseudocount
-    goes only to the rules that she has.
+    It yields `(grammar, objective)` for the student as given, and after each of the `steps`. The
+    objective is the log-likelihood in nats, plus `pseudocount` times the sum of the logarithms of
+    all of the grammar's M and O. No step lowers it.
 
+    Parameters
+    ----------
+    student
+        The grammar to start from. If she has one p, the chance of yielding a word, she learns one
+        p, and if she has one a symbol she learns each. A sparse student stays sparse, with one p a
+        symbol.
+    pseudocount
+        Uses that are added to each rule's count. A sparse student adds them only to her own rules.
+    max_length
+        If the text was cut off at this many words, the likelihood is conditioned on that.
+    keep_deep
+        If true, the deep rules M are given rather than learned.
+
+    Examples
+    --------
     >>> grammar = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1)
     >>> text = rlm.sample(grammar, 200, max_length=10, rng=2)
     >>> student = rlm.Ensemble(N=3, T=4, eps_d=5, eps_s=5).draw(rng=3)
@@ -107,9 +129,12 @@ def gradient_flow(
     keep_deep: bool = False,
     progress: bool = True,
 ) -> Steps:
-    """Eqs. 27-28 in the log-weights, for the likelihood of sentences, which is the objective.
+    """Learn from sentences alone by climbing the gradient of their log-likelihood.
 
-    `rate` is k dt for the log-likelihood per word.
+    This is Eqs. 27-28 in the log-weights. It yields `(grammar, log_likelihood)` for the student as
+    given, and after each of the `steps`. A step adds `rate` times the gradient of the
+    log-likelihood per word, so `rate` is the paper's k dt. For p it is at most 0.5. `student`,
+    `max_length` and `keep_deep` are as in `learning.em`, but the student must be stored.
     """
     require_stored(student, "gradient_flow")
     _check_text(student, corpus, max_length)
@@ -135,7 +160,11 @@ def from_tags(
     rate: float = 10.0,
     progress: bool = True,
 ) -> Steps:
-    """The paper's learner: Eqs. 27-28 for the saddle point of Eq. 26, from counts `rho[a, B]`.
+    """The paper's learner, which is told the hidden symbol above each word.
+
+    `rho[a, B]` counts word B under symbol a in a text of `n_sentences` sentences, as `tag_counts`
+    gives. It climbs the log-likelihood of `saddle_point` by Eqs. 27-28. `student`, `steps`, `rate`
+    and what it yields are as in `learning.gradient_flow`.
 
     It takes no cut-off. With one p, a cut-off changes the p that is learned, but not M or O.
     """

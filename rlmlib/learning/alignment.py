@@ -8,12 +8,15 @@ from ..grammar import Grammar, require_stored
 
 
 def align(student: Grammar, teacher: Grammar) -> Grammar:
-    """The student with her symbols reordered, and renamed, to match the teacher's. Symbol 0 stays.
+    """The student's grammar, with her symbols reordered and renamed to match the teacher's.
 
-    The match seeks the largest overlap between their rules, the sum of sqrt(P Q), by a local
-    search. A student's spare symbols come last. The words that she shares with the teacher come
-    first, in the teacher's order. Every sentence keeps its probability.
+    Symbol 0 stays. The match seeks the largest overlap by a local search. That is the sum over
+    rules of sqrt(P Q), where P and Q are a rule's probabilities in the two grammars. A student's
+    spare symbols come last. The words that she shares with the teacher come first, in the teacher's
+    order. Every sentence keeps its probability.
 
+    Examples
+    --------
     >>> teacher = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1)
     >>> swap = [0, 2, 1]
     >>> student = rlm.Grammar(teacher.M[np.ix_(swap, swap, swap)], teacher.O[swap])

@@ -42,11 +42,11 @@ def fit(
     rng: Seed = None,
     progress: bool = True,
 ) -> Grammar:
-    """Learn a grammar of N symbols from sentences alone, a small batch at a time.
+    """Learn a grammar of N hidden symbols from sentences alone, a small batch at a time.
 
     After each round it takes the `perplexity` of the held-out text, and it stops when that no
-    longer improves. The grammar that scored best is returned. From a random guess, it has one p a
-    symbol.
+    longer improves. The grammar that scored best is returned. From a random guess, each symbol
+    learns its own chance p of yielding a word.
 
     Parameters
     ----------

@@ -20,6 +20,8 @@ def order_agreement(corpus: Corpus, reference: Corpus) -> float:
     within sentences score 1/2, and a text with no pair gives NaN. Memorised pairs score as well
     as rules do.
 
+    Examples
+    --------
     >>> adult = rlm.Corpus.from_sentences([["more", "milk"], ["no", "more"]])
     >>> rlm.order_agreement(rlm.Corpus.from_sentences([["no", "more", "tea"]]), adult)
     0.75
@@ -52,6 +54,8 @@ def side_consistency(corpus: Corpus, n_pairs: int = 60) -> float:
     Words in any order give 1/2, whatever their frequencies. With too few pairs, or no word in
     two of them, it is NaN.
 
+    Examples
+    --------
     >>> lines = ["more milk", "more tea", "tea gone", "milk more"]
     >>> rlm.side_consistency(rlm.Corpus.from_sentences(map(str.split, lines)), n_pairs=3)
     0.5

@@ -16,6 +16,8 @@ def shuffle(corpus: Corpus, *, within_sentences: bool = False, rng: Seed = None)
     Word frequencies, sentence lengths, breaks and the positions of dependency links stay. Each
     word takes its part of speech with it.
 
+    Examples
+    --------
     >>> rlm.shuffle(rlm.Corpus.from_sentences([["a", "b", "c"], ["d"]]), rng=2).sentences()
     [['d', 'c', 'a'], ['b']]
     """
@@ -30,7 +32,17 @@ def shuffle(corpus: Corpus, *, within_sentences: bool = False, rng: Seed = None)
 
 
 def subsample(corpus: Corpus, n_words: int, *, rng: Seed = None) -> Corpus:
-    """Exactly `n_words` words: random sentences, none twice, the last one cut short to fit."""
+    """A random part of the corpus that has exactly `n_words` words.
+
+    Sentences are drawn at random, none twice, and the last is cut short to fit. The result has no
+    trees. Most measures change with the amount of text, so compare texts at one size.
+
+    Examples
+    --------
+    >>> text = rlm.Corpus.from_sentences([["a", "b"], ["c", "d"], ["e", "f"]])
+    >>> rlm.subsample(text, 3, rng=1).lengths
+    array([2, 1])
+    """
     require_corpus(corpus)
     n_words = checks.count("n_words", n_words, high=len(corpus.words))
     order = checks.generator(rng).permutation(len(corpus))

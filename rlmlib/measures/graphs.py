@@ -17,8 +17,13 @@ if TYPE_CHECKING:
 
 
 def clustering(corpus: Corpus, directed: bool = False, *, links: str = "adjacent") -> float:
-    """The mean local clustering coefficient, as `networkx.average_clustering`; 0 with no links.
+    """How often two neighbours of a word in the word graph are linked to each other.
 
+    It is the mean local clustering coefficient, from 0 to 1, as `networkx.average_clustering` gives
+    it, and is 0 with no links. The graph, with `directed` and `links`, is that of `to_networkx`.
+
+    Examples
+    --------
     >>> rlm.clustering(rlm.Corpus.from_sentences([["a", "b", "c", "a"], ["d", "e"]]))
     0.6
     """
@@ -29,7 +34,16 @@ def clustering(corpus: Corpus, directed: bool = False, *, links: str = "adjacent
 def degrees(
     corpus: Corpus, direction: str = "undirected", *, links: str = "adjacent"
 ) -> np.ndarray:
-    """The degree of each node. `direction` is "undirected", "in" or "out"."""
+    """The number of links of each node in the word graph, in the order of the vocabulary.
+
+    A word with no link is no node, and is left out. `direction` is "undirected", "in" or "out". The
+    graph, with `links`, is that of `to_networkx`.
+
+    Examples
+    --------
+    >>> rlm.degrees(rlm.Corpus.from_sentences([["a", "b", "c"], ["d"]]))
+    array([1, 2, 1])
+    """
     if direction not in ["undirected", "in", "out"]:
         raise ValueError(f'direction must be "undirected", "in" or "out", not {direction!r}')
     tails, heads, words = _links(corpus, links)
@@ -46,7 +60,19 @@ def degrees(
 
 
 def to_networkx(corpus: Corpus, directed: bool = False, *, links: str = "adjacent") -> "nx.Graph":
-    """The graph with the words themselves as nodes."""
+    """The word graph of a corpus, whose nodes are the words that have a link.
+
+    A link counts once however often it occurs, and no word is linked to itself.
+
+    Parameters
+    ----------
+    directed
+        If true, the links keep their direction.
+    links
+        With "adjacent", a link runs from each word to the next, but never across a sentence's end
+        or a break. With "dependency" it runs from a dependent to its head, which needs a corpus
+        that was read with its syntax.
+    """
     import networkx as nx  # Slow to import, and sweeps do not need it.
 
     tails, heads, words = _links(corpus, links)

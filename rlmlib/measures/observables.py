@@ -61,8 +61,14 @@ def _block_entropy(items: np.ndarray, stretch: np.ndarray, k: int) -> float:
 
 
 def surface_entropy(corpus: Corpus, k: int = 1) -> float:
-    """H_s(k): the entropy of k adjacent words within a sentence, divided by k.
+    """H_s(k), the entropy of k adjacent words divided by k, in nats.
 
+    It counts every run of k words that lies within a sentence and has no break. The count is too
+    low unless the text is long beside the number of different runs. For a grammar,
+    `exact.surface_entropy` and `block_entropy` have no such bias.
+
+    Examples
+    --------
     >>> grammar = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1)
     >>> round(rlm.surface_entropy(rlm.sample(grammar, 200, rng=2), k=2), 2)
     1.18
@@ -72,7 +78,10 @@ def surface_entropy(corpus: Corpus, k: int = 1) -> float:
 
 
 def deep_entropy(forest: Forest, k: int = 1) -> float:
-    """H_d(k): the entropy of k successive hidden symbols in leftmost order, divided by k."""
+    """H_d(k), the entropy of k successive hidden symbols divided by k, in nats.
+
+    The symbols of each tree go in leftmost order: a parent, its left subtree, its right subtree.
+    """
     require_forest(forest, "deep_entropy")
     return _block_entropy(
         forest.nodes, np.repeat(np.arange(len(forest)), 2 * forest.lengths - 1), k
@@ -80,19 +89,29 @@ def deep_entropy(forest: Forest, k: int = 1) -> float:
 
 
 def rule_entropy(forest: Forest) -> float:
-    """The H_d of Eq. 11: half the entropy of the two children, given their parent."""
+    """Half the entropy of a symbol's two children given that symbol, in nats.
+
+    This is the H_d of Eq. 11. `exact.rule_entropy` gives its value for an endless sample.
+    """
     require_forest(forest, "rule_entropy")
     return (_entropy(*forest.rules.T) - _entropy(forest.rules[:, 0])) / 2
 
 
 def word_given_tag_entropy(forest: Forest) -> float:
-    """H_s|d: the entropy of a word, given the symbol above it."""
+    """H_s|d, the entropy of a word given its tag, the hidden symbol just above it, in nats.
+
+    Examples
+    --------
+    >>> grammar = rlm.Ensemble(N=3, T=4, eps_d=0.2, eps_s=0.2).draw(rng=1)
+    >>> round(rlm.word_given_tag_entropy(rlm.sample(grammar, 200, rng=2)), 2)
+    0.56
+    """
     require_forest(forest, "word_given_tag_entropy")
     return _entropy(forest.tags, forest.words) - _entropy(forest.tags)
 
 
 def tag_given_word_entropy(forest: Forest) -> float:
-    """H_d|s: the entropy of the symbol above a word, given the word."""
+    """H_d|s, the entropy of the hidden symbol just above a word given that word, in nats."""
     require_forest(forest, "tag_given_word_entropy")
     return _entropy(forest.tags, forest.words) - _entropy(forest.words)
 
@@ -104,25 +123,46 @@ def _order(K: int, parents: np.ndarray, *children: np.ndarray) -> float:
 
 
 def surface_order(forest: Forest) -> float:
-    """P_2 of Eqs. 12-13, for this one grammar."""
+    """P_2, the order parameter that grows as hidden symbols come to prefer certain words.
+
+    By Eqs. 12-13 it is the sum of `(T f[a, B] - f[a])^2` over the symbols a and the T words B. Here
+    f[a, B] is the share of the text that is word B under symbol a, and f[a] is its sum over B. It
+    would be 0 in an endless text whose symbols used all words equally.
+    """
     require_forest(forest, "surface_order")
     return _order(len(forest.vocabulary), forest.tags, forest.words)
 
 
 def deep_order(forest: Forest) -> float:
-    """Q_2, the twin of P_2 for the rules a -> b c."""
+    """Q_2, the order parameter that grows as hidden symbols come to prefer certain children.
+
+    It is the twin of `surface_order`: the sum of `(N^2 f[a, b, c] - f[a])^2` over all rules a -> b
+    c of the N symbols. Here f[a, b, c] is that rule's share of the branchings, and f[a] is the
+    share whose parent is a.
+    """
     require_forest(forest, "deep_order")
     return _order(len(forest.symbols) ** 2, *forest.rules.T)
 
 
 def rank_frequency(corpus: Corpus) -> np.ndarray:
-    """The frequencies of the words that occur, largest first."""
+    """Each word's share of the text, largest first, for the words that occur.
+
+    Examples
+    --------
+    >>> rlm.rank_frequency(rlm.Corpus.from_sentences([["no", "more", "no", "no"]]))
+    array([0.75, 0.25])
+    """
     require_corpus(corpus)
     return np.sort(_frequencies(corpus.words))[::-1]
 
 
 def mutual_information(corpus: Corpus, distance: int = 1) -> float:
-    """Between two words `distance` apart in a sentence. Shuffled text shows the floor."""
+    """What a word tells of the one `distance` places later in its sentence, in nats.
+
+    The pairs are pooled over all places in all sentences, so this is not the information between
+    two given places. No pair spans a break. A finite text gives too high a value, and the same text
+    after `shuffle` shows that floor.
+    """
     require_corpus(corpus)
     starts = _starts(corpus.stretches(), checks.count("distance", distance))
     if not len(starts):
@@ -132,7 +172,7 @@ def mutual_information(corpus: Corpus, distance: int = 1) -> float:
 
 
 def distinct_rules(forest: Forest, *, surface: bool = False) -> int:
-    """How many different rules a -> b c, or a -> B, the forest uses."""
+    """How many different rules the trees use to branch, or with `surface`, to yield words."""
     return len(_counts(*_uses(forest, surface)))
 
 
@@ -142,7 +182,10 @@ def _uses(forest: Forest, surface: bool) -> tuple[np.ndarray, ...]:
 
 
 def row_coincidence(forest: Forest, *, surface: bool = False) -> float:
-    """Y: how often two uses of a parent pick the same rule, averaged over parents used twice.
+    """Y, the chance that two uses of one hidden symbol pick the same rule.
+
+    It counts the rules that branch, or with `surface` those that yield words, and is the mean over
+    the symbols that use such rules at least twice.
 
     Surface rules do not affect which parents are used, so there the estimate is unbiased at any
     amount of text. A deep rule does, when it leads back to its own parent: that bias fades with N.
@@ -157,10 +200,12 @@ def row_coincidence(forest: Forest, *, surface: bool = False) -> float:
 
 
 def word_coincidence(corpus: Corpus) -> float:
-    """How often two words of different sentences agree: an estimate of the sum of pi_B^2.
+    """The chance that two words from different sentences are the same word.
 
-    Minus its logarithm is the Renyi entropy of order 2. The estimate has no floor, and needs only
-    some multiple of sqrt(T) words. As a ratio of unbiased counts, its bias falls as 1 / sentences.
+    It estimates the sum of the squared word frequencies, and minus its logarithm is the Renyi
+    entropy of order 2. The estimate has no floor, and for T different words it needs only some
+    multiple of sqrt(T) words of text. As a ratio of unbiased counts, its bias falls as 1 /
+    sentences.
     """
     require_corpus(corpus)
     if len(corpus) < 2:
@@ -172,9 +217,10 @@ def word_coincidence(corpus: Corpus) -> float:
 
 
 def moments(frequencies: ArrayLike, size: int | None = None) -> np.ndarray:
-    """Means of the first four powers of size * frequency - 1, for `binder`.
+    """The first four moments of a distribution's departure from an even one, for `binder`.
 
-    The distribution has `size` entries; those not listed are zero.
+    They are the means of the first four powers of `size * frequency - 1`. The distribution has
+    `size` entries, by default one for each of `frequencies`. Those not listed are zero.
     """
     values = checks.array("frequencies", frequencies)
     size = checks.count("size", len(values) if size is None else size, low=max(len(values), 1))
@@ -183,22 +229,32 @@ def moments(frequencies: ArrayLike, size: int | None = None) -> np.ndarray:
 
 
 def word_moments(corpus: Corpus) -> np.ndarray:
-    """`moments` of the word frequencies pi_B, over the whole vocabulary."""
+    """The four `moments` of the words' frequencies, over the whole vocabulary, for `binder`."""
     require_corpus(corpus)
     return moments(_frequencies(corpus.words), len(corpus.vocabulary))
 
 
 def symbol_moments(forest: Forest) -> np.ndarray:
-    """`moments` of the symbol frequencies pi_a. The start symbol, which is special, is left out."""
+    """The four `moments` of the hidden symbols' frequencies among all nodes, for `binder`.
+
+    The start symbol, which is special, is left out.
+    """
     require_forest(forest, "symbol_moments")
     symbols, counts = np.unique(forest.nodes, return_counts=True)
     return moments(counts[symbols > 0] / len(forest.nodes), len(forest.symbols) - 1)
 
 
 def binder(rows: Iterable[Any]) -> float:
-    """The Binder cumulant of Eq. 35, from the `moments` of one or more grammars, pooled.
+    """The Binder cumulant, which tells how far frequencies are from a normal law.
 
-    It is NaN where all frequencies are equal.
+    By Eq. 35 it is 1 - m4 / (3 m2^2), where m2 and m4 are the second and fourth central moments. It
+    is 0 for a normal law, far below 0 if a few frequencies stand out, and NaN if all are equal.
+    `rows` has four `moments` for each grammar, as from `word_moments`, and they are pooled.
+
+    Examples
+    --------
+    >>> round(rlm.binder([rlm.moments([0.5, 0.5, 0, 0])]), 2)
+    0.67
     """
     m1, m2, m3, m4 = np.reshape(list(rows), (-1, 4)).mean(axis=0)
     variance, fourth = m2 - m1**2, m4 - 4 * m3 * m1 + 6 * m2 * m1**2 - 3 * m1**4

@@ -27,25 +27,32 @@ def place(
     n_texts: int = 10_000,
     rng: Seed = None,
 ) -> dict[str, float]:
-    """`x_d` = eps_d log N and `x_s` = eps_s log T, with 90% intervals `x_d_low` to `x_d_high`, ...
+    """Where a grammar or a text lies on the phase diagram.
+
+    The result has the deep temperature `x_d` = eps_d log N and the surface one `x_s` = eps_s log T,
+    for N hidden symbols and T words. Each estimate comes with a 90% interval, under keys such as
+    `x_d_low` and `x_d_high`.
 
     A grammar gets the temperatures whose rows have, on average, the entropy of the rows that it
-    uses in sentences of up to `max_length` words. It may be stored, or sparse with N up to 31,000.
+    uses. A row is one symbol's rules of one kind. The grammar may be stored, or sparse with N up to
+    31,000.
 
     A text is compared with model texts in ten numbers: two on the lengths of sentences, five on
     word frequencies, and three on how often adjacent pairs recur and keep their order. It gets the
-    parameters of the nearest ones, which include `T`, `N` and `alpha`. That is the exponent of a
-    bias towards Zipf's law, from 0.5 to 1.5 in about half of them (all with N T below 500,000), and
-    0 in the rest. It also gets a `fit`.
+    parameters of the nearest ones, so it also has the keys `T`, `N` and `alpha`. That is the
+    exponent of a bias towards Zipf's law, from 0.5 to 1.5 in about half of the model texts (all
+    with N T below 500,000), and 0 in the rest.
 
-    The model texts are spread evenly in the logarithms of x_d (0.001 to
-    10), x_s (0.003 to 10), T (30 to 100,000) and N (5 to 1,000), so an interval that fills such a
-    range says that the text cannot tell. `fit` is the share of model texts that are further from
-    the others than this one is. Below 0.01 the model does not speak like this anywhere, and the
-    intervals mean little.
+    The model texts are spread evenly in the logarithms of x_d (0.001 to 10), x_s (0.003 to 10), T
+    (30 to 100,000) and N (5 to 1,000), so an interval that fills such a range says that the text
+    cannot tell. The key `fit` is the share of model texts that are further from the others than
+    this one is. Below 0.01 the model does not speak like this anywhere, and the intervals mean
+    little.
 
     Parameters
     ----------
+    max_length
+        For a grammar: its rules are weighted by their use in sentences of up to this many words.
     N
         For a text: the number of hidden symbols, if it is known.
     n_words, rng

@@ -30,15 +30,22 @@ class Counts(NamedTuple):
 
 
 def log_probability(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") -> np.ndarray:
-    """One value a sentence, summed over its trees, and not conditioned on a cut-off.
+    """The natural logarithm of each sentence's probability, summed over all of its trees.
 
-    An impossible sentence gives -inf. The time grows as the cube of a sentence's length, and one
-    of more than 2,000 words is refused, except by a hierarchy, whose time is linear. A word that
-    the grammar lacks is refused too, unless `unknown` is "any": it is then scored as any word,
-    like a break. Otherwise a grammar that has the word "<unk>" reads it as that. Either way
-    the value is the chance of *a* new word there, not of that word, so it does not depend on the
-    other sentences. To compare grammars with different words, use `perplexity`.
+    An impossible sentence gives -inf. The value is not conditioned on a cut-off in length. The time
+    grows as the cube of a sentence's length, and one of more than 2,000 words is refused, except by
+    a hierarchy, whose time is linear.
 
+    Parameters
+    ----------
+    unknown
+        With "any", a word that the grammar lacks is scored as any word, like a break. With "error"
+        it is refused, unless the grammar has the word "<unk>" to read it as. Either way the value
+        is the chance of *a* new word there, not of that word, so it does not depend on the other
+        sentences. To compare grammars with different words, use `perplexity`.
+
+    Examples
+    --------
     >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
     >>> np.exp(rlm.log_probability(toy, rlm.Corpus.from_sentences([["teddy", "sleeps"]])))
     array([0.03])
@@ -51,9 +58,11 @@ def log_probability(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "erro
 
 
 def perplexity(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") -> float:
-    """exp of the mean surprisal of a token, as n-gram models are scored.
+    """The number of equally likely tokens that would be as hard to guess as the next one is.
 
-    Each word and each sentence's end is a token. So is a break, which costs little.
+    It is exp of the mean surprisal of a token, as n-gram models are scored, so lower is better.
+    Each word and each sentence's end is a token. So is a break, which costs little. `unknown` is as
+    in `log_probability`.
 
     "<unk>" says that a word is new, but not which it is. So its chance is shared equally among the
     different words of this corpus that the grammar lacks, and so is that of any word under
@@ -61,6 +70,8 @@ def perplexity(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") -
     is written in the text is a word like any other. With no new words, this is exp of the mean of
     `surprisal`.
 
+    Examples
+    --------
     >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
     >>> round(rlm.perplexity(toy, rlm.Corpus.from_sentences([["teddy", "sleeps"]])) ** -3, 2)
     0.03
@@ -75,9 +86,19 @@ def perplexity(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") -
 
 
 def expected_counts(grammar: AnyGrammar, corpus: Corpus) -> Counts:
-    """Inside-outside, summed over the corpus. An impossible sentence adds no counts.
+    """How often the corpus used each rule, on average over the trees that could lie behind it.
 
-    For a sparse grammar the counts are SciPy sparse arrays.
+    This is the inside-outside algorithm. The result has the corpus's `log_likelihood` in nats, and
+    two arrays: `M[a, b, c]` counts the rule a -> b c, and `O[a, B]` the rule by which symbol a
+    yields word B. For a sparse grammar they are SciPy sparse arrays. An impossible sentence adds no
+    counts.
+
+    Examples
+    --------
+    >>> grammar = rlm.Grammar(M=[[[1]]], O=[[0.25, 0.75]], p=0.8, vocabulary=["ba", "da"])
+    >>> counts = rlm.expected_counts(grammar, rlm.Corpus.from_sentences([["da", "ba", "da"]]))
+    >>> counts.M.round(2), counts.O.round(2)
+    (array([[[2.]]]), array([[1., 2.]]))
     """
     require_rules(grammar, "Parsing")
     require_corpus(corpus)
@@ -89,10 +110,12 @@ def expected_counts(grammar: AnyGrammar, corpus: Corpus) -> Counts:
 
 
 def best_parse(grammar: AnyGrammar, sentence: list[str], *, unknown: str = "error") -> Tree:
-    """The most probable derivation of a list of words. `None` stands for an unknown word.
+    """The most probable tree of a list of words, in which `None` stands for any word.
 
-    `unknown` is as in `log_probability`.
+    With `unknown="any"`, a word that the grammar lacks is scored as any word, and is no error.
 
+    Examples
+    --------
     >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
     >>> rlm.best_parse(toy, ["teddy", "sleeps"])
     (S (NP teddy) (VP sleeps))

@@ -25,6 +25,8 @@ def surprisal(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") ->
     If some of a grammar's trees never end, as for p below 1/2, the chances are those among the
     trees that do. The sum then lacks the surprisal of ending at all.
 
+    Examples
+    --------
     >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
     >>> np.exp(-rlm.surprisal(toy, rlm.Corpus.from_sentences([["teddy", "sleeps"]]))).round(2)
     array([0.18, 0.21, 0.8 ])
@@ -44,14 +46,19 @@ def surprisal(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") ->
 def next_word(
     grammar: AnyGrammar, corpus: Corpus, length: int = 32, *, unknown: str = "error"
 ) -> np.ndarray:
-    """The law of each token given those before it: an array (sentences, length, T + 1).
+    """The law of each token given those before it, as an array (sentences, length, T + 1).
 
-    Row k is the law of token k of `to_tokens`. Its columns are the grammar's words, and then the
-    end. Rows are zero past a sentence's end, and after words that the grammar cannot say. Nothing
-    is conditioned on a cut-off, so sample with a `max_length` that rejects nothing: a sentence of
-    any length is taken here, and only its start is read. `unknown` is as in `log_probability`.
-    As in `surprisal`, only trees that end are counted, so every other row sums to 1.
+    Row k of a sentence is the law of its token k in `to_tokens`, for the first `length` tokens. The
+    columns are the grammar's T words, and then the end. Rows are zero past a sentence's end, and
+    after words that the grammar cannot say. As in `surprisal`, only trees that end are counted, so
+    every other row sums to 1.
 
+    Nothing is conditioned on a cut-off, so sample with a `max_length` that rejects nothing: a
+    sentence of any length is taken here, and only its start is read. `unknown` is as in
+    `log_probability`.
+
+    Examples
+    --------
     >>> grammar = rlm.Grammar(M=[[[1]]], O=[[0.25, 0.75]], p=0.8, vocabulary=["ba", "da"])
     >>> rlm.next_word(grammar, rlm.Corpus.from_sentences([["da"]]), length=3).round(2)
     array([[[0.25, 0.75, 0.  ],
@@ -85,9 +92,10 @@ def to_tokens(
     vocabulary: Sequence[str] | None = None,
     unknown: int | None = None,
 ) -> np.ndarray:
-    """An array (sentences, length) of integers: the words, T for the end, and then -1.
+    """A corpus as an array (sentences, length) of integers, on which a network can train.
 
-    A longer sentence is cut, and has no end. PyTorch and JAX take the array as it is.
+    A row has the numbers of a sentence's words, from 0 to T - 1, then T for its end, and then -1 as
+    padding. A longer sentence is cut, and has no end. PyTorch and JAX take the array as it is.
 
     Parameters
     ----------
@@ -127,9 +135,12 @@ def from_tokens(
 ) -> Corpus:
     """The inverse of `to_tokens`: a corpus from an array (sentences, length) of integers.
 
-    A sentence stops at its first T (the end) or -1, and otherwise fills its row. What follows the
-    end is ignored. The token `unknown` becomes a break.
+    The tokens 0 to T - 1 are the T words of `vocabulary`. A sentence stops at its first T (the end)
+    or -1, and otherwise fills its row. What follows the end is ignored. The token `unknown` becomes
+    a break.
 
+    Examples
+    --------
     >>> rlm.from_tokens([[0, 2, -1], [0, 1, 0]], ["no", "more"]).sentences()
     [['no'], ['no', 'more', 'no']]
     """

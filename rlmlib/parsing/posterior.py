@@ -25,9 +25,21 @@ def posterior(
     noise: float = 0.0,
     unknown: str = "error",
 ) -> "Posterior":
-    """The exact law of the hidden symbols, the hidden words and the trees, given the sentences.
+    """What a listener who knows the grammar can tell of the trees behind some sentences.
 
-    A *place* is a word or a break. A sentence that the grammar cannot produce is an error.
+    A *place* is a word or a break. With N hidden symbols and T words, the `Posterior` that is
+    returned gives these, all exactly:
+
+    - `tags`, an array (places, N): the law of the symbol just above each place.
+    - `words`, an array (places, T): the law of each place's word, given all the other places.
+    - `spans(i)`: the chance that each symbol covers each run of places in sentence i. `plot.spans`
+      draws it.
+    - `level(d)`, for a hierarchy: the law of each symbol d levels below the root.
+    - `sample(rng)`: a `Forest` with one tree for each sentence, drawn from its law.
+    - `log_probability`: for each sentence, that of what was heard.
+    - `offsets`: where each sentence's places begin in `tags` and `words`.
+
+    A sentence that the grammar cannot produce is an error.
 
     Parameters
     ----------
@@ -46,19 +58,25 @@ def posterior(
     >>> heard = rlm.posterior(toy, rlm.Corpus.from_sentences([[None, "sleeps"]]))
     >>> [toy.symbols[a] for a in heard.tags.argmax(axis=1)]
     ['NP', 'VP']
+    >>> heard.spans(0).sum(axis=2).round(2)  # The chance of a phrase from [start, end].
+    array([[0., 1., 1.],
+           [0., 0., 1.]])
     """
     return Posterior(grammar, corpus, hidden, noise, unknown)
 
 
 class Posterior(Frozen):
-    """What `posterior` returns. Its large arrays are made when they are asked for.
+    """The law of the hidden symbols, words and trees behind some sentences.
+
+    Make one with `posterior`. A *place* is a word or a break, and the grammar has N hidden symbols
+    and T words. The large arrays are made when they are asked for.
 
     Attributes
     ----------
     log_probability
-        For each sentence, that of what was heard of it.
+        For each sentence, the natural logarithm of the probability of what was heard of it.
     offsets
-        Sentence i has the places from `offsets[i]` to `offsets[i + 1]`.
+        Sentence i has the rows `offsets[i]:offsets[i + 1]` of `tags` and `words`.
     """
 
     def __init__(
@@ -102,7 +120,7 @@ class Posterior(Frozen):
 
     @cached_property
     def tags(self) -> np.ndarray:
-        """(places, N): the law of the symbol above each place."""
+        """The law of the symbol just above each place, as an array (places, N)."""
         if len(self._speaking) == self._grammar.N:
             return self._tags
         _check_room("tags", len(self._tags) * self._grammar.N)
@@ -114,14 +132,19 @@ class Posterior(Frozen):
 
     @cached_property
     def words(self) -> np.ndarray:
-        """(places, T): the law of each place's word, given what was heard at all the others."""
+        """The law of each place's word, given what was heard at all the others: (places, T)."""
         if getattr(self._grammar, "_layers", None):
             return self._around
         _check_room("words", len(self._around) * self._grammar.T)
         return read_only(self._around @ self._grammar.O[self._speaking])
 
     def spans(self, i: int) -> np.ndarray:
-        """(l, l + 1, N): [j, k, a] is the chance that a covers places j to k - 1 of sentence i."""
+        """The chance that each symbol covers each run of places in sentence i.
+
+        For n places it is an array (n, n + 1, N). Entry [j, k, a] is the chance that symbol a grew
+        into exactly the places j to k - 1. Its sum over a is the chance that they are a phrase,
+        which `plot.spans` draws.
+        """
         n = len(self.log_probability)
         i = checks.count("i", i, -n, n - 1) % n
         words = self._heard[self.offsets[i] : self.offsets[i + 1]]
@@ -130,10 +153,11 @@ class Posterior(Frozen):
         return self._parser().spans(words)[:-1]
 
     def level(self, d: int) -> np.ndarray:
-        """Of a hierarchy, (sentences, branching**d, v): the law of each symbol of level d.
+        """For a hierarchy, the law of each symbol that lies d levels below the root.
 
-        Level 0 is the class, and has `n_classes` columns. The last level is the words as they
-        were said, given all that was heard.
+        It is an array (sentences, `branching**d`, v), where v is the number of symbols in a level.
+        Level 0 is the class, and has `n_classes` columns. The last level is the words as they were
+        said, given all that was heard.
         """
         layers = require_layers(self._grammar, "level")
         d = checks.count("d", d, 0, layers.depth)
@@ -141,7 +165,7 @@ class Posterior(Frozen):
         return self._levels[d] if self._levels else np.empty(shape)
 
     def sample(self, rng: Seed = None) -> Forest:
-        """One tree for each sentence, with its hidden and its noisy words as they were said."""
+        """Draw a tree for each sentence, with the words said at its hidden or noisy places."""
         grammar, parser, rng = self._grammar, self._parser(), checks.generator(rng)
         starts = 2 * self.offsets - np.arange(len(self.offsets))
         nodes, shapes = np.empty(starts[-1], np.int32), np.empty(starts[-1], bool)

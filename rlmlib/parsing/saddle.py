@@ -26,21 +26,7 @@ _BARRIERS = [1, 1e-2, 1e-4, 1e-6]
 
 @dataclass(frozen=True, eq=False)
 class SaddlePoint:
-    """The result of `saddle_point`.
-
-    Attributes
-    ----------
-    log_likelihood
-        An upper bound on the exact value of Eq. 17.
-    residual
-        The largest imbalance left in the saddle-point equations, per word.
-    field
-        The real field lambda[a, B] of Eq. 25: -inf where the count is zero.
-    shifted
-        The grammar with that field, normalised again. Its mean counts are the observed ones.
-    counts
-        The rule counts of that grammar, which `learning.gradient` turns into Eqs. 27-28.
-    """
+    """The result of `saddle_point`, which describes its fields."""
 
     log_likelihood: float
     residual: float
@@ -50,7 +36,10 @@ class SaddlePoint:
 
 
 def tag_counts(forest: Forest) -> np.ndarray:
-    """rho[a, B] of Eq. 19: how often word B stands under symbol a."""
+    """How often each word B stands under each hidden symbol a, as an array `rho[a, B]`.
+
+    This is rho of Eq. 19, from which `learning.from_tags` learns.
+    """
     require_forest(forest, "tag_counts")
     N, T = len(forest.symbols), len(forest.vocabulary)
     checks.fits_in_memory(f"An array of N={N} by T={T} counts", 8 * N * T, "Lower N or T.")
@@ -58,7 +47,18 @@ def tag_counts(forest: Forest) -> np.ndarray:
 
 
 def saddle_point(grammar: Grammar, rho: ArrayLike, n_sentences: int) -> SaddlePoint:
-    """Evaluate Eq. 26 for the counts `rho[a, B]` of a text of `n_sentences` sentences."""
+    """The paper's approximate likelihood of a text, from counts of its words and their tags.
+
+    It evaluates Eq. 26 for a text of `n_sentences` sentences, in which word B stands `rho[a, B]`
+    times under symbol a, as `tag_counts` gives. The result has these fields:
+
+    - `log_likelihood`: an upper bound on the exact value of Eq. 17, in nats.
+    - `residual`: the largest imbalance left in the saddle-point equations, per word.
+    - `field`: the real field lambda[a, B] of Eq. 25, which is -inf where the count is zero.
+    - `shifted`: the grammar with that field, normalised again. Its mean counts are the observed
+      ones.
+    - `counts`: the rule counts of that grammar, which `learning.gradient` turns into Eqs. 27-28.
+    """
     require_stored(grammar, "saddle_point")
     rho, m = checks.array("rho", rho), checks.count("n_sentences", n_sentences)
     if rho.shape != grammar.O.shape or not (np.isfinite(rho) & (rho >= 0)).all():

@@ -29,7 +29,7 @@ __all__ = [
 ]
 
 MARKERS = "osD^vP<X>*"
-"""The markers of successive curves."""
+"""A string of Matplotlib's markers, one for each successive curve."""
 
 LABELS = {
     "N": "hidden symbols $N$",
@@ -43,7 +43,7 @@ LABELS = {
     "x_d": r"deep temperature $x_d = \tilde\epsilon_d \log N$",
     "x_s": r"surface temperature $x_s = \tilde\epsilon_s \log T$",
 }
-"""The words and the paper's symbol for a column, as an axis or legend shows it. Add your own."""
+"""A dict from a column's name to its label on an axis or legend, to which you may add."""
 
 # Matplotlib takes each character from the first family of a list that has it.
 _FALLBACKS = (
@@ -96,7 +96,10 @@ def literal(text: Any) -> str:
 
 
 def panels(columns: int, rows: int = 1, **options: Any) -> np.ndarray:
-    """A flat array of lettered axes in a new figure."""
+    """A new figure with a grid of lettered axes, which are returned as a flat array.
+
+    `options`, such as `figsize` or `sharey`, go to Matplotlib's `subplots`.
+    """
     options.setdefault("figsize", (3.7 * columns, 3.2 * rows))
     axes = plt.subplots(rows, columns, squeeze=False, **options)[1].ravel()
     for ax, letter in zip(axes, ascii_lowercase):
@@ -105,7 +108,7 @@ def panels(columns: int, rows: int = 1, **options: Any) -> np.ndarray:
 
 
 def colours(n: int) -> np.ndarray:
-    """A sequential palette that colour-blind readers can tell apart."""
+    """A sequence of n colours that colour-blind readers can tell apart, as rows of RGBA."""
     return plt.colormaps["viridis"](np.linspace(0, 0.85, n))
 
 
@@ -121,7 +124,10 @@ def curves(
     ax: Axes | None = None,
     **settings: Any,
 ) -> Axes:
-    """Plot y against x with standard errors, one curve for each value of `by`.
+    """Plot column y against column x with standard errors, one curve for each value of column `by`.
+
+    It draws on `ax`, or in a new figure, and returns the axes. Their labels come from
+    `plot.LABELS`.
 
     Parameters
     ----------
@@ -134,6 +140,11 @@ def curves(
         A column to draw dotted with open markers, such as the value for shuffled words.
     settings
         Passed to `ax.set`. The x axis is logarithmic unless `xscale` says otherwise.
+
+    Examples
+    --------
+    >>> runs = rlm.sweep(lambda x, rng: {"y": x + rng.normal()}, {"x": [1, 10]}, 5, progress=False)
+    >>> ax = rlm.plot.curves(runs, "x", "y", ylabel="a noisy copy of x")
     """
     ax = ax or plt.subplots()[1]
     apart = [by] if by else []
@@ -160,7 +171,7 @@ def curves(
 
 
 def theory(x: Any, y: Any, *, ax: Axes) -> None:
-    """A dashed black line that leaves the axis limits to the data."""
+    """Draw the values y against x as a dashed black line, keeping the limits of `ax`."""
     limits = {"xlim": ax.get_xlim(), "ylim": ax.get_ylim()}
     ax.plot(x, y, "k--", linewidth=1, zorder=3)
     ax.set(**limits)
@@ -169,7 +180,11 @@ def theory(x: Any, y: Any, *, ax: Axes) -> None:
 def heatmap(
     table: pd.DataFrame, x: str, y: str, z: str, label: str, *, ax: Axes | None = None, **style: Any
 ) -> Axes:
-    """The mean of z over a grid of x and y, on logarithmic axes."""
+    """Draw the mean of column z over a grid of the columns x and y, on logarithmic axes.
+
+    `label` names the colour bar, and `style`, such as `cmap` or `vmin`, goes to Matplotlib's
+    `pcolormesh`. It draws on `ax`, or in a new figure, and returns the axes.
+    """
     ax = ax or plt.subplots()[1]
     grid = table.pivot_table(z, index=y, columns=x)
 

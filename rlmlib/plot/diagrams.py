@@ -17,7 +17,16 @@ _SIZE = 9  # Of the names in a tree or graph, in points.
 
 
 def tree(derivation: Any, *, ax: Axes | None = None) -> Axes:
-    """Draw a `Tree`, with its words along the bottom. The type shrinks if `ax` is too small."""
+    """Draw a `Tree`, with its words along the bottom.
+
+    It draws on `ax`, or in a new figure, and returns the axes. The type shrinks if they are too
+    small.
+
+    Examples
+    --------
+    >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
+    >>> ax = rlm.plot.tree(rlm.best_parse(toy, ["teddy", "sleeps"]))
+    """
     tags = [tag for tag, branches in zip(derivation.labels, derivation.branches) if not branches]
     least = max(map(_width, set(derivation.labels))) / 2  # A phrase has two words' room or more.
     widths = np.array([max(least, *map(_width, pair)) for pair in zip(derivation.words, tags)])
@@ -56,7 +65,11 @@ def graph(
     n_labels: int = 30,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draw a networkx graph, naming the `n_labels` nodes of highest degree."""
+    """Draw a graph, as from `to_networkx`, naming the `n_labels` nodes that have most links.
+
+    `positions` gives each node's (x, y), which by default come from a spring layout. It draws on
+    `ax`, or in a new figure, and returns the axes.
+    """
     ax = ax or plt.subplots()[1]
     positions = positions or nx.spring_layout(network, seed=0, k=0.9, iterations=200)
     named = sorted(network, key=network.degree, reverse=True)[:n_labels]

@@ -43,6 +43,7 @@ def read_corpus(
     """Read a CHAT (.cha), CoNLL-U (.conllu) or text (.txt) file, or all of those below a folder.
 
     A .zip archive reads like the folder inside it, and is not unpacked.
+
     Retracings, fillers, unspoken words and punctuation are left out, and `xxx` becomes a break.
     `corpus.dropped` counts them. A broken utterance is skipped, with a `ReadWarning`.
 

@@ -46,14 +46,25 @@ def read_grammar(
 def read_grammar(
     path: str | Path, start: str | None = None, *, encoding: str | None = None, sparse: bool = False
 ) -> AnyGrammar:
-    """Read a PCFG. As in NLTK, the first rule's parent starts, unless `%start` or `start` says so.
+    """Read a probabilistic context-free grammar from a text file.
 
-    Rules may have no probabilities, or a weight in front, as in `3 NP -> the ball`.
-    Long, unit and empty rules are converted to Chomsky normal form, which keeps every sentence's
-    probability. It may add symbols. A unit rule's child leaves the tree there, and leaves `symbols`
-    if it stands nowhere else. Words are kept as written.
-    `encoding` is as in `read_corpus`. With `sparse`, the result is a `SparseGrammar`, which suits
-    more than a few hundred symbols.
+    Its lines are NLTK's, such as `NP -> Det N [0.7] | 'fish' [0.3]`. Rules may also have no
+    probabilities, or a weight in front, as in `3 NP -> the ball`. Words are kept as written.
+
+    Long, unit and empty rules are converted to Chomsky normal form, in which a symbol yields two
+    symbols or one word. That keeps every sentence's probability, and may add symbols. The child of
+    a unit rule, such as `S -> VP`, leaves the tree there, and leaves `symbols` if it stands nowhere
+    else.
+
+    Parameters
+    ----------
+    start
+        The start symbol. By default it is the one on a `%start` line, or else the first rule's
+        parent. With weights in front, a ROOT or TOP that stands above that parent starts instead.
+    encoding
+        As in `read_corpus`.
+    sparse
+        If true, the result is a `SparseGrammar`, which suits more than a few hundred symbols.
 
     Examples
     --------

@@ -27,7 +27,7 @@ def sample(
     length: int | None = None,
     rng: Seed = None,
 ) -> Forest:
-    """Draw independent sentences, each grown from the start symbol.
+    """Draw independent sentences with their trees, each grown from the start symbol.
 
     Parameters
     ----------

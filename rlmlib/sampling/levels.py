@@ -9,11 +9,14 @@ from ..sparse import SparseGrammar, require_layers
 
 
 def sample_levels(hierarchy: SparseGrammar, n_sentences: int, rng: Seed = None) -> list[np.ndarray]:
-    """Draw trees of a hierarchy as an array (sentences, branching**d) for each level d.
+    """Draw trees of a hierarchy, as an array (sentences, `branching**d`) for each level d.
 
-    The first holds the classes and the last the words, which `from_tokens` makes into a corpus.
-    Each level's symbols are numbered from 0. The draws are not those of `sample`.
+    `hierarchy` comes from `random_hierarchy` or `fixed_depth`. The first array holds the classes,
+    and the last the words, which `from_tokens` makes into a corpus. Each level's symbols are
+    numbered from 0. The draws are not those of `sample`.
 
+    Examples
+    --------
     >>> rlm.sample_levels(rlm.random_hierarchy(v=4, m=2, depth=2, rng=1), 1, rng=2)
     [array([[3]]), array([[1, 1]]), array([[0, 3, 0, 3]])]
     """

@@ -42,8 +42,10 @@ def sweep(
     progress: bool = True,
     digits: int | None = None,
 ) -> pd.DataFrame:
-    """Call `measure(**point, rng=...)` `n_grammars` times at each point: one table row a call.
+    """Repeat a measurement at each point of a grid, and gather the results in a table.
 
+    It calls `measure(**point, rng=...)` `n_grammars` times at each point. Each call gives a row,
+    with the point's values, the number of the repeat in the column `grammar`, and the results.
     A row's `rng` depends only on `seed`, the point's values and the row's `grammar` number, so
     neither the other points nor the workers can change it.
 

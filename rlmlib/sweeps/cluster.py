@@ -11,7 +11,10 @@ from typing import Any
 
 
 class SweepError(RuntimeError):
-    """`measure` failed. The message names the point, and `__cause__` is the original error."""
+    """A `sweep` could not finish.
+
+    If its `measure` failed, the message names the point, and `__cause__` is the original error.
+    """
 
 
 def run_on_cluster(
