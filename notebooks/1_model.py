@@ -232,7 +232,10 @@ parent, left, right = (tiny.symbols.index(label) for label in tree.labels)
 first, second = (tiny.vocabulary.index(word) for word in tree.words)
 energy = -np.log(tiny.M[parent, left, right] * tiny.O[left, first] * tiny.O[right, second])
 expected = len(forest) * (1 - tiny.p) * tiny.p**2 * np.exp(-energy)
-print(f"Eq. 2 expects {expected:.0f} ± {expected**0.5:.0f} of this tree. We drew {trees[tree]}.")
+print(
+    f"Eq. 2 expects {expected:.0f} of this tree, with a standard deviation of {expected**0.5:.0f}."
+)
+print(f"We drew {trees[tree]}.")
 
 # %% [markdown]
 # ### Why the weights are lognormal

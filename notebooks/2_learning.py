@@ -343,8 +343,8 @@ print(f"One sentence has the log-probability {by_hand:.6f}. The library gives {b
 #
 # - Our students are small, know all the words in advance, and hear their whole text at every step.
 # - The order of the two stages is the same from hotter and cooler starts, but their timing is not.
-# - We first judged the wait by the number of steps, and called the sketch refuted. We added the three
-#   clocks and the small steps after seeing that the model's own transition fails the same test.
+# - We chose the three clocks and the small steps after seeing the results. The number of steps alone
+#   would seem to refute the sketch, but the model's own transition fails that test too.
 #
 # [The audit](8c_audit_learning.ipynb) has other starts and other entropies, tests Eq. 29, and shows
 # that with 10,000 sentences every EM student comes within 1% of her teacher's loss.

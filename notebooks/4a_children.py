@@ -148,8 +148,8 @@ results.finding("Peter's change, and the controls'", changes, np.nan, say=captio
 
 # %% [markdown]
 # His clustering peaks and then falls back, so its mean rise is small. The controls start far lower
-# than he does, and rise as much. They give half or more of his rise in degree. The articles are the
-# strongest sign of a real change: his own later short utterances give only a third of their rise.
+# than he does, and rise about as much. They give half or more of his rise in degree. The articles are
+# the strongest sign of a real change: his own later short utterances give under half of their rise.
 # An adult who stops dropping small words gives most of it, as she must. So this is a change in
 # which words he says, and nothing here tests their order.
 #

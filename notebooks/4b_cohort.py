@@ -270,7 +270,7 @@ results.mean(
 # - **We looked for a sudden jump in each child's curve, and that decided nothing.** The recordings
 #   are noisy enough to hide most jumps in clustering, and the test misses Peter's.
 # - **Fitting the model's temperatures to each child decided nothing either.** The model fits only
-#   half of the earliest texts.
+#   about half of the earliest texts.
 # - **The controls match changes, and not levels.** Young children cluster more than either control,
 #   and have far more function words than the adult who drops them.
 # - **None of this was blind.** We added the controls and the overlap after seeing the rises.

@@ -25,7 +25,7 @@
 # are ordered from the start, about as much as their mothers, and lack the rise that the paper's
 # paths predict. A transition some months earlier remains possible.
 #
-# Unless you set `corpora`, we use our saved measurements of the 23 children of [the last
+# Unless you set `corpora`, we use our saved measurements of the 23 children of [the previous
 # chapter](4b_cohort.ipynb).
 
 # %%

@@ -159,7 +159,8 @@ def compare(table):
 fits = pd.concat({y: compare(logarithm(surface, y)) for y in ["U", "U_exact"]}, names=["of"])
 results.table("binder_collapses", fits)
 counted = fits.loc["U", ["exponent", "quality"]].set_axis(["power", "mismatch"], axis=1)
-counted.rename(index=lambda name: name.partition(":")[0]).map("{:.3g}".format)
+counted = counted.rename(index=lambda name: name.partition(":")[0])
+results.show(counted, "How well each power brings the counted curves together. Lower is better:")
 
 # %%
 best = fits.loc["U", "log N, fitted"]
@@ -178,7 +179,7 @@ results.finding(name, best.exponent, best.error, say=sentence)
 #   the hidden symbols, while cooling the syntax. [A later chapter](5d_binder_cumulant.ipynb) takes
 #   that up, and finds that both sides may be right.
 # - **These sizes cannot show that the transition is sharp.** From $N$ = 10 to 80, $\log N$ does not
-#   even double. [The next chapter](5a_large_N.ipynb) goes on to a billion symbols.
+#   even double. [Does the transition become sharp?](5a_large_N.ipynb) goes on to a billion symbols.
 # - **We chose the window of 0.5 to 8 after seeing the curves,** to keep clear of the floor and of
 #   the cold plateaus. With two other windows, or with the exact values, the best power of $\log N$
 #   stays between 1 and 1.4.

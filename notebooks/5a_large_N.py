@@ -64,9 +64,9 @@ plot.use_style()
 # - The *coincidence* $Y$ is the chance that two draws from the row give the same rule. It runs the
 #   other way.
 #
-# We put the temperature on the scale $x = \tilde\epsilon_d \log N$. A row of a billion symbols is
-# far too long to store, so `row_statistics` lists its heaviest rules and integrates over the rest
-# ([how that works](5e_lazy_grammars.ipynb)).
+# We put the temperature on the scale $x_d = \tilde\epsilon_d \log N$, which is `x` in the code. A row
+# of a billion symbols is far too long to store, so `row_statistics` lists its heaviest rules and
+# integrates over the rest ([how that works](5e_lazy_grammars.ipynb)).
 
 
 # %%
@@ -98,11 +98,11 @@ fine = np.geomspace(xs[0], xs[-1], 300)
 for ax, limit in [(a, theory.limit_entropy), (b, theory.limit_coincidence)]:
     plot.theory(fine, limit(2 * fine), ax=ax)  # They take eps log K, which is 2x.
     ax.axvline(1 / 8, color="gray", linewidth=0.5)
-    ax.set_xlabel(r"deep temperature $x = \tilde\epsilon_d \log N$")
+    ax.set_xlabel(r"deep temperature $x_d = \tilde\epsilon_d \log N$")
 results.figure("large_N_rows")
 
 # %% [markdown]
-# **As $N$ grows, both curves close in on a limit that has a corner at $x = 1/8$,** the grey line.
+# **As $N$ grows, both curves close in on a limit that has a corner at $x_d = 1/8$,** the grey line.
 # Cold is on the left. The dashed limits are derived next, and nothing in them is fitted. At the
 # paper's sizes, $N$ = 10 to 80, the bend is broad. Even at a billion symbols it is visibly round.
 #
@@ -115,12 +115,12 @@ results.figure("large_N_rows")
 # $e^{-z^2/2}$. The product is largest at $z = \sigma$. Cooling raises $\sigma$, and so hands the
 # row to ever rarer rules. But among $K$ normal numbers the largest is only about $\sqrt{2 \log K}$.
 # Once $\sigma$ passes that value there are no rarer rules to turn to, and the few at the top keep
-# the weight for good. The row has *frozen*. Setting $\sigma^2 = 2 \log K$ gives $x = 1/8$. Above
+# the weight for good. The row has *frozen*. Setting $\sigma^2 = 2 \log K$ gives $x_d = 1/8$. Above
 # that, a row's entropy is $\log K - \sigma^2/2$. So in the limit
 #
-# $$ \frac{H_d}{\log N} = \max\left(1 - \frac{1}{8x},\, 0\right), $$
+# $$ \frac{H_d}{\log N} = \max\left(1 - \frac{1}{8x_d},\, 0\right), $$
 #
-# $$ Y = \max\left(1 - \sqrt{8x},\, 0\right). $$
+# $$ Y = \max\left(1 - \sqrt{8x_d},\, 0\right). $$
 #
 # The second is a known result for this model. The first is the paper's Eq. 11, which therefore
 # becomes exact all the way down to zero. The value 1/8 is also in De Giuli, "Scaling limit of the
@@ -128,7 +128,7 @@ results.figure("large_N_rows")
 #
 # ## How fast the corner sharpens
 #
-# The same argument says how round the corner is. At $x = 1/8$ the $z$ of the rules in use lies
+# The same argument says how round the corner is. At $x_d = 1/8$ the $z$ of the rules in use lies
 # below the top by the mean of half a normal distribution, $\sqrt{2/\pi}$. Multiplied by
 # $\sigma = 2\sqrt{\log N}$, that gap is the entropy left in the row. So
 #
@@ -147,7 +147,7 @@ kink = deep.groupby("N").apply(at_the_kink)
 predicted = pd.Series(np.sqrt(2 / (np.pi * np.log(kink.index))), kink.index)
 
 # %%
-ax = plot.curves(kink.reset_index(), "N", "H", ylabel=r"entropy $H_d / \log N$ at $x = 1/8$")
+ax = plot.curves(kink.reset_index(), "N", "H", ylabel=r"entropy $H_d / \log N$ at $x_d = 1/8$")
 plot.theory(predicted.index, predicted, ax=ax)
 ax.set(ylim=(0, 0.55), xticks=np.logspace(1, 9, 5))
 results.figure("large_N_kink")
@@ -160,7 +160,8 @@ results.figure("large_N_kink")
 # %%
 name = "entropy at the kink, over the random energy model's"
 ratio, error = kink.H / predicted, kink.H_error / predicted
-results.finding(name, ratio, error, say=f"From {n_grammars * n_rows:,} rows at each size:")
+caption = f"From {n_grammars} batches of {n_rows} rows at each size, with errors over the batches:"
+results.finding(name, ratio, error, say=caption)
 
 # %% [markdown]
 # ## The same in the lexicon

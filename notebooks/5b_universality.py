@@ -272,8 +272,11 @@ if folder := corpora or os.environ.get("RLMLIB_CORPORA"):
 # %%
 treebank = results.load("treebank").set_index("cut")
 print(f"Table: {treebank.attrs['source']}.")
-shown = {"N": "symbols", "h": "entropy h", "ambiguity": "ambiguity", "unevenness": "unevenness"}
-treebank.filter(shown).rename(columns=shown).round(3)
+words = {"cut": "how long rules are cut", "N": "symbols N", "h": "entropy h of a row"}
+words |= {"right": "from the right", "left": "from the left"}
+words |= {"right, one sister": "from the right, remembering one sibling"}
+shown = treebank[["N", "h", "ambiguity", "unevenness"]]
+results.show(shown, say="The treebank's grammar:", words=words)
 
 # %% [markdown]
 # However we cut its rules, English is far on the cold side. It is more ambiguous than our random
@@ -336,7 +339,12 @@ if folder:  # As is usual, we drop the silent words, their empty phrases, and su
     while (shorter := re.sub(r"\([A-Z]+\s*\)", "", bare)) != bare:
         bare = shorter
     results.table("treebank_parses", pd.DataFrame(parse_score(bare, end) for end in [False, True]))
-results.load("treebank_parses").set_index("end marked").round(3)
+
+# %%
+words = {"end marked": "the root's second child", "sentences": "sentences parsed"}
+words |= {True: "a word that marks the end", False: "none", "F1": "F1 of the brackets"}
+parses = results.load("treebank_parses").set_index("end marked")
+results.show(parses, say="How well the best parses match the treebank's trees:", words=words)
 
 # %% [markdown]
 # With the end marked, the bracket under the root survives, and the score is several points higher.
@@ -351,8 +359,8 @@ results.load("treebank_parses").set_index("end marked").round(3)
 #   $h = 1/2$ for equal weights, and at 3/4 for lognormal ones.
 # - **Pareto weights should have another kind of transition.** In a large grammar their $h$ jumps
 #   from 0 to 1 at one value of the knob.
-# - We first plotted the information, and turned to the ambiguity after seeing how much of that
-#   agreement was an identity.
+# - We chose the ambiguity as our measure after seeing how much of the kinds' agreement in the
+#   information is an identity.
 #
 # [The audit](8h_audit_ensembles.ipynb) has the other measures, and the Pareto weights.
 #

@@ -57,8 +57,8 @@ text_xs = [1 / 32, 1 / 8, 0.18, 1 / 4, 0.35, 1 / 2, 0.7, 1]
 # A random grammar grows each sentence as a tree of hidden symbols, with words at the tips. Its
 # *deep temperature* $\tilde\epsilon_d$ sets how evenly a symbol chooses among its $N^2$ possible
 # pairs of children: the logarithms of their weights are normal, with the variance
-# $\sigma^2 = 1/(2\tilde\epsilon_d)$. We use the scale $x = \tilde\epsilon_d \log N$, on which the
-# rules freeze at $x = 1/8$.
+# $\sigma^2 = 1/(2\tilde\epsilon_d)$. We use the scale $x_d = \tilde\epsilon_d \log N$, on which the
+# rules freeze at $x_d = 1/8$.
 #
 # Pick two pairs of neighbouring words from a text. How often are they the same pair? We divide that
 # chance by what it would be if the words were independent, and call the ratio $C$. So $\log C = 0$
@@ -137,7 +137,7 @@ results.finding(
 )
 
 # %%
-label = r"deep temperature $x = \tilde\epsilon_d \log N$"
+label = r"deep temperature $x_d = \tilde\epsilon_d \log N$"
 ax = plot.curves(word_runs, "x", "coincidences", "N", xlabel=label)
 ax.set_yscale("symlog", linthresh=0.01)
 ax.set(ylabel=r"coincidences of word pairs, $\log C$", ylim=(-0.005, 6))
@@ -146,7 +146,7 @@ results.figure("large_N_words")
 
 # %% [markdown]
 # **On the cold side (left) a larger grammar has more coincidences, and on the hot side it has no
-# more.** From $N = 40$ on, the curves cross a little above $x = 1/2$, the grey line. The vertical
+# more.** From $N = 40$ on, the curves cross a little above $x_d = 1/2$, the grey line. The vertical
 # axis is logarithmic down to 0.01, and linear below that.
 #
 # ## Why the threshold is at 1/2
@@ -159,15 +159,15 @@ results.figure("large_N_words")
 # $$ N^2 \sum_{bc} P_{bc}^2 \approx 1 + \sum_a Y_a. $$
 #
 # For $N^2$ weights $w$, $Y_a$ is about the mean of $w^2$ over $N^2$ times the squared mean of $w$.
-# Near $x = 1/2$ that is $e^{\sigma^2}/N^2 = N^{1/(2x) - 2}$. There are $N$ parents, so the excess
-# goes as $N^{1/(2x) - 1}$. It vanishes in a large grammar if $x > 1/2$, and grows without bound if
-# $x < 1/2$.
+# Near $x_d = 1/2$ that is $e^{\sigma^2}/N^2 = N^{1/(2x_d) - 2}$. There are $N$ parents, so the excess
+# goes as $N^{1/(2x_d) - 1}$. It vanishes in a large grammar if $x_d > 1/2$, and grows without bound if
+# $x_d < 1/2$.
 #
 # Information has a different threshold. A parent's rules have the entropy $\log N^2 - \sigma^2/2$,
-# so most of its weight lies on about $N^{2 - 1/(4x)}$ of them. All parents together use
-# $N^{3 - 1/(4x)}$. Above $x = 1/4$ that is enough to cover all $N^2$ pairs evenly. Below it most
+# so most of its weight lies on about $N^{2 - 1/(4x_d)}$ of them. All parents together use
+# $N^{3 - 1/(4x_d)}$. Above $x_d = 1/4$ that is enough to cover all $N^2$ pairs evenly. Below it most
 # pairs never occur, so one sibling narrows down the other. Their information then tends to
-# $(1/(4x) - 1) \log N$, up to its ceiling of $\log N$.
+# $(1/(4x_d) - 1) \log N$, up to its ceiling of $\log N$.
 #
 # Between 1/4 and 1/2, then, the coincidences come from a few heavy rules that make up a vanishing
 # share of the text. **Where a threshold lies depends on what is measured.**
@@ -237,7 +237,7 @@ results.figure("large_N_siblings")
 
 # %% [markdown]
 # **The siblings' coincidences (a) and information (b) steepen as $N$ grows, but are still far from
-# their dashed limits.** Those limits leave zero at $x = 1/2$ and at $x = 1/4$. Dividing by $\log N$
+# their dashed limits.** Those limits leave zero at $x_d = 1/2$ and at $x_d = 1/4$. Dividing by $\log N$
 # moves the crossings in (a) to about 0.3, from where they drift up as $N$ grows.
 #
 # ## Limits
@@ -257,7 +257,7 @@ results.figure("large_N_siblings")
 #   arXiv:2606.28103 and 2606.28105 also name transitions at 1/2 and 1/8. We have not seen their
 #   formulas.
 #
-# [The audit](8g_audit_large_N.ipynb) has the crossings, the powers of $N$ (0.64 at $x = 1/4$, where
+# [The audit](8g_audit_large_N.ipynb) has the crossings, the powers of $N$ (0.64 at $x_d = 1/4$, where
 # we predict 3/4) and the other kinds of text.
 #
 # ## Things to try

@@ -23,22 +23,22 @@
 #
 # **When the grammar is cold, the words remove nearly all of her doubt about the tree, and when it
 # is hot they remove almost none.** A grammar is *cold* when a few of its rules have most of the
-# weight. We measure its temperature by $x = \tilde\epsilon_d \log N$, where $N$ is the number of
-# hidden symbols, and the logarithms of the rules' weights have variance $1/(2\tilde\epsilon_d)$.
+# weight. We measure this by the *deep temperature* $x_d = \tilde\epsilon_d \log N$, which is `x` in
+# the code. Here $N$ is the number of hidden symbols, and the logarithms of the rules' weights have
+# variance $1/(2\tilde\epsilon_d)$.
 # Earlier chapters found that in a very large grammar the rules [*freeze* at
-# $x = 1/8$](5a_large_N.ipynb), which means that each symbol is left with only a few that matter,
+# $x_d = 1/8$](5a_large_N.ipynb), which means that each symbol is left with only a few that matter,
 # and that neighbouring symbols [say much about each other below
-# $x = 1/4$](5c_words_at_large_N.ipynb). Here we find two things.
+# $x_d = 1/4$](5c_words_at_large_N.ipynb). Here we find two things.
 #
 # - **The parse appears gradually.** For sentences of 12 words from a vocabulary of 1,000, half of
-#   it is revealed between $x$ = 0.1 and 0.2. As $N$ grows, the change gets steeper and moves to the
+#   it is revealed between $x_d$ = 0.1 and 0.2. As $N$ grows, the change gets steeper and moves to the
 #   warm side, perhaps towards 1/4. With only 27 words it stays near 0.1 or below. Longer sentences
 #   move it to the cold side, and do not sharpen it.
 # - **The symbol at the top of a very deep tree has a sharp threshold.** It lies
 #   colder than 1/8 at our sizes. In the larger grammars it is a jump.
 
 # %%
-import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.special import binom, entr
@@ -66,7 +66,7 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("5f_listener", globals())
 plot.use_style()
-plot.LABELS["x"] = r"temperature $x = \tilde\epsilon_d \log N$"
+plot.LABELS["x"] = r"deep temperature $x_d = \tilde\epsilon_d \log N$"
 
 # %% [markdown]
 # ## One sentence, hot and cold
@@ -85,26 +85,20 @@ def speaker(N, x, rng, T=1000):
 
 def show_spans(grammar, ax):
     text = rlm.sample(grammar, 1, length=10, rng=seed)
-    chances = rlm.posterior(grammar, text).spans(0).sum(axis=2)
-    start, end = np.triu_indices(11, 2)
-    shade = {"c": chances[start, end], "cmap": "Blues", "vmin": 0, "vmax": 1, "edgecolors": "0.8"}
-    dots = ax.scatter((start + end - 1) / 2, end - start, 170, **shade)
+    plot.spans(rlm.posterior(grammar, text), 0, ax)
     true = np.array([(i + j - 1, 2 * (j - i)) for _, i, j in text.tree(0).spans() if j > i + 1]) / 2
-    ax.scatter(*true.T, 300, facecolors="none", edgecolors="C1", linewidths=1.5)
-    ax.set_xticks(range(10), text.sentences()[0], size=8)
-    return dots
+    ax.scatter(*true.T, 90, facecolors="none", edgecolors="C1", linewidths=1.8)
 
 
 # %%
-axes = plot.panels(2, figsize=(10, 3.8), sharey=True)
+axes = plot.panels(2, figsize=(11, 3.8))
 for ax, (name, x) in zip(axes, {"hot": 1, "cold": 0.06}.items()):
-    dots = show_spans(speaker(40, x, seed), ax)
-    ax.set(title=f"{name}, $x$ = {x}", ylabel="words in the span", ylim=(1.3, 10.7))
-plt.colorbar(dots, ax=axes, label="chance that the span is a phrase")
+    show_spans(speaker(40, x, seed), ax)
+    ax.set_title(f"{name}, $x_d$ = {x}")
 results.figure("listener_spans")
 
 # %% [markdown]
-# **The cold listener picks out the true phrases, and the hot one can only guess.** Each dot is a
+# **The cold listener picks out the true phrases, and the hot one can only guess.** Each diamond is a
 # span, drawn above its middle, and the true phrases are ringed. The words have only numbers for
 # names.
 #
@@ -204,7 +198,9 @@ def half_revealed(N, hearing):
     return scaling.jackknife(parses[(parses.N == N) & (parses.hearing == hearing)], halfway)
 
 
-caption = "The temperature x at which half of the parse is revealed:"
+caption = (
+    "The deep temperature x_d at which half of the parse is revealed. Errors are over grammars:"
+)
 results.vary(
     "x at which half of the parse is revealed",
     half_revealed,
@@ -215,9 +211,9 @@ results.vary(
 
 # %% [markdown]
 # A count suggests why. A sentence has about one branching for each word, and in a very large
-# grammar above $x = 1/8$ each branching has an entropy of $(2 - 1/(4x)) \log N$. The listener can
+# grammar above $x_d = 1/8$ each branching has an entropy of $(2 - 1/(4x_d)) \log N$. The listener can
 # hope to undo those choices only if each word carries at least as much. A tag carries $\log N$,
-# which is enough below $x = 1/4$. This is a conjecture: it counts the labels along with the
+# which is enough below $x_d = 1/4$. This is a conjecture: it counts the labels along with the
 # brackets, and our halfway points have not arrived there. With far more symbols than words, the
 # same count would give 1/8. Our sizes are too small to test that, and with 27 words the points
 # level off near 0.10.
@@ -316,12 +312,14 @@ def fading(x, rng):
 fades = results.sweep(fading, {"x": np.geomspace(0.03, 0.25, 14)}, n_grammars=1)
 
 # %% [markdown]
-# Two numbers describe a grammar's threshold. The first is the warmest $x$ at which over 1% of the
+# Two numbers describe a grammar's threshold. The first is the warmest $x_d$ at which over 1% of the
 # root's entropy is still removed at our greatest depth.
 #
 # The second comes from a simpler listener, who only adds up weak clues. Each level weakens a clue
-# by some factor $\lambda$, but has twice as many clues. The *gain* is the net factor, $2\lambda^2$
-# if the two children are alike, and she succeeds if it is above 1. This *linear threshold* is that
+# by some factor $\lambda$, but has twice as many clues. So the signal in her sum grows by $2\lambda$
+# a level. Its noise grows only by $\sqrt{2}$, because independent errors add in squares. The *gain*
+# is the factor by which the square of signal over noise grows, $(2\lambda)^2 / 2 = 2\lambda^2$ if
+# the two children are alike, and she succeeds if it is above 1. This *linear threshold* is that
 # of Kesten and Stigum (known to us at second hand). If the best listener succeeds where the gain is
 # below 1, then a strong signal sustains itself where a faint one dies. That is the mark of a jump.
 
@@ -370,7 +368,7 @@ look = {"title": f"one grammar of {root_sizes[-2]} symbols", "ylabel": "share of
 plot.curves(shown, "x", "known", "depth", ax=a, **look)
 mark_thresholds(a)
 a.set_xlim(0.027, 0.28)
-look = {"control": "linear", "ylabel": "threshold in $x$", "ylim": (0, 0.14)}
+look = {"control": "linear", "ylabel": "threshold in $x_d$", "ylim": (0, 0.18)}
 plot.curves(roots, "N", "threshold", ax=b, **look)
 b.set_xticks(root_sizes, root_sizes)
 b.minorticks_off()
@@ -385,7 +383,9 @@ plot.curves(
     **look,
 )
 for ax in [b, c]:
-    ax.axhline(1 / 8, color="0.8", zorder=0)
+    freezing = ax.axhline(1 / 8, color="0.8", zorder=0)
+    names = ["best listener", "linear threshold", "the rules freeze, at 1/8"]
+    ax.legend([*ax.containers, freezing], names, loc="upper left")
 results.figure("listener_root")
 
 # %% [markdown]

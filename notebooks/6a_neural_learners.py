@@ -108,7 +108,7 @@ teacher = rlm.random_hierarchy(v, rules[0], depth, rng=seed)
 words = rlm.sample_levels(teacher, n_test, rng=seed)[-1]
 models = last_word_models(teacher, words, 2 ** np.arange(depth + 1))
 errors = pd.Series({size: divergence(models[2**depth], law) for size, law in models.items()})
-errors.round(2).rename_axis("words in the subtree").to_frame("divergence (nats)").T
+results.show(errors.round(2).rename_axis("words in the subtree").rename("divergence (nats)"))
 
 # %% [markdown]
 # ## A small transformer

@@ -21,7 +21,8 @@
 #
 # Each row is one claim, with the measure that tests it, the range that we wanted, and the values
 # that we found. Its link leads to the cell that measured it. The criteria are in
-# `data/claims.toml`, for you to change.
+# `data/claims.toml`, for you to change. Where there are several ways to measure a claim, we give
+# the lowest value and the highest. The number after ± is one standard error.
 #
 # One way of measuring *passes* if its value, give or take two standard errors, lies inside the
 # range, and *fails* if it lies wholly outside.
@@ -49,7 +50,9 @@ out = "out"  # folder for tables
 # %%
 results = rlm.Results("8_audit", globals())
 verdicts = claims.verdicts(results, n_errors, committed_only=committed_only)
-pd.crosstab(verdicts.verdict, verdicts.whose).rename_axis(index=None, columns=None)
+counts = pd.crosstab(verdicts.verdict, verdicts.whose).rename_axis(columns=None)
+words = {"ours": "our own hypotheses", "the paper's": "the paper's claims"}
+results.show(counts, "The number of claims with each verdict:", words)
 
 
 # %%
@@ -60,9 +63,10 @@ def section(name):
 # %% [markdown]
 # ## The model
 #
-# $N$ is the number of hidden symbols, and $T$ of words. The temperatures eps_d and eps_s belong to
-# the deep and surface rules. H is an entropy, and P_2 and Q_2 are order parameters, as in [the
-# model](1_model.ipynb) and [the lexicon](1a_surface_transition.ipynb).
+# $N$ is the number of hidden symbols, and $T$ of words. The deep temperature belongs to the rules
+# that split symbols, and the surface temperature to those that choose words. Multiplied by $\log N$
+# and $\log T$, they are $x_d$ and $x_s$. [The model](1_model.ipynb) and [the
+# lexicon](1a_surface_transition.ipynb) explain the entropies and the order parameters.
 
 # %%
 section("The model")
@@ -76,7 +80,8 @@ section("Learning")
 # %% [markdown]
 # ## Bias
 #
-# The [bias](3_bias.ipynb), or field, has the strength h, and eps_eff is the effective temperature.
+# A [bias](3_bias.ipynb) of strength $h$ favours some words from the start. The effective temperature
+# is that of an unbiased lexicon whose weights are just as uneven.
 
 # %%
 section("Bias")
@@ -99,8 +104,8 @@ section("Children")
 # %% [markdown]
 # ## Scaling
 #
-# U is the [Binder cumulant](5_finite_size_scaling.ipynb), of the words (U_s) or of the symbols'
-# frequencies (pi_a).
+# The cumulant is the [Binder cumulant](5_finite_size_scaling.ipynb) $U$, of the frequencies of the
+# words or of the hidden symbols.
 
 # %%
 section("Scaling")

@@ -176,7 +176,8 @@ def deep_temperature(pseudocount):
     return {"x_d by Eq. 4": by_eq_4, "our x_d": rlm.place(student, max_length=max_length)["x_d"]}
 
 
-pd.DataFrame({f"pseudocount {each:g}": deep_temperature(each) for each in [1e-1, 1e-3, 1e-6]}).T
+both = pd.DataFrame({f"{each:f}".rstrip("0"): deep_temperature(each) for each in [0.1, 1e-3, 1e-6]})
+results.show(both.T.rename_axis("pseudocount"), "The EM student's deep temperature, half way:")
 
 # %% [markdown]
 # ## Equation 29

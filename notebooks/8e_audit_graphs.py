@@ -196,7 +196,11 @@ def hump(d, P):
 
 d = np.geomspace(4, 40, 7)
 known = {"power law": d**-2, "exp(-d / 8)": np.exp(-d / 8), "exp(-d / 40)": np.exp(-d / 40)}
-pd.DataFrame({name: {"strays": strays(d, P), "hump": hump(d, P)} for name, P in known.items()}).T
+tried = pd.DataFrame(
+    {name: {"strays": strays(d, P), "hump": hump(d, P)} for name, P in known.items()}
+)
+words = {"strays": "strays from a line by", "hump": "climbs again by"}
+results.show(tried.T.rename_axis("law"), "The two factors for known laws, where 1 is none:", words)
 
 
 # %%

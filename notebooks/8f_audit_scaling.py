@@ -58,7 +58,8 @@ columns = {"sampled": "U", "exact": "U_exact"}
 #
 # The paper says that $U$ "begins to differ from 0" near $\tilde\epsilon_s = 1$. We ask from where
 # on it stays 0.1 or 0.3 below its hot value, which is zero for exact values and the floor of pure
-# noise for sampled ones. (We first took the first such point, but that often picked a chance dip.)
+# noise for sampled ones. The first point below that level would often be a chance dip. We chose
+# this rule after seeing such dips.
 # By $U = -1$, in the second table, it has long since left.
 
 

@@ -107,8 +107,8 @@ results.vary("largest gap in H_d / log N between the two averages", difference, 
 # %% [markdown]
 # ## Can the numbers alone find 1/8?
 #
-# At $x \le 1/16$ we extrapolate $Y$ to infinite $N$ from the sizes of 80 and more, fit a straight
-# line in some power of $x$, and find its zero. The data give neither the way to extrapolate nor
+# At $x_d \le 1/16$ we extrapolate $Y$ to infinite $N$ from the sizes of 80 and more, fit a straight
+# line in some power of $x_d$, and find its zero. The data give neither the way to extrapolate nor
 # that power. Here $K = N^2$.
 
 # %%
@@ -140,10 +140,10 @@ results.table("large_N_threshold", pd.DataFrame({"extrapolated in": list(smallne
 # %% [markdown]
 # The square root gives 1/8, but we took that form from the theory.
 #
-# Nothing happens to the entropy at $x = 1/2$, where the abstract of arXiv:2606.28105 puts the onset
+# Nothing happens to the entropy at $x_d = 1/2$, where the abstract of arXiv:2606.28105 puts the onset
 # of its loss. What changes there is $Y$. It sums the squared weights, so the top rules take it over
-# four times earlier. It passes $1/N$, and $-\log Y / \log K$ changes from $1 - 1/(4x)$ to
-# $2 (1 - 1/\sqrt{8x})^2$, with no kink.
+# four times earlier. It passes $1/N$, and $-\log Y / \log K$ changes from $1 - 1/(4x_d)$ to
+# $2 (1 - 1/\sqrt{8x_d})^2$, with no kink.
 
 # %%
 largest = deep[deep.N == max(all_sizes)]
@@ -175,7 +175,15 @@ for y, window in [("H", (0.5, 0.9)), ("Y", (0.2, 0.7))]:
         ranking[y, span] |= {"best power of log N": fit.exponent, "its error": fit.error}
 ranking = pd.DataFrame(ranking).T.rename_axis(["quantity", "sizes"])
 results.table("large_N_collapses", ranking)
-ranking.T.map("{:.3g}".format)
+
+# %%
+headings = {
+    "eps_d log N": "mismatch with log N",
+    "eps_d log^2 N": "with log² N",
+    "eps_d N^1.61": "with N^1.61",
+}
+ranked = ranking.rename(columns={"its error": "best power of log N_error"})
+results.show(ranked, "The mismatch under each scaling of the deep temperature:", headings)
 
 # %%
 axes, names = plot.panels(3, figsize=(12, 3.4), sharey=True), [r"\log N", r"\log^2 N", "N^{1.61}"]
@@ -239,11 +247,11 @@ results.vary(
 # %% [markdown]
 # ## How fast the coincidences grow
 #
-# The excess $C - 1$ should grow as $N^{1/(2x) - 1}$ near $x = 1/2$. That mean comes from rules of
-# weight $N^{1/x}$, and below $x = 3/8$ those would outweigh their whole row. The excess then just
+# The excess $C - 1$ should grow as $N^{1/(2x_d) - 1}$ near $x_d = 1/2$. That mean comes from rules of
+# weight $N^{1/x_d}$, and below $x_d = 3/8$ those would outweigh their whole row. The excess then just
 # counts the rare rows that one rule has taken over. A log-weight reaches $u \log N$ with a chance
-# of about $N^{-x u^2}$, and a row sums to $N^{2 + 1/(4x)}$, so those rows number
-# $N^{2 - 4x - 1/(16x)}$. The power is 3/4 at $x = 1/4$, and 1 from 1/8 down.
+# of about $N^{-x_d u^2}$, and a row sums to $N^{2 + 1/(4x_d)}$, so those rows number
+# $N^{2 - 4x_d - 1/(16x_d)}$. The power is 3/4 at $x_d = 1/4$, and 1 from 1/8 down.
 
 
 # %%
@@ -263,7 +271,7 @@ results.vary(name, growth, x=[1 / 32, 1 / 8, 1 / 4], sizes=list(pairwise(text_si
 # $1/\sqrt{\log N}$ of the normal tail, which would lower the power by about that much.
 #
 # We now change one choice at a time. A transition needs $\log C$ to rise with $N$ on the cold side,
-# at $x = 1/4$, and not on the hot side, at $x = 1$.
+# at $x_d = 1/4$, and not on the hot side, at $x_d = 1$.
 
 # %%
 choices = {
@@ -301,8 +309,8 @@ results.vary("rise of log C from the smallest N to the largest", rise, text=choi
 #
 # ## Uneven symbols
 #
-# A symbol's frequency sums the rules in use that produce it, about $N^{2 - 1/(4x)}$ of them. So the
-# frequencies should even out in a large grammar above $x = 1/8$, and stay uneven below.
+# A symbol's frequency sums the rules in use that produce it, about $N^{2 - 1/(4x_d)}$ of them. So the
+# frequencies should even out in a large grammar above $x_d = 1/8$, and stay uneven below.
 
 # %%
 a, b = plot.panels(2)
@@ -318,8 +326,8 @@ results.figure("large_N_unevenness")
 #
 # ## New rules and new words
 #
-# In a frozen row the weight at rank $r$ falls as $r^{-1/\sqrt{8x}}$, so $n$ draws find about
-# $n^{\sqrt{8x}}$ different rules. This is Heaps' law. With $T = N^2$ and equal temperatures, words
+# In a frozen row the weight at rank $r$ falls as $r^{-1/\sqrt{8x_d}}$, so $n$ draws find about
+# $n^{\sqrt{8x_d}}$ different rules. This is Heaps' law. With $T = N^2$ and equal temperatures, words
 # should obey it too. We fit the exponent over the last factor of ten in the length of the text,
 # with 100 symbols.
 
@@ -355,5 +363,5 @@ results.vary("Heaps exponent", heaps_exponent, of=["rules", "words"], x=heaps.x.
 
 # %% [markdown]
 # The limits are 1/8, 1/4, 1/2, 1 and 1. The coldest grammars follow them. Warmer ones fall ever
-# further short, and nothing marks $x = 1/8$. So an exponent below 1 is by itself no sign of frozen
+# further short, and nothing marks $x_d = 1/8$. So an exponent below 1 is by itself no sign of frozen
 # rules.

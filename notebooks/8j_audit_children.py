@@ -21,7 +21,8 @@
 # the measures.*
 #
 # Here each recording is measured apart, at four sizes and with two kinds of link. Peter's rises are
-# there under every choice, though two intervals for clustering, at the smallest size, reach zero.
+# there under every choice, though a few intervals for clustering, in samples of 500 or 1,100 words,
+# reach zero.
 # The levels and exponents that the paper quotes belong to other graphs than ours. Values come with
 # 95% t intervals where we give an n.
 
@@ -137,10 +138,12 @@ if folder:
     warnings.simplefilter("ignore", rlm.ReadWarning)  # The tally counts these.
     speech = {child: rlm.read_corpus(root / "childes" / child) for child in ["Peter", "Eve"]}
     counts = {child: {"utterances kept": len(c), **c.dropped} for child, c in speech.items()}
-    measured.table("children_tally", tally := pd.DataFrame(counts).reset_index(names="count"))
+    tally = pd.DataFrame(counts).fillna(0).astype(int).reset_index(names="count")
+    measured.table("children_tally", tally)
 else:
     tally = measured.load("children_tally")
-tally.set_index("count")
+caption = "What we keep of each child's transcripts, and what we leave out:"
+results.show(tally.set_index("count"), say=caption, words={"count": "number of"})
 
 # %%
 children = each_recording(
@@ -317,7 +320,7 @@ measured.finding(
 # ## A first attempt to place a child
 #
 # An obvious way to read the surface temperature $x_s$ off a text is to find the model, with as many
-# words as the text has, that matches its entropy. We tried it on model text, whose $x_s$ we know.
+# words as the text has, that matches its entropy. We test it on model text, whose $x_s$ we know.
 
 
 # %%
@@ -359,7 +362,10 @@ check = texts[["N", "x_s", "grammar", "vocabulary"]].assign(
 results.table("placement_check", check)
 
 # %%
-check.groupby("x_s")[["estimate", "estimate_given_T"]].median()
+words = {"x_s": "true surface temperature", "estimate": "estimate from the text alone"}
+words |= {"estimate_given_T": "estimate given the true number of words"}
+medians = check.groupby("x_s")[["estimate", "estimate_given_T"]].median().round(2)
+results.show(medians, say="The median estimate. A dash means that no model matches:", words=words)
 
 # %% [markdown]
 # It makes cold texts too hot, and gives hot ones no value, because a short text shows only part of

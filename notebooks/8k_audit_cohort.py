@@ -119,8 +119,8 @@ def step_tests(table, by):
 # %% [markdown]
 # ### Known cases
 #
-# A model child's lexicon cools within four months, or slowly, or was always cold. This is the share
-# of them in whom the test finds a step.
+# A model child's lexicon cools within four months, or slowly, or was always cold. Only the first
+# kind has a step to find.
 
 
 # %%
@@ -146,7 +146,14 @@ kinds = ["crosses in 4 months", "crosses slowly", "never crosses"]
 models = step_tests(
     results.sweep(model_child, {"kind": kinds}, cache=None), ["kind", "measure", "grammar"]
 )
-models.step.groupby(["drift", "kind", "measure"]).mean().unstack().round(2)
+
+# %%
+shares = models.step.groupby(["drift", "kind", "measure"]).mean().unstack().round(2)
+words = {"drift": "the test allows for", False: "no drift", True: "a steady drift"}
+words |= {"kind": "the model child's lexicon", "never crosses": "is always cold"}
+words |= {"crosses in 4 months": "cools in 4 months", "crosses slowly": "cools slowly"}
+caption = f"The share of {n_grammars} model children in whom the test finds a step, by measure:"
+results.show(shares.rename_axis(columns=None), say=caption, words=words)
 
 # %% [markdown]
 # Real recordings are noisier. So we also plant a step, as large as a child's whole range, in her

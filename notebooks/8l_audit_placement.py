@@ -19,10 +19,10 @@
 #
 # *Two experiments on [the cohort](4b_cohort.ipynb) that decided nothing.*
 #
-# Pairs that a child cannot have copied come into order with age, but so do those of an adult who
-# drops fewer and fewer words. And a text of 1,000 words cannot be placed on the phase diagram until
-# the child says that much, and even then the model fits only half of the earliest texts. Without
-# the transcripts we load our measurements.
+# Pairs that a child cannot have copied from the recordings come into order with age, but that may
+# be memory, or only the return of small words. And a child cannot be placed on the phase diagram
+# until her recordings have 1,000 words in two months. Even then the model fits only about half of
+# the earliest texts. Without the transcripts we load our measurements.
 
 # %%
 import warnings
@@ -224,7 +224,10 @@ def rules_or_memory(rng):
 
 
 known = sweep(rules_or_memory, [{}])
-known.groupby("speaker")[["order agreement", "unseen pairs"]].mean().round(2)
+means = known.groupby("speaker")[["order agreement", "unseen pairs"]].mean().round(2)
+words = {"order agreement": "all pairs (order agreement)", "shuffled": "grammar, shuffled"}
+caption = f"The share of pairs in order, over {n_grammars} grammars. Chance gives 1/2:"
+results.show(means, say=caption, words=words)
 
 # %% [markdown]
 # Unseen pairs catch the first parrot but not the second, and a child has heard far more than any
@@ -235,6 +238,7 @@ spoken = novel.query("speaker == 'child' and version == 'speech'")
 periods = spoken.assign(months=np.where(spoken.age < 24, "before 24", "after 24"))
 totals = periods.groupby(["months", "classes", "corpus", "child"])[["right", "pairs"]].sum()
 share = (totals.right / totals.pairs)[totals.pairs >= 30]
+share = share.sort_index(level="months", ascending=False, sort_remaining=False)  # Youngest first.
 results.mean(
     "share of the children's unseen pairs in order", share, ["months", "classes", "corpus"]
 )
@@ -283,13 +287,27 @@ results.figure("cohort_recovery")
 # only when the lexicon is cold.
 #
 # ## The children's paths
+#
+# We place 1,000 words from every two months of each child and mother. A text is *inside* the cold
+# corner if the 90% intervals of both its temperatures lie below 1. The model *fits* it unless it is
+# further from the model texts than 99% of those are from each other.
 
 # %%
 stages = pd.cut(placed.age, [0, 24, 28, np.inf], labels=["before 24", "24 to 28", "after 28"])
-staged = placed.assign(months=stages.astype(str), fits=placed.fit >= 0.01)
+staged = placed.assign(months=stages, fits=placed.fit >= 0.01)
 staged["inside"] = (staged.x_d_high < 1) & (staged.x_s_high < 1)
-typical = staged.groupby([*person, "months"]).mean()
-staged.groupby(["speaker", "months"])[["x_d", "x_s", "x_s_high", "alpha"]].median().round(2)
+typical = staged.groupby([*person, "months"], observed=True).mean()
+typical = typical.sort_index(level="months")
+
+# %%
+words = {
+    "x_d": "deep temperature",
+    "x_s": "surface temperature",
+    "x_s_high": "upper end of its 90% interval",
+    "alpha": "bias towards Zipf's law",
+}
+medians = staged.groupby(["speaker", "months"], observed=True)[list(words)].median().round(2)
+results.show(medians, say="The median estimates, by the child's age:", words=words)
 
 # %%
 hers = typical.xs("child", level="speaker")
@@ -303,7 +321,7 @@ results.mean("share of the children's texts that the model fits", hers.fits, ["m
 def cooling(texts):
     middle = (
         texts[texts.speaker == "child"]
-        .groupby(["corpus", "child", "months"])[["x_d", "x_s"]]
+        .groupby(["corpus", "child", "months"], observed=True)[["x_d", "x_s"]]
         .median()
     )
     logs = np.log10(middle).rename_axis(columns="x").stack().unstack("months")
@@ -317,16 +335,15 @@ name = "decades by which a child cools from before 24 months to after 28"
 results.mean(name, moves, ["x", "texts", "corpus"])
 
 # %% [markdown]
-# A text is *inside* the cold corner if both of its intervals lie below 1, and the model *fits* it
-# if `fit` is at least 0.01. We added the choice of fitting texts after seeing the paths. Children
-# and mothers alike come out with a cold lexicon and little bias. But the model fits only half of
-# the earliest texts, and only our smaller model texts have a bias. So we do not trust these
-# temperatures.
+# A *decade* is a factor of ten in temperature. Children and mothers alike come out with a cold
+# lexicon and little bias. But the model fits only about half of the earliest texts, and only our
+# smaller model texts have a bias. So we do not trust these temperatures. We added the choice of
+# fitting texts after seeing the paths.
 #
 # ## A prediction
 #
-# A grammar at the fitted point gives only about half of the children's clustering, and from two
-# thirds to all of their mothers'. A ratio of 1 would be a perfect prediction.
+# A grammar at the fitted point gives only about half to two thirds of the children's clustering,
+# and from two thirds to all of their mothers'. A ratio of 1 would be a perfect prediction.
 
 # %%
 means = typical.groupby(person).mean()

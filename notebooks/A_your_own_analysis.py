@@ -65,7 +65,8 @@ corpus
 #
 # Clustering grows with the amount of text and with uneven word frequencies. So we also cut every
 # file to one size, and shuffle it. A shorter file has no equal-size values. A few dozen words make
-# hardly a triangle, so real comparisons need hundreds. The errors are the scatter between repeats.
+# hardly a triangle, so real comparisons need hundreds. We take 20 samples of each file, and give
+# their mean and their *scatter* (standard deviation).
 
 # %%
 files = {
@@ -102,27 +103,16 @@ table = pd.DataFrame(
 )
 results.table("your_measurements", table)
 
-
 # %%
-def written(column, digits=2):
-    words = table[column].map(f"{{:,.{digits}f}}".format)
-    if f"{column}_error" in table:
-        words += table[f"{column}_error"].map(" ± {:.2f}".format)
-    return words.where(table[column].notna(), "–")
-
-
 x = next(name for name in ["child_age", "age", "words"] if table[name].notna().all())
 plot.LABELS |= {"child_age": "the child's age (months)", "age": "age (months)"}
 age = "child_age" if table.child_age.notna().any() else "age"
-columns = {
-    plot.LABELS[age]: written(age, 1),
-    "words": written("words", 0),
-    "entropy of a word (nats)": written("H_s"),
-    "clustering": written("clustering"),
-    f"at {size} words": written("equal size"),
-    "and shuffled": written("shuffled"),
-}
-pd.DataFrame(columns).set_axis(list(table.file))
+words = {age: plot.LABELS[age], "words": "words", "H_s": "entropy of a word (nats)"}
+words |= {"clustering": "clustering", "equal size": f"clustering at {size} words"}
+words |= {"equal size_error": "scatter of samples", "shuffled": "the same, shuffled"}
+words |= {"shuffled_error": "scatter of shuffles"}
+shown = table.set_index("file")[list(words)].rename(columns=words).round(2)
+results.show(shown, say="Each file, whole and at one size. A dash is a value that it cannot give:")
 
 # %%
 a, b = plot.panels(2, figsize=(10, 3.6))
@@ -165,7 +155,8 @@ scores = {
     name: {"heard": rlm.perplexity(grammar, heard), "held out": rlm.perplexity(grammar, held_out)}
     for name, grammar in {"the fitted grammar": fitted, "word frequencies alone": plain}.items()
 }
-pd.DataFrame(scores).T.round(1).rename_axis(columns="perplexity")
+words = {"heard": "on the sentences heard", "held out": "on those held out"}
+results.show(pd.DataFrame(scores).T.rename_axis("model"), say="The perplexity:", words=words)
 
 # %% [markdown]
 # *Perplexity* is the number of equally likely choices that would be as hard as guessing the next
@@ -181,9 +172,10 @@ is_word = [word is not None for line in heard.sentences(breaks=True) for word in
 tags = rlm.posterior(fitted, heard).tags[is_word]
 parts = pd.DataFrame(tags).groupby(heard.parts_of_speech).sum().drop("", errors="ignore")
 likeliest = [", ".join(fitted.vocabulary[B] for B in np.argsort(-row)[:6]) for row in fitted.O]
-found = {"share": tags.mean(axis=0), "likeliest words": likeliest}
+found = {"share of the words": tags.mean(axis=0), "likeliest words": likeliest}
 found |= {"part of speech": parts.idxmax().to_numpy()} if len(parts) else {}
-pd.DataFrame(found, list(fitted.symbols)).round(2)
+symbols = pd.Index(fitted.symbols, name="symbol")
+results.show(pd.DataFrame(found, symbols).round(2), say="The words of each symbol:")
 
 # %% [markdown]
 # And how do the symbols combine? Each one either yields a word, or splits into two symbols. Here are
@@ -198,7 +190,7 @@ def rules(a):
     return {"chance of a word": f"{stop:.2f}", "likeliest splits": ", ".join(listed) or "none"}
 
 
-pd.DataFrame(map(rules, range(N)), list(fitted.symbols))
+results.show(pd.DataFrame(map(rules, range(N)), symbols), say="The rules of each symbol:")
 
 # %%
 a, b = plot.panels(1, 2, figsize=(8, 6))
@@ -229,9 +221,13 @@ rlm.sample(fitted, 5, max_length=max_length, rng=seed)
 grammar = rlm.read_grammar(grammar_path or rlm.data_path("examples/toy.pcfg"))
 text = rlm.sample(grammar, 2000, rng=seed)
 H_s, control = rlm.exact.surface_entropy(grammar), rlm.shuffle(text, rng=seed)
-print(f"mean length: exact {rlm.exact.mean_length(grammar):.2f}, sampled {text.lengths.mean():.2f}")
-print(f"H_s: exact {H_s:.3f}, sampled {rlm.surface_entropy(text):.3f}")
-print(f"clustering {rlm.clustering(text):.2f}, shuffled {rlm.clustering(control):.2f}")
+print(
+    f"The clustering of its text is {rlm.clustering(text):.2f}, and {rlm.clustering(control):.2f} if shuffled."
+)
+exactly = {"mean length (words)": rlm.exact.mean_length(grammar), "entropy of a word (nats)": H_s}
+both = pd.DataFrame({"exact": exactly})
+both["sampled"] = [text.lengths.mean(), rlm.surface_entropy(text)]
+results.show(both, say=f"The grammar's exact values, beside those of {len(text):,} sentences:")
 grammar
 
 # %% [markdown]
@@ -253,8 +249,8 @@ plot.curves(runs, "eps_s", "repeats", "N", yscale="log", ylabel="share of repeat
 results.figure("your_sweep")
 
 # %% [markdown]
-# The share of words that repeat the one before. It rises as the lexicon cools, most of all when
-# there are few symbols.
+# **Words repeat more as the lexicon cools, most of all when there are few symbols.** Each point is
+# the share of words that repeat the one before, as a mean over grammars.
 #
 # ## An ensemble of your own
 #
@@ -271,9 +267,9 @@ def ring_grammar(N, reach, rng):
 
 
 place = rlm.place(ring_grammar(10, 0.1, np.random.default_rng(seed)))
-for name, words in {"x_d": "Deep", "x_s": "Surface"}.items():
+for name, kind in {"x_d": "Deep", "x_s": "Surface"}.items():
     low, high = place[f"{name}_low"], place[f"{name}_high"]
-    print(f"{words} temperature {name} = {place[name]:.2f} (90% interval {low:.2f} to {high:.2f}).")
+    print(f"{kind} temperature {name} = {place[name]:.2f} (90% interval {low:.2f} to {high:.2f}).")
 
 # %% [markdown]
 # `place` says which lognormal grammars have rows as uneven as these: $x_d$ is the temperature of

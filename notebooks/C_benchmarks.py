@@ -128,7 +128,7 @@ def record(name, ratios, at_least=None, at_most=None):
     target = f"at least {at_least}" if at_least else f"at most {at_most}" if at_most else ""
     met = target and ("yes" if (at_least or 0) <= ratio <= (at_most or np.inf) else "no")
     rows.append([name, ratio, low, high, target, met])
-    print(f"{name}: {ratio:.3g}")
+    print(f"{name}: {float(f'{ratio:.3g}'):,g}")
 
 
 # %% [markdown]
@@ -409,8 +409,7 @@ compare(name, lambda: [rlm.best_parse(stored, words) for words in each], score, 
 # three words in ten hidden. The whole posterior is the tags, the words and every level. The
 # reference is the same grammar without its layers, in the general sparse chart. That gets four of
 # the sentences, and we scale the time. This ratio depends on the processor, and can miss its
-# target. The target was set against the chart of version 0.2, which takes 1.8 times as long as this
-# one.
+# target.
 
 # %%
 tree = rlm.random_hierarchy(32, 8, hierarchy_depth, rng)
@@ -719,7 +718,7 @@ compare("NumPy alone on one core, over two", threads(1), threads(2))
 columns = ["comparison", "ratio", "lower quartile", "upper quartile", "target", "met"]
 table = pd.DataFrame(rows, columns=columns)
 results.table("benchmarks", table)
-table.set_index("comparison")
+results.show(table.set_index("comparison"), "The median ratio over the turns, and its quartiles:")
 
 # %% [markdown]
 # ## Time and memory as things grow

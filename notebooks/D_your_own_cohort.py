@@ -27,7 +27,6 @@
 # %%
 import numpy as np
 import pandas as pd
-from IPython.display import display
 
 import rlmlib as rlm
 from rlmlib import cohorts, plot
@@ -59,12 +58,6 @@ sizes = np.ravel(word_sizes).tolist()[:1]
 if not sizes:
     raise ValueError("word_sizes is empty: give the number of words in a sample, such as 500")
 
-
-def show(table):
-    """To three decimals, with a dash for what could not be measured."""
-    display(table.map("{:z.3f}".format, na_action="ignore").astype("string").fillna("–"))
-
-
 # %% [markdown]
 # ## Who is in
 #
@@ -76,7 +69,8 @@ outside = rlm.read_corpus(reference, speaker=reference_speaker or adults) if ref
 source = cohort or rlm.data_path("examples/child")
 children, roster = cohorts.read(source, adults, outside, child=child)
 results.table("your_cohort_roster", roster)
-roster.set_index(["corpus", "child"]).convert_dtypes().astype("string").fillna("–")
+everyone = roster.set_index(["corpus", "child"]).drop(columns="left out")
+results.show(everyone, say="Everyone in the transcripts. The first and last month are her ages:")
 
 # %%
 for name, reason in zip(roster.child, roster["left out"]):
@@ -217,7 +211,7 @@ for each in children:
         continue
     for control in ["fixed grammar", "words left out"]:
         if reason := obstacle(each, control):
-            print(f"{each.name} has no value for “less {control}”: {reason}.")
+            print(f"{each.name} has no value beyond the control “{control}”: {reason}.")
 
 # %%
 changes = cohorts.changes(months, split)
@@ -228,17 +222,19 @@ if "child" in changes.index.get_level_values("speaker"):
         caption = "The change, and what is left after each control:"
         results.mean("change beyond the controls", found[enough], ["measure", "change"], caption)
     if not enough.all():
-        print("Each child's own change, since an interval needs three children:")
+        caption = "Each child's own change, since an interval needs three children:"
         own = found[~enough].unstack("change").reorder_levels(["measure", "corpus", "child"])
-        show(own.sort_index().rename(columns={"child": "change"}).rename_axis(columns=None))
+        names = {f"less {name}": f"beyond the control “{name}”" for name in list(looks)[1:]}
+        own = own.rename(columns=names | {"child": "her change"}).rename_axis(columns=None)
+        results.show(own.sort_index().round(3), say=caption)
 
 # %% [markdown]
 # ## First combinations
 #
 # **Side consistency** is the chance that two of a child's two-word utterances which share a word
-# have it on the same side. Words in any order give 1/2. `first` is for her first pairs before
-# `split`, and `later` for those from two to eight months after it. The paper's transition needs a
-# first value below 0.6 on two of its paths, and a rise above 0.1 on all three.
+# have it on the same side. Words in any order give 1/2. The *first* value is for her first pairs
+# before `split`, and the *later* one for those from two to eight months after it. The paper's
+# transition needs a first value below 0.6 on two of its paths, and a rise above 0.1 on all three.
 
 # %%
 sides = pd.DataFrame(
@@ -252,7 +248,8 @@ for period, span in spans.items():
             f"{name} has no {period} value, and so no rise: under {n_pairs} different pairs {span} months."
         )
 if sides.notna().any(axis=None):
-    show(sides.rename_axis(index=None, columns="side consistency"))
+    words = {period: f"{period} pairs, {span} months" for period, span in spans.items()}
+    results.show(sides.rename(columns=words).round(2), say="Each child's side consistency:")
 
 # %%
 for name, (low, high) in {"first": (-np.inf, 0.6), "rise": (0.1, np.inf)}.items():

@@ -80,8 +80,8 @@ def test_two_children_get_their_own_values_and_a_reason_for_each_gap(record, run
     assert "n = " not in said and "another split" not in said and "NaN" not in said
     for name in ["Ann", "Bo"]:
         change = found["found"].loc["child", :, name, "clustering"].item()
-        assert re.search(rf"{name} +{change:z.3f}", said)
-    assert re.findall("(.*) has no value for “less (.*)”", said) == [
+        assert re.search(rf"{name} +{round(change, 3) + 0:.3g} ", said.replace("−", "-"))
+    assert re.findall("(.*) has no value beyond the control “(.*)”", said) == [
         ("Bo", "fixed grammar"),
         ("Bo", "words left out"),
     ]
