@@ -21,13 +21,13 @@
 #
 # **It is a grammar whose rules are given random weights.** While the weights are nearly equal, the
 # grammar babbles. When they become uneven enough, it starts to repeat words and phrases. The number
-# that sets how even they are is called the *temperature*, and the change from babble to pattern is
-# called the *transition*.
+# that sets how even they are is called the *[temperature](manual/glossary.md#temperature)*, and the change from babble to pattern is
+# called the *[transition](manual/glossary.md#transition)*.
 #
 # The paper proposes that children go through this transition at about their second birthday:
 # learning makes some rules likelier than others, which amounts to cooling. A child adjusts her
 # weights a little at a time, and yet her speech changes markedly, as water does when it freezes. On
-# this page you will hear a hot grammar and a cold one, and see the transition between them.
+# this page you will hear a [hot](manual/glossary.md#hot-and-cold) grammar and a cold one, and see the transition between them.
 
 # %%
 from dataclasses import replace
@@ -54,14 +54,14 @@ plot.use_style()
 # %% [markdown]
 # ## A hot grammar and a cold one
 #
-# A *context-free grammar* has words, and *hidden symbols* that are never spoken, such as "noun
-# phrase" or "verb". It has two kinds of rule. A *deep* rule replaces one hidden symbol by two, as in
-# "sentence → noun phrase, verb phrase". A *surface* rule replaces one by a word, as in "noun →
+# A *[context-free grammar](manual/glossary.md#context-free-grammar)* has words, and *[hidden symbols](manual/glossary.md#hidden-symbol)* that are never spoken, such as "noun
+# phrase" or "verb". It has two kinds of rule. A [*deep* rule](manual/glossary.md#deep-rule) replaces one hidden symbol by two, as in
+# "sentence → noun phrase, verb phrase". A [*surface* rule](manual/glossary.md#surface-rule) replaces one by a word, as in "noun →
 # spoon". To speak, the grammar starts from one symbol and applies rules at random until only words
 # remain. It chooses each of the two kinds about half of the time, and within a kind each rule has a
 # *weight*, which says how often it is chosen.
 #
-# The Random Language Model allows *every* rule among $N$ hidden symbols and $T$ words, and draws the
+# The [Random Language Model](manual/glossary.md#random-language-model) allows *every* rule among [$N$](manual/glossary.md#number-of-symbols) hidden symbols and [$T$](manual/glossary.md#number-of-words) words, and draws the
 # weights at random. The logarithm of each weight is a normal random number of variance
 # $1/(2\tilde\epsilon)$, where $\tilde\epsilon$ (`eps` in the code) is the temperature. A high
 # temperature makes all weights alike, and a low one lets a few rules outweigh the rest. At 100 two
@@ -101,7 +101,7 @@ listen(cold)
 # ## The transition
 #
 # To put a number on this, we ask how hard it is to guess a word from the one before it. The
-# *entropy* $H$ measures that uncertainty, and $e^H$ is the number of equally likely words that would
+# *[entropy](manual/glossary.md#entropy)* $H$ measures that uncertainty, and $e^H$ is the number of equally likely words that would
 # leave a listener just as uncertain. We call it the number of choices for the next word. The library
 # computes the chance of each pair of neighbouring words exactly, so we need no sample of text.
 
@@ -155,7 +155,7 @@ results.figure("hot_and_cold")
 # ## The tree behind a sentence
 #
 # Random rules are hard to read, so we look at how a sentence grows in a small grammar that we made
-# up. S is the start symbol, NP is a noun phrase, VP a verb phrase and PP a phrase with a preposition.
+# up. S is the [start symbol](manual/glossary.md#start-symbol), NP is a noun phrase, VP a verb phrase and PP a phrase with a preposition.
 # The number in brackets is the chance of the rule.
 
 # %%
@@ -164,7 +164,7 @@ toy = rlm.read_grammar(path)
 print(path.read_text())
 
 # %% [markdown]
-# The record of the rules that made a sentence is a tree, called its *derivation*. A listener hears
+# The record of the rules that made a sentence is a tree, called its *[derivation](manual/glossary.md#derivation)*. A listener hears
 # only the words at the bottom, and may not be able to tell which tree was meant. Who has the spoon in
 # "teddy pokes mummy with the spoon"? We let the grammar say 100,000 sentences, and look for this one.
 

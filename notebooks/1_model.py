@@ -19,9 +19,9 @@
 # *Section I, Eqs. 1–11 and Fig. 2 of the paper, Lalegani & De Giuli's "Robustness of the Random
 # Language Model".*
 #
-# **A random grammar has two temperatures, and its text has structure only when both are low.** One
+# **A random grammar has two [temperatures](manual/glossary.md#temperature), and its text has structure only when both are low.** One
 # belongs to the rules that build a sentence's tree, and the other to the rules that choose its
-# words. Lowering either makes its rules uneven, and this smooth change is called its *transition*.
+# words. Lowering either makes its rules uneven, and this smooth change is called its *[transition](manual/glossary.md#transition)*.
 # It begins where the temperature, times the logarithm of the number of symbols or of words, falls
 # below about 1, as the paper predicts. We first map the two transitions, then follow one of them
 # closely, and last go through the paper's equations.
@@ -54,30 +54,30 @@ plot.use_style()
 # %% [markdown]
 # ## The model
 #
-# A grammar has $T$ words and $N$ *hidden symbols*, which play the part of categories such as "noun
-# phrase". A *deep* rule $a \to b\,c$ replaces symbol $a$ by two symbols, and has the weight
-# $M_{abc}$. A *surface* rule $a \to B$ replaces it by the word $B$, and has the weight $O_{aB}$. The
-# deep rules are the syntax, and the surface rules are the lexicon. A sentence grows from one start
-# symbol: each symbol becomes a word with chance $p = 0.51$, and otherwise splits in two. The symbol
-# just above a word is that word's *tag*.
+# A grammar has [$T$](manual/glossary.md#number-of-words) words and [$N$](manual/glossary.md#number-of-symbols) *[hidden symbols](manual/glossary.md#hidden-symbol)*, which play the part of categories such as "noun
+# phrase". A [*deep* rule](manual/glossary.md#deep-rule) $a \to b\,c$ replaces symbol $a$ by two symbols, and has the weight
+# [$M_{abc}$](manual/glossary.md#deep-weights). A [*surface* rule](manual/glossary.md#surface-rule) $a \to B$ replaces it by the word $B$, and has the weight [$O_{aB}$](manual/glossary.md#surface-weights). The
+# deep rules are the [syntax](manual/glossary.md#syntax), and the surface rules are the [lexicon](manual/glossary.md#lexicon). A sentence grows from one [start
+# symbol](manual/glossary.md#start-symbol): each symbol becomes a word with chance [$p = 0.51$](manual/glossary.md#p), and otherwise splits in two. The symbol
+# just above a word is that word's *[tag](manual/glossary.md#tag)*.
 #
 # The logarithms of the weights are independent normal random numbers. Their variance is
 # $1/(2\tilde\epsilon_d)$ for the deep rules and $1/(2\tilde\epsilon_s)$ for the surface rules. So a
-# high *deep temperature* $\tilde\epsilon_d$ or *surface temperature* $\tilde\epsilon_s$ makes the
+# high *[deep temperature](manual/glossary.md#eps_d)* $\tilde\epsilon_d$ or *[surface temperature](manual/glossary.md#eps_s)* $\tilde\epsilon_s$ makes the
 # weights even, and a low one makes them uneven. We often use the scaled temperatures
-# $x_d = \tilde\epsilon_d \log N$ and $x_s = \tilde\epsilon_s \log T$.
+# [$x_d = \tilde\epsilon_d \log N$](manual/glossary.md#x_d) and [$x_s = \tilde\epsilon_s \log T$](manual/glossary.md#x_s).
 #
 # ## The phase diagram
 #
-# We measure three things at each pair of temperatures. All are entropies, which measure uncertainty
-# in *nats*: a choice among $K$ equally likely things has the entropy $\log K$.
+# We measure three things at each pair of temperatures. All are [entropies](manual/glossary.md#entropy), which measure uncertainty
+# in *[nats](manual/glossary.md#nat)*: a choice among [$K$](manual/glossary.md#k) equally likely things has the entropy $\log K$.
 #
-# - The **deep entropy** $H_d$ is the uncertainty of a symbol's two children, per child. It is at
+# - The **[deep entropy](manual/glossary.md#deep-entropy)** $H_d$ is the uncertainty of a symbol's two children, per child. It is at
 #   most $\log N$.
-# - The **entropy of a word given its tag**, $H_{s|d}$, is at most $\log T$.
-# - The **mutual information of neighbouring words** is how much one word tells about the next. Only
+# - The **[entropy of a word given its tag](manual/glossary.md#entropy-of-a-word-given-its-tag)**, $H_{s|d}$, is at most $\log T$.
+# - The **[mutual information](manual/glossary.md#mutual-information) of neighbouring words** is how much one word tells about the next. Only
 #   this one can be measured from the words alone. A finite text shows a little by chance, so we
-#   subtract that of the same words shuffled.
+#   subtract that of the same words [shuffled](manual/glossary.md#shuffled-words).
 
 
 # %%
@@ -133,8 +133,8 @@ results.figure("fig2")
 # of a word given its tag (b) only on the surface temperature. Neighbouring words share information
 # (c) only well inside the dashed corner, which the paper calls grammatical.
 #
-# The arrows in (c) are the paper's three *paths* into that corner, three ways in which a child might
-# learn. On $\gamma_1$ the lexicon is cold from the start and the syntax cools. On $\gamma_2$ both
+# The arrows in (c) are the paper's three *[paths](manual/glossary.md#gamma)* into that corner, three ways in which a child might
+# learn. On $\gamma_1$ the lexicon is [cold](manual/glossary.md#hot-and-cold) from the start and the syntax cools. On $\gamma_2$ both
 # cool together. On $\gamma_3$ the syntax is cold from the start and the lexicon cools.
 #
 # Why are both needed? With a hot lexicon, any tag can give any word, so the words hide whatever
@@ -147,7 +147,7 @@ results.figure("fig2")
 # $$ H_d = \log N - \frac{1}{8\tilde\epsilon_d}, \tag{11} $$
 #
 # so that $H_d / \log N = 1 - 1/(8 x_d)$, whatever $N$ is. We test this at four sizes. We also
-# measure the *order parameter* $Q_2$, which is zero for perfectly even rules. If a share $\pi_a$ of
+# measure the *[order parameter](manual/glossary.md#order-parameter)* $Q_2$, which is zero for perfectly even rules. If a share [$\pi_a$](manual/glossary.md#pi) of
 # all splits start from symbol $a$, it is the sum of $\pi_a^2 (N^2 M_{abc} - 1)^2$ over the deep
 # rules.
 #
@@ -185,8 +185,8 @@ plot.theory(x, 1 - 1 / (8 * x), ax=a)
 results.figure("gamma1")
 
 # %% [markdown]
-# **The deep rules order at nearly the same scaled temperature for every size.** These are the exact
-# values, averaged over grammars. Error bars, here and throughout the book, are standard errors over
+# **The deep rules order at nearly the same scaled temperature for every size.** These are the [exact
+# values](manual/glossary.md#counted-and-exact-values), averaged over grammars. Error bars, here and throughout the book, are [standard errors](manual/glossary.md#standard-error) over
 # grammars. The entropy (a) follows Eq. 11, the dashed line, on the hot side. It leaves that line
 # before the formula turns negative at $x_d = 1/8$. The order parameter (b) does most of its rising
 # further down, where a few rules have taken over.
@@ -205,15 +205,15 @@ results.vary("x_d where H_d has lost a quarter", quarter_lost, N=sizes, say=capt
 #
 # ### The probability of a derivation
 #
-# A *derivation* is a tree with all its symbols and its $\ell$ words. Suppose that it uses the rule
-# $a \to b\,c$ some number $\pi_{abc}$ of times, and $a \to B$ some number $\rho_{aB}$ of times. Its
+# A *[derivation](manual/glossary.md#derivation)* is a tree with all its symbols and its [$\ell$](manual/glossary.md#sentence-length) words. Suppose that it uses the rule
+# $a \to b\,c$ some number $\pi_{abc}$ of times, and $a \to B$ some number [$\rho_{aB}$](manual/glossary.md#rho) of times. Its
 # weight is the product of the weights of its rules. Minus the logarithm of that product is a sum,
-# which a physicist calls an energy:
+# which a physicist calls an [energy](manual/glossary.md#energy):
 #
 # $$ E = -\sum \pi_{abc} \log M_{abc} - \sum \rho_{aB} \log O_{aB}. \tag{1} $$
 #
 # Each of the $\ell$ words also brings a factor $p$, and each of the $\ell - 1$ splits a factor
-# $q = 1 - p$. With a number $Z$ that makes the probabilities sum to 1, and an exponent $\beta$ that
+# $q = 1 - p$. With a number [$Z$](manual/glossary.md#partition-function) that makes the probabilities sum to 1, and an exponent [$\beta$](manual/glossary.md#beta) that
 # is 1 unless we say otherwise,
 #
 # $$ \mathbb{P}(\text{derivation}) = \frac{1}{Z}\, q^{\ell-1} p^{\ell} e^{-\beta E}. \tag{2} $$
@@ -245,8 +245,8 @@ print(f"We drew {trees[tree]}.")
 #
 # $$ s_d = \frac{1}{N^3} \sum_{abc} \log^2 (N^2 M_{abc}), \tag{4} $$
 #
-# and likewise $s_s$ is the mean of $\log^2 (T\, O_{aB})$. It then takes the most random distribution
-# of log-weights that has given averages of these two numbers:
+# and likewise [$s_s$](manual/glossary.md#s_d-and-s_s) is the mean of $\log^2 (T\, O_{aB})$. It then takes the most random distribution
+# of [log-weights](manual/glossary.md#log-weight) that has given averages of these two numbers:
 #
 # $$ \mathbb{P}_G(M, O) \propto J\, e^{-\epsilon_d s_d - \epsilon_s s_s}. \tag{3} $$
 #
@@ -269,8 +269,8 @@ print(f"We drew {trees[tree]}.")
 #
 # ### Where Eq. 11 comes from
 #
-# The paper starts from De Giuli's calculation by the replica method (J. Phys. A 52, 504001, which we
-# quote through the paper). For $m$ sentences with $\ell$ words in all, its Eqs. 8 and 10 give the
+# The paper starts from De Giuli's calculation by the [replica method](manual/glossary.md#replica-method) (J. Phys. A 52, 504001, which we
+# quote through the paper). For [$m$](manual/glossary.md#m) sentences with $\ell$ words in all, its Eqs. 8 and 10 give the
 # entropy $S$ of the derivations. Each of the $\ell - m$ splits adds
 # $\log N^2 - 1/(4\tilde\epsilon_d)$ to the entropy $S_\text{forest}$ of the trees' shapes, and each
 # word adds $\log T - 1/(4\tilde\epsilon_s)$. By the definitions of $H_d$ and $H_{s|d}$ we also have
@@ -286,13 +286,13 @@ print(f"We drew {trees[tree]}.")
 # normal number and $\sigma^2 = 1/(2\tilde\epsilon)$. The entropy of a choice among them is the
 # logarithm of their sum, less the mean of $\sigma z$ for the one chosen. If no few weights
 # dominate, the sum is about $K e^{\sigma^2/2}$, and choosing by weight shifts the mean of $z$ from
-# 0 to $\sigma$. That leaves $\log K - 1/(4\tilde\epsilon)$. A word is a choice among $K = T$, and a
+# 0 to [$\sigma$](manual/glossary.md#sigma). That leaves $\log K - 1/(4\tilde\epsilon)$. A word is a choice among $K = T$, and a
 # pair of children among $K = N^2$. This also shows why Eq. 11 fails on the cold side, where a few
 # weights do dominate.
 #
 # ## Limits
 #
-# - **We normalise each symbol's weights.** The paper calls Eq. 2 a conventional stochastic grammar,
+# - **We normalise each symbol's weights.** The paper calls Eq. 2 a conventional [stochastic grammar](manual/glossary.md#context-free-grammar),
 #   which is normalised, but it also limits the length of sentences, which would allow raw weights.
 #   The two readings agree on where the transition begins, and raw weights order more strongly below
 #   it.
@@ -305,7 +305,7 @@ print(f"We drew {trees[tree]}.")
 #   and our figure have $N^3 / \log N$, so we take this for a slip of print.
 #
 # [The audit](8a_audit_model.ipynb) shows the first two points, tests Eqs. 5 and 7, and repeats the
-# phase diagram's corner and the scaling with $\log N$ under other choices. They all agree. We chose
+# [phase diagram](manual/glossary.md#phase-diagram)'s corner and the scaling with $\log N$ under other choices. They all agree. We chose
 # the criteria for those tests after seeing the results.
 #
 # ## Things to try

@@ -18,10 +18,10 @@
 #
 # *Section I A, Eqs. 11–13 and Fig. 3 of the paper.*
 #
-# **Yes.** Suppose that a child already has the syntax, and has only to learn which words belong to
-# which category. Making those choices more definite is called *cooling the lexicon*. As it cools,
-# the entropy (uncertainty) of her words stays at its maximum for a long while, and then falls by a
-# third to two thirds. This fall is the model's *transition*. It begins about where the paper
+# **Yes.** Suppose that a child already has the [syntax](manual/glossary.md#syntax), and has only to learn which words belong to
+# which category. Making those choices more definite is called *cooling the [lexicon](manual/glossary.md#lexicon)*. As it cools,
+# the [entropy](manual/glossary.md#entropy) (uncertainty) of her words stays at its maximum for a long while, and then falls by a
+# third to two thirds. This fall is the model's *[transition](manual/glossary.md#transition)*. It begins about where the paper
 # predicts, and needs no change in the syntax.
 
 # %%
@@ -51,17 +51,17 @@ plot.use_style()
 # %% [markdown]
 # ## What we measure
 #
-# A random grammar has $N$ hidden symbols (categories) and $T$ words. Its *deep* rules build a tree
-# of symbols. The symbol at each tip of the tree, called a *tag*, then picks a word: tag $a$ picks
-# word $B$ with the chance $O_{aB}$. This table of chances is the *lexicon*. Its entries are random,
-# and the *surface temperature* $\tilde\epsilon_s$ sets how even they are. When it is high every tag
-# uses all words alike, and when it is low each has a few favourites. The subscripts $s$ and $d$
-# stand for surface and deep. We keep the deep rules cold, at a tenth or less of the temperature
-# where they begin to order, and lower $\tilde\epsilon_s$, which the paper calls path $\gamma_3$.
+# A random grammar has [$N$](manual/glossary.md#number-of-symbols) [hidden symbols](manual/glossary.md#hidden-symbol) (categories) and [$T$](manual/glossary.md#number-of-words) words. Its [*deep* rules](manual/glossary.md#deep-rule) build a tree
+# of symbols. The symbol at each tip of the tree, called a *[tag](manual/glossary.md#tag)*, then picks a word: tag $a$ picks
+# word $B$ with the chance [$O_{aB}$](manual/glossary.md#surface-weights). This table of chances is the *lexicon*. Its entries are random,
+# and the *[surface temperature](manual/glossary.md#eps_s)* $\tilde\epsilon_s$ sets how even they are. When it is high every tag
+# uses all words alike, and when it is low each has a few favourites. The subscripts $s$ and [$d$](manual/glossary.md#d)
+# stand for surface and deep. We keep the deep rules [cold](manual/glossary.md#hot-and-cold), at a tenth or less of the [temperature](manual/glossary.md#temperature)
+# where they begin to order, and lower $\tilde\epsilon_s$, which the paper calls path [$\gamma_3$](manual/glossary.md#gamma).
 #
-# The **word entropy** $H_s$ is the uncertainty of a single word, in nats. It is $\log T$ if all words
-# are equally common. The **order parameter** $P_2$ measures how far the lexicon is from even. If
-# $\pi_a$ is the frequency of tag $a$, then one rule departs from an even share by
+# The **[word entropy](manual/glossary.md#word-entropy)** $H_s$ is the uncertainty of a single word, in [nats](manual/glossary.md#nat). It is $\log T$ if all words
+# are equally common. The **[order parameter](manual/glossary.md#order-parameter)** $P_2$ measures how far the lexicon is from even. If
+# [$\pi_a$](manual/glossary.md#pi) is the frequency of tag $a$, then one rule departs from an even share by
 #
 # $$ P_{aB} = \pi_a \left( T O_{aB} - 1 \right). \tag{12} $$
 #
@@ -81,12 +81,12 @@ print(f"Counting {len(text.words):,} words gives {rlm.surface_entropy(text):.2f}
 
 # %% [markdown]
 # Counting gives too little, because a short text misses many of the rarer words. The paper counts, so
-# we do too, but we keep the exact value beside each counted one.
+# we do too, but we keep the [exact value](manual/glossary.md#counted-and-exact-values) beside each counted one.
 #
 # ## The transition
 #
-# The function below measures one grammar. Besides $H_s$ and $P_2$, it takes the entropy of a word
-# given its tag ($H_{s|d}$) and of a tag given its word ($H_{d|s}$), and the entropy $H_d$ and order
+# The function below measures one grammar. Besides $H_s$ and $P_2$, it takes the [entropy of a word
+# given its tag](manual/glossary.md#entropy-of-a-word-given-its-tag) ($H_{s|d}$) and of a tag given its word ([$H_{d|s}$](manual/glossary.md#entropy-of-a-tag-given-its-word)), and the entropy [$H_d$](manual/glossary.md#deep-entropy) and order
 # parameter $Q_2$ of the deep rules, which say how even those are.
 
 
@@ -133,7 +133,7 @@ results.figure("fig3")
 # $P_2$.
 #
 # How large are these changes? We compare the counted values at the two ends of the range.
-# `scaling.jackknife` gives the standard error of any such number, by leaving out some grammars at a
+# `scaling.jackknife` gives the [standard error](manual/glossary.md#standard-error) of any such number, by leaving out some grammars at a
 # time.
 
 
@@ -190,11 +190,11 @@ results.figure("hidden_symbols")
 #   it begins within about a factor of three of $1/\log T$. It comes later for larger $N$, and at
 #   $N = 80$ it is at the edge of that range. We chose the factor of three after seeing the curves.
 # - **The transition does not show that the text has syntax.** $H_s$ sees only how often each word
-#   occurs, and would be the same if the words were shuffled.
-# - **One formula in the paper has a slip of print.** For a cold lexicon, Bayes' rule gives
+#   occurs, and would be the same if the words were [shuffled](manual/glossary.md#shuffled-words).
+# - **One formula in the paper has a slip of print.** For a cold lexicon, [Bayes' rule](manual/glossary.md#bayes-rule) gives
 #   $H_{s|d} \approx H_s - H(\text{tag})$, where the paper prints $H_s$ on the left too.
 #
-# [The audit](8b_audit_lexicon.ipynb) has these onsets, the tests of Eq. 11 and of flatness, and
+# [The audit](8b_audit_lexicon.ipynb) has these [onsets](manual/glossary.md#onset), the tests of Eq. 11 and of flatness, and
 # vocabularies from 30 to 10,000 words. They all agree with this page.
 #
 # ## Things to try

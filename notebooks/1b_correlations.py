@@ -20,7 +20,7 @@
 # *Beyond the paper: the long-range correlations that its Section VII mentions.*
 #
 # **In the long sentences of a typical random grammar, what two words share falls roughly as the
-# cube of the distance between them, whether the grammar is hot or cold.** That power belongs to the
+# cube of the distance between them, whether the grammar is [hot](manual/glossary.md#hot-and-cold) or cold.** That power belongs to the
 # shape of the trees. Cooling changes how *much* the words share, by many factors of ten. But the
 # cube is not the whole story: a few cold grammars keep a memory over a whole sentence, and the
 # average over grammars therefore falls far more slowly than the typical one.
@@ -52,17 +52,17 @@ plot.use_style()
 # %% [markdown]
 # ## What two words share
 #
-# A random grammar grows each sentence as a tree of hidden symbols, with words at the tips. Each
-# symbol becomes a word with chance $p$, and otherwise splits in two. We use $p = 0.51$; at 1/2 the
-# mean length of a sentence would be infinite. The *deep temperature* $\tilde\epsilon_d$ sets how
+# A random grammar grows each sentence as a tree of [hidden symbols](manual/glossary.md#hidden-symbol), with words at the tips. Each
+# symbol becomes a word with chance [$p$](manual/glossary.md#p), and otherwise splits in two. We use $p = 0.51$; at 1/2 the
+# mean length of a sentence would be infinite. The *[deep temperature](manual/glossary.md#eps_d)* $\tilde\epsilon_d$ sets how
 # even the rules for splitting are: when it is low, each symbol has a few favourite pairs of
-# children. The rules for words, the *lexicon*, have a *surface temperature* of their own. We keep
+# children. The rules for words, the *[lexicon](manual/glossary.md#lexicon)*, have a *[surface temperature](manual/glossary.md#eps_s)* of their own. We keep
 # it low, so that a word reveals its symbol.
 #
-# The *mutual information* of two words is how much knowing one lowers the uncertainty of the other,
-# in nats. We take all pairs of words that stand $d$ places apart in one sentence.
+# The *[mutual information](manual/glossary.md#mutual-information)* of two words is how much knowing one lowers the uncertainty of the other,
+# in [nats](manual/glossary.md#nat). We take all pairs of words that stand [$d$](manual/glossary.md#d) places apart in one sentence.
 # `exact.mutual_information` computes it from the grammar. As a check we also count it in a text, and
-# subtract what shuffled words seem to share by chance.
+# subtract what [shuffled](manual/glossary.md#shuffled-words) words seem to share by chance.
 
 # %%
 distances = np.array([1, 2, 3, 5, 8, 13, 21, 34, 55, 100])
@@ -95,8 +95,8 @@ b.set_ylabel("")
 results.figure("correlations")
 
 # %% [markdown]
-# **The typical grammar forgets quickly, and the average cold one slowly.** Both panels show exact
-# values, with their standard errors over grammars. For the median grammar (a), the four curves
+# **The typical grammar forgets quickly, and the average cold one slowly.** Both panels show [exact
+# values](manual/glossary.md#counted-and-exact-values), with their [standard errors](manual/glossary.md#standard-error) over grammars. For the median grammar (a), the four curves
 # differ greatly in height, but beyond distance 10 all run nearly parallel to the dashed line, which
 # falls as $d^{-3}$. For the mean over grammars (b), the two cold curves are much flatter, because a
 # few grammars share far more at long distances than all the rest together.
@@ -108,7 +108,7 @@ results.figure("correlations")
 #
 # ## The powers
 #
-# A curve that falls as $d^{-k}$ has the *power* $k$. We measure it between two distances.
+# A curve that falls as $d^{-k}$ has the *power* [$k$](manual/glossary.md#k). We measure it between two distances.
 
 
 # %%
@@ -142,7 +142,7 @@ caption = "The power of the mean over grammars, from distance 13 to 100:"
 results.finding("power at which the mean information decays", *found, say=caption)
 
 # %% [markdown]
-# The median power is nearly the same at every temperature, but it drifts below 3 at long distances.
+# The median power is nearly the same at every [temperature](manual/glossary.md#temperature), but it drifts below 3 at long distances.
 # That drift comes from the finite length of sentences. With $p = 0.51$ few sentences exceed a few
 # thousand words, and the closer $p$ is to 1/2, the longer they get. So we vary $p$, and look
 # further out.
@@ -172,7 +172,7 @@ results.finding("power of the decay at long distances", powers.mean(), powers.se
 #
 # - **The cold means are very uncertain,** since a few rare grammars decide them. Their powers say
 #   that the mean falls more slowly than the cube, and at 0.01 only by two standard errors.
-# - **A text shows little of this.** In the two warmer ensembles, the information counted in 2,000
+# - **A text shows little of this.** In the two warmer [ensembles](manual/glossary.md#ensemble), the information counted in 2,000
 #   sentences sinks into its noise by distance 3. The counted values are in the saved table.
 # - We used one size, 10 hidden symbols and 27 words. We separated the median from the mean, and
 #   varied $p$, after seeing the first curves.

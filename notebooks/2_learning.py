@@ -19,13 +19,13 @@
 # *Section II, Eqs. 14–29 of the paper.*
 #
 # **Yes, and in two stages: she first learns which words are common, and only later how they are
-# ordered.** The paper imagines a child whose grammar starts out *hot*, with all its rules equally
+# ordered.** The paper imagines a child whose grammar starts out *[hot](manual/glossary.md#hot-and-cold)*, with all its rules equally
 # likely, and *cools* as she imitates her carers, so that some rules come to outweigh others. It
 # writes down what she should maximise, but does not run the experiment. We run it, with three kinds
-# of student.
+# of [student](manual/glossary.md#teacher-and-student).
 #
 # The paper also recalls an earlier sketch, in which her speech stays noise "for some time" and then
-# changes "quite suddenly". Our students' entropy starts to fall gently, but within their first few
+# changes "quite suddenly". Our students' [entropy](manual/glossary.md#entropy) starts to fall gently, but within their first few
 # steps. That does not refute the sketch, because whether a curve looks sudden depends on the clock,
 # and the sketch names none.
 
@@ -62,11 +62,11 @@ plot.use_style()
 # %% [markdown]
 # ## Teachers and students
 #
-# A grammar has $N$ hidden symbols and $T$ words. Its *deep* rules $a \to b\,c$, with weights
-# $M_{abc}$, grow a tree of symbols. Its *surface* rules $a \to B$, with weights $O_{aB}$, turn each
-# symbol at a tip, called a *tag*, into a word. The weights are random, and their logarithms have
-# the variance $1/(2\tilde\epsilon)$, where $\tilde\epsilon$ is the *temperature*. On cooling, the
-# words of such a grammar turn from noise into pattern, which is the model's *transition*. A teacher
+# A grammar has [$N$](manual/glossary.md#number-of-symbols) [hidden symbols](manual/glossary.md#hidden-symbol) and [$T$](manual/glossary.md#number-of-words) words. Its [*deep* rules](manual/glossary.md#deep-rule) $a \to b\,c$, with weights
+# [$M_{abc}$](manual/glossary.md#deep-weights), grow a tree of symbols. Its [*surface* rules](manual/glossary.md#surface-rule) $a \to B$, with weights [$O_{aB}$](manual/glossary.md#surface-weights), turn each
+# symbol at a tip, called a *[tag](manual/glossary.md#tag)*, into a word. The weights are random, and their logarithms have
+# the variance $1/(2\tilde\epsilon)$, where [$\tilde\epsilon$](manual/glossary.md#temperature) is the *temperature*. On cooling, the
+# words of such a grammar turn from noise into pattern, which is the model's *[transition](manual/glossary.md#transition)*. A teacher
 # is a cold grammar, and a student starts as a very hot one.
 
 
@@ -88,9 +88,9 @@ def beginner(N, rng, start=eps_student):
 #
 # - The **tags** student is the paper's. She has her teacher's five symbols, where the others have
 #   eight. She is told the tag of every word, and keeps a tally of words and tags.
-# - The **gradient** student hears only sentences. She moves each weight a little in the direction
+# - The **[gradient](manual/glossary.md#gradient)** student hears only sentences. She moves each weight a little in the direction
 #   that helps.
-# - The **EM** student (expectation–maximisation) also hears only sentences. She works out how often
+# - The **[EM](manual/glossary.md#expectation-maximisation)** student (expectation–maximisation) also hears only sentences. She works out how often
 #   each rule was probably used, and makes those counts her new weights.
 #
 # The equations are at the end of this page. Each learner gives us her grammar after every step.
@@ -109,14 +109,14 @@ def lessons(learner, heard, rng, start=eps_student, steps=gradient_steps, **opti
 
 # %% [markdown]
 # We examine a student at about twenty steps. The figure below uses four measures. Entropies and
-# information are in *nats*: a choice among $K$ equally likely things has the entropy $\log K$.
+# information are in *[nats](manual/glossary.md#nat)*: a choice among [$K$](manual/glossary.md#k) equally likely things has the entropy $\log K$.
 #
-# - The **loss** is her surprise at the teacher's held-out sentences, per word. We subtract the
+# - The **[loss](manual/glossary.md#loss)** is her surprise at the teacher's [held-out](manual/glossary.md#held-out-text) sentences, per word. We subtract the
 #   teacher's own.
-# - The **word entropy** $H_s$ of her speech is $\log T$ if she uses all words equally.
-# - What **neighbouring words share** is their mutual information. It is zero if words come in any
+# - The **[word entropy](manual/glossary.md#word-entropy)** $H_s$ of her speech is $\log T$ if she uses all words equally.
+# - What **neighbouring words share** is their [mutual information](manual/glossary.md#mutual-information). It is zero if words come in any
 #   order.
-# - Her **temperatures** $x_d$ (deep) and $x_s$ (surface) are those of a random grammar whose rules
+# - Her **temperatures** [$x_d$](manual/glossary.md#x_d) (deep) and [$x_s$](manual/glossary.md#x_s) (surface) are those of a random grammar whose rules
 #   are as uneven as hers. They are multiplied by $\log N$ and $\log T$, so that the transition
 #   begins near 1.
 #
@@ -187,14 +187,14 @@ results.figure("learning_curves")
 
 # %% [markdown]
 # **Students learn word frequencies first, and word order later.** The curves are means over eight
-# teachers, with their standard errors. Every student improves (a), and both of her temperatures
+# teachers, with their [standard errors](manual/glossary.md#standard-error). Every student improves (a), and both of her temperatures
 # fall (b), the surface one first. Her word entropy (c) drops early, in a single step for EM. What
 # neighbouring words share (d) stays near zero for longer, and then rises. In between, the EM
 # student rests on a plateau in (a): she has the right words, but in almost no order. The stages are
 # clearest for her.
 #
 # The gradient student is still improving when we stop. The tags student has stalled. Her tally
-# fixes the lexicon, but all that it says about the $N^3$ deep rules is how often each tag occurs.
+# fixes the [lexicon](manual/glossary.md#lexicon), but all that it says about the $N^3$ deep rules is how often each tag occurs.
 #
 # Early on, a student's tags mostly favour the *same* common words ([the
 # audit](8c_audit_learning.ipynb#Paths-across-the-phase-diagram) measures this), whereas each tag of
@@ -229,7 +229,7 @@ results.finding(
 )
 
 # %% [markdown]
-# The start is flat. The entropy begins at its maximum, so log-weights that change at a steady rate
+# The start is flat. The entropy begins at its maximum, so [log-weights](manual/glossary.md#log-weight) that change at a steady rate
 # would give $n = 2$, and our students speed up a little as well. But is that a *wait*, a level
 # stretch that is long beside the fall itself? Here is the model's own transition, with no learner
 # at all. We cool random grammars from the student's temperature $\tilde\epsilon$ to the teacher's,
@@ -268,19 +268,19 @@ results.figure("learning_clocks")
 # ### Learning from sentences
 #
 # The child hears sentences $o^\gamma$, but not their trees. The best that she can do is to maximise
-# the *log-likelihood*
+# the *[log-likelihood](manual/glossary.md#log-likelihood)*
 #
 # $$ \mathcal{L}(M, O; o) = \log \mathbb{P}(o \mid M, O). \tag{14} $$
 #
 # Sentences are independent, and each could have come from any tree. Write $Z(o^\gamma)$ for the
-# total weight of the trees of one sentence, and $Z$ for that of all trees, which is 1 for our
+# total weight of the trees of one sentence, and [$Z$](manual/glossary.md#partition-function) for that of all trees, which is 1 for our
 # normalised grammars. Then
 #
 # $$ \mathbb{P}(o \mid M, O) = \prod_\gamma \frac{Z(o^\gamma)}{Z}. \tag{15–16} $$
 #
 # There are exponentially many trees, but their sum can be built up from short pieces. The first
-# rule splits the words somewhere, and the two halves then grow independently. This is the *inside
-# algorithm*. The function below gives, for each symbol, the chance that it yields exactly these
+# rule splits the words somewhere, and the two halves then grow independently. This is the *[inside
+# algorithm](manual/glossary.md#inside-algorithm)*. The function below gives, for each symbol, the chance that it yields exactly these
 # words.
 
 # %%
@@ -303,14 +303,14 @@ print(f"One sentence has the log-probability {by_hand:.6f}. The library gives {b
 # ### Learning from a tally
 #
 # The paper finds these sums too hard for a child, and gives her a simpler task. She only counts how
-# often word $B$ occurs under tag $a$, which is $\rho_{aB}$ (Eq. 19). She then maximises the chance
+# often word $B$ occurs under tag $a$, which is [$\rho_{aB}$](manual/glossary.md#rho) (Eq. 19). She then maximises the chance
 # that a text of her own would have just the tally $\tilde\rho$ that she heard:
 #
 # $$ \mathcal{L}(M, O; \tilde\rho) = \log \mathbb{P}(\tilde\rho \mid M, O). \tag{17–18} $$
 #
 # The condition that a count has the right value can be written as an integral of
 # $e^{i\lambda_{aB}(\rho_{aB} - \tilde\rho_{aB})}$ over a new variable $\lambda_{aB}$ (Eqs. 20–22). A
-# derivation's weight already has the factor $O_{aB}$ once for each use, so the new factor can be
+# [derivation](manual/glossary.md#derivation)'s weight already has the factor $O_{aB}$ once for each use, so the new factor can be
 # absorbed into the weights (Eqs. 23–24):
 #
 # $$ \log O(\lambda)_{aB} = \log O_{aB} + i \lambda_{aB}. \tag{25} $$
@@ -320,8 +320,8 @@ print(f"One sentence has the log-probability {by_hand:.6f}. The library gives {b
 #
 # $$ e^{\mathcal{L}} = \frac{1}{Z} \int \mathcal{D}\lambda\; e^{-i \lambda : \tilde\rho}\, Z(M, O(\lambda)). \tag{26} $$
 #
-# For a long text one value of $\lambda$, the *saddle point*, dominates this integral. It lies off
-# the real axis, where $i\lambda$ is real. It acts as a bias towards the words that she has heard.
+# For a long text one value of [$\lambda$](manual/glossary.md#lambda), the *[saddle point](manual/glossary.md#saddle-point)*, dominates this integral. It lies off
+# the real axis, where $i\lambda$ is real. It acts as a [bias](manual/glossary.md#bias) towards the words that she has heard.
 # Since
 #
 # $$ \frac{\partial \log Z}{\partial \log O_{aB}} = \langle \rho_{aB} \rangle, \tag{29} $$

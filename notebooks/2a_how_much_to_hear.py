@@ -20,12 +20,12 @@
 # much speech that takes.*
 #
 # **A few thousand sentences are enough to learn a tiny grammar's rules, if some rules are far
-# likelier than others. If they are nearly even, a learner comes to predict her teacher's speech
+# likelier than others. If they are nearly even, a learner comes to predict her [teacher](manual/glossary.md#teacher-and-student)'s speech
 # long before she has the teacher's rules.** In grammars this small the difficulty grows smoothly,
-# and nothing special happens at the paper's transition from disorder to order.
+# and nothing special happens at the paper's [transition](manual/glossary.md#transition) from disorder to order.
 #
-# **From a real mother's speech, the same kind of learner finds most parts of speech. Four thousand
-# utterances do nearly as well as nine thousand, if it hears them several times.** But a table of
+# **From a real mother's speech, the same kind of learner finds most [parts of speech](manual/glossary.md#part-of-speech). Four thousand
+# [utterances](manual/glossary.md#utterance) do nearly as well as nine thousand, if it hears them several times.** But a table of
 # word pairs predicts the mother better than it does, and its own speech does not develop as her
 # child's does.
 
@@ -71,21 +71,21 @@ if folder and not Path(folder, "childes/Eve").expanduser().is_dir():
 # %% [markdown]
 # ## A teacher whose rules we know
 #
-# The *teacher* is a random grammar with $N = 5$ hidden symbols and 30 words. Each symbol either
-# splits into two symbols, or becomes a word. The weights of the splits are lognormal, and their
-# logarithms have variance $\log N / (2x)$. At a small *temperature* $x$ the teacher is *cold*: each
+# The *teacher* is a random grammar with [$N = 5$](manual/glossary.md#number-of-symbols) [hidden symbols](manual/glossary.md#hidden-symbol) and 30 words. Each symbol either
+# splits into two symbols, or becomes a word. The weights of the splits are [lognormal](manual/glossary.md#lognormal), and their
+# logarithms have variance $\log N / (2x)$. At a small *[temperature](manual/glossary.md#temperature)* [$x$](manual/glossary.md#x_d) the teacher is *[cold](manual/glossary.md#hot-and-cold)*: each
 # symbol has a few likely splits. At a large one she is *hot*, and they are nearly even. The change
 # begins near $x = 1$, and a very large grammar ends it abruptly at $x = 1/8$, where a few splits
-# take all the weight. That is the [*transition*](5a_large_N.ipynb). The teacher's *lexicon*, the
+# take all the weight. That is the [*transition*](5a_large_N.ipynb). The teacher's *[lexicon](manual/glossary.md#lexicon)*, the
 # rules that give words, is always cold.
 #
 # A *student* hears the teacher's sentences of up to six words, without their trees. About two
 # thirds are single words, which teach only the lexicon. The student learns by
-# expectation–maximisation (EM): she works out how often each rule was probably used, sets its
+# [expectation–maximisation](manual/glossary.md#expectation-maximisation) (EM): she works out how often each rule was probably used, sets its
 # probability to match, and repeats. We score her in two ways.
 #
-# - Her **excess loss** is how much more she is surprised by new sentences than the teacher is, in
-#   nats a word. (A word of probability $P$ is a surprise of $-\ln P$ *nats*.)
+# - Her **[excess loss](manual/glossary.md#loss)** is how much more she is surprised by new sentences than the teacher is, in
+#   [nats](manual/glossary.md#nat) a word. (A word of probability $P$ is a surprise of $-\ln P$ *nats*.)
 # - Her **rule error** is the share of probability that she puts on other splits than the teacher
 #   does (the total variation distance), weighted by how often each symbol splits. We divide it by
 #   the error of guessing that all splits are equally likely, so 0 is perfect and 1 is no knowledge.
@@ -158,7 +158,7 @@ results.figure("hearing_teachers")
 
 # %% [markdown]
 # **The loss falls alike at every temperature (a), but the rules of a hot teacher take far more text
-# (b).** Points are means over five teachers, with standard errors. In (b), filled markers are the
+# (b).** Points are means over five teachers, with [standard errors](manual/glossary.md#standard-error). In (b), filled markers are the
 # best of the random starts, and open ones started at the teacher. Above the grey line, a student
 # would do better to guess that all splits are even. The coldest curve turns up at the end because
 # all three random starts missed one teacher's rules.
@@ -228,17 +228,17 @@ results.finding("rule error with the most text", typical, typical * logs.sem(), 
 # ## A real mother
 #
 # Now the text is what Eve's mother said between Eve's 18th and 27th month (Brown 1973, from
-# CHILDES; MacWhinney 2000). We keep the 10,196 intelligible utterances of up to 15 words, and hold
+# [CHILDES](manual/glossary.md#childes); MacWhinney 2000). We keep the 10,196 intelligible utterances of up to 15 words, and hold
 # out a tenth as a test. We may not pass them on, so unless you set `corpora` this page plots our
 # saved measurements.
 #
 # The learner is `learning.fit`, which does EM on 64 utterances at a time, and goes through the
 # recordings five times. It has 15 symbols that split, and 30 *categories* that give words. (The
-# start symbol may also give a word, for utterances of one word.) Words that it hears only once
+# [start symbol](manual/glossary.md#start-symbol) may also give a word, for utterances of one word.) Words that it hears only once
 # count as one word, `<unk>`.
 #
 # We never tell it a part of speech, but the transcripts have them, mostly from an automatic tagger.
-# (They count a clitic such as *'s* as a word.) Older files have the tags of the program MOR, and
+# (They count a [clitic](manual/glossary.md#clitic) such as *'s* as a word.) Older files have the [tags](manual/glossary.md#tag) of the program MOR, and
 # newer ones those of Universal Dependencies. We sort either kind into the same nine classes. We
 # give each test word its likeliest category in its sentence, and name each category after its
 # commonest part of speech. The *agreement* is the share of words that are then named rightly.
@@ -319,7 +319,7 @@ def grow_up(text, test, rng):
 
 # %% [markdown]
 # Some agreement comes free, since a category that holds little but *you* is a category of pronouns.
-# So a control learns from the same utterances with the words of each one shuffled, and is tested on
+# So a control learns from the same utterances with the words of each one [shuffled](manual/glossary.md#shuffled-words), and is tested on
 # shuffled ones. Other learners get only a part of the recordings, and hear it more often.
 
 
@@ -351,9 +351,9 @@ def categories(words):
 
 
 # %% [markdown]
-# The rivals are *n-gram* models, which predict each word from the $n - 1$ before it. Kneser–Ney
+# The rivals are *[n-gram](manual/glossary.md#n-gram)* models, which predict each word from the $n - 1$ before it. Kneser–Ney
 # smoothing takes 0.75 from each count, and shares it out by a shorter context. All are scored by
-# *perplexity*: the number of equally likely choices that would be as hard as guessing the next
+# *[perplexity](manual/glossary.md#perplexity)*: the number of equally likely choices that would be as hard as guessing the next
 # word, or the end of the utterance. `<unk>` says that a word is new, but not which word it is. So
 # every model shares the chance of `<unk>` equally among the different new words of the test.
 
@@ -433,9 +433,9 @@ results.figure("hearing_categories")
 # %% [markdown]
 # **Most classes emerge together. Adverbs come later, and adjectives last, if at all.** Each blue
 # curve is one learner, first tested after 64 utterances, and the dashed one is the shuffled
-# control. A class's *F1 score* is 1 if all of its words, and no others, are given its name. It is 0
+# control. A class's *[F1 score](manual/glossary.md#f1-score)* is 1 if all of its words, and no others, are given its name. It is 0
 # until the class is the commonest in some category, as adjectives never were for one learner.
-# Pronouns, auxiliaries and determiners start high because a few words make up most of each class.
+# Pronouns, auxiliaries and [determiners](manual/glossary.md#determiner) start high because a few words make up most of each class.
 # Nouns and verbs have many words each, and there the gain over the control comes from the order of
 # words.
 
@@ -480,7 +480,7 @@ results.finding("agreement with the tags of her speech", runs.mean(), runs.sem()
 
 # %% [markdown]
 # **Four thousand utterances do nearly as well as all 9,000, and a thousand go most of the way.**
-# The first row is the learner after one batch of 64, and the last is the control.
+# The first row is the learner after one [batch](manual/glossary.md#batch) of 64, and the last is the control.
 
 # %% [markdown]
 # ### Does it beat an n-gram model?
@@ -501,7 +501,7 @@ results.finding(
 #
 # ### Does it speak like Eve?
 #
-# No. At each test we let the learner speak, and take two measures. The *mean length of utterance*
+# No. At each test we let the learner speak, and take two measures. The *[mean length of utterance](manual/glossary.md#mean-length-of-utterance)*
 # (MLU) is counted in words. [*Side consistency*](4c_first_combinations.ipynb) is the chance that a
 # word stands on the same side in two different two-word utterances, as *more* does in *more milk*
 # and *more tea*. It is 1/2 if words come in any order.

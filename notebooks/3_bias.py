@@ -19,7 +19,7 @@
 # *Section III, Eqs. 30–34 and Fig. 4 of the paper. (Where that section says "Fig. 6" and "Figs.
 # 3b, 3c", it means Fig. 4.)*
 #
-# **Yes. It survives at every strength of bias that we tried, and a bias makes it come earlier.**
+# **Yes. It survives at every strength of [bias](manual/glossary.md#bias) that we tried, and a bias makes it come earlier.**
 # This matters because a child hears some words far more often than others, which the plain model
 # leaves out. A strong bias does much of the work itself, by handing the text to one word.
 #
@@ -57,36 +57,36 @@ plot.LABELS["h"] = "bias $h$"
 # %% [markdown]
 # ## A bias on the words
 #
-# A random grammar has $N$ hidden symbols and $T$ words, and symbol $a$ picks word $B$ with the
-# weight $O_{aB}$. The logarithms of these weights are normal random numbers of variance
-# $1/(2\tilde\epsilon_s)$. As the *surface temperature* $\tilde\epsilon_s$ falls, each symbol comes
-# to favour a few words, and the *word entropy* $H_s$, the uncertainty of a single word, falls from
-# its maximum of $\log T$. That fall is the transition. The rules of syntax have a *deep
-# temperature* of their own, which we keep low.
+# A random grammar has [$N$](manual/glossary.md#number-of-symbols) [hidden symbols](manual/glossary.md#hidden-symbol) and [$T$](manual/glossary.md#number-of-words) words, and symbol $a$ picks word $B$ with the
+# weight [$O_{aB}$](manual/glossary.md#surface-weights). The logarithms of these weights are normal random numbers of variance
+# $1/(2\tilde\epsilon_s)$. As the *[surface temperature](manual/glossary.md#eps_s)* $\tilde\epsilon_s$ falls, each symbol comes
+# to favour a few words, and the *[word entropy](manual/glossary.md#word-entropy)* $H_s$, the uncertainty of a single word, falls from
+# its maximum of $\log T$. That fall is the [transition](manual/glossary.md#transition). The rules of [syntax](manual/glossary.md#syntax) have a *[deep
+# temperature](manual/glossary.md#eps_d)* of their own, which we keep low.
 #
-# A bias, which the paper also calls a *field*, is a fixed number that is added to each log-weight:
+# A bias, which the paper also calls a *field*, is a fixed number that is added to each [log-weight](manual/glossary.md#log-weight):
 #
 # $$ \log O'_{aB} = \log O_{aB} + h_{aB}. \tag{30} $$
 #
 # The paper numbers the words $B = 1, \dots, T$, and gives every symbol the same bias, of strength
-# $h$:
+# [$h$](manual/glossary.md#h):
 #
 # $$ h_{aB} = \frac{h}{\tilde\epsilon_s} \frac{1}{B}. \tag{31} $$
 #
-# A positive $h$ therefore boosts the first few words. The paper calls this shape *Zipfian*, after
+# A positive $h$ therefore boosts the first few words. The paper calls this shape *[Zipfian](manual/glossary.md#zipf-law)*, after
 # Zipf's law of word frequencies. It also makes the weights more uneven. The mean square of the
-# log-weights, $s_s$, gains the mean square of the bias (a bar is an average):
+# log-weights, [$s_s$](manual/glossary.md#s_d-and-s_s), gains the mean square of the bias (a bar is an average):
 #
 # $$ \overline{s_s} = \frac{1}{2\tilde\epsilon_s} + \overline{h_{aB}^2}. \tag{32–33} $$
 #
 # If unevenness were all that mattered, a biased grammar would act like an unbiased one at a lower
-# *effective temperature*:
+# *[effective temperature](manual/glossary.md#effective-temperature)*:
 #
 # $$ \frac{1}{2\tilde\epsilon_s^\text{eff}} = \frac{1}{2\tilde\epsilon_s} + \overline{h_{aB}^2}. \tag{34} $$
 #
 # ## The transition with a bias
 #
-# We sweep the temperature at several strengths. The sweep includes a second shape of bias, to which
+# We [sweep](manual/glossary.md#sweep) the [temperature](manual/glossary.md#temperature) at several strengths. The sweep includes a second shape of bias, to which
 # we come below.
 
 # %%
@@ -128,11 +128,11 @@ three_views(zipfian)
 results.figure("fig4")
 
 # %% [markdown]
-# **Fig. 4. The entropy falls at every strength of bias, and earlier when the bias is stronger
+# **Fig. 4. The [entropy](manual/glossary.md#entropy) falls at every strength of bias, and earlier when the bias is stronger
 # (a).** Read each panel from right to left. Against the effective temperature (b), weak biases
-# share the onset of the unbiased curve, but strong ones fall sooner and further. Panel (c)
+# share the [onset](manual/glossary.md#onset) of the unbiased curve, but strong ones fall sooner and further. Panel (c)
 # magnifies the onset. Markers are counted in 200 sentences, and lines are averages of each
-# grammar's exact value. In (c) the markers level off above their lines, because a small sample
+# grammar's [exact value](manual/glossary.md#counted-and-exact-values). In (c) the markers level off above their lines, because a small sample
 # always seems to have lost a little entropy.
 #
 # Why does the effective temperature fail for a strong bias? Random preferences differ from symbol to
@@ -216,7 +216,7 @@ results.figure("staggered_field")
 #
 # ## Things to try
 #
-# - Set `strengths = [0, 0.01, 0.03, 0.1]`. Does Fig. 4b now collapse onto one curve?
+# - Set `strengths = [0, 0.01, 0.03, 0.1]`. Does Fig. 4b now [collapse](manual/glossary.md#collapse) onto one curve?
 # - Add `"power law": lambda T, h, eps_s: bias.power_law(T, h)` to `fields`, run the sweep again,
 #   and call `three_views(table[table["shape"] == "power law"])`. Is there still a transition
 #   when the words start out Zipfian?

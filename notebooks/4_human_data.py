@@ -20,7 +20,7 @@
 #
 # **They become clustered, as a child's do, but that does not need any word order.**
 # Corominas-Murtra, Valverde and Solé (Advances in Complex Systems 12, 371, which we quote through
-# the paper) joined the words of one child's utterances into a network, and saw its *clustering*
+# the paper) joined the words of one child's [utterances](manual/glossary.md#utterance) into a network, and saw its *[clustering](manual/glossary.md#clustering)*
 # jump at about 24 months. The paper's model is a grammar with random rules, and to *cool* it is to
 # make its choices more uneven. The paper finds a similar rise on cooling, and so do we. But the
 # rise is just as large when we shuffle the model's words. It shows that some words have become
@@ -57,10 +57,10 @@ plot.LABELS["h"] = "bias $h$"
 # %% [markdown]
 # ## From sentences to networks
 #
-# The study of the child used a *dependency graph*, in which each word points to the word that it
-# modifies or completes. The model's words mean nothing, so the paper uses a *sentence graph*
+# The study of the child used a *[dependency graph](manual/glossary.md#dependency-graph)*, in which each word points to the word that it
+# modifies or completes. The model's words mean nothing, so the paper uses a *[sentence graph](manual/glossary.md#sentence-graph)*
 # instead, in which each word points to the next. Here are both for a few utterances. The first is
-# quoted in the paper, a language model made up the others, and the parses are model-labelled too.
+# quoted in the paper, a language model made up the others, and the [parses](manual/glossary.md#parse) are model-labelled too.
 
 # %%
 utterances = rlm.read_corpus(rlm.data_path("examples/utterances.conllu"))
@@ -87,11 +87,11 @@ results.figure("fig5")
 #
 # ## Clustering across the transition
 #
-# A random grammar has $N$ hidden symbols (categories) and $T$ words. Its *surface temperature*
+# A random grammar has [$N$](manual/glossary.md#number-of-symbols) [hidden symbols](manual/glossary.md#hidden-symbol) (categories) and [$T$](manual/glossary.md#number-of-words) words. Its *[surface temperature](manual/glossary.md#eps_s)*
 # $\tilde\epsilon_s$ sets how evenly each symbol uses the words: when it is low, each has a few
-# favourites. The change between the two is the *transition*. The *deep temperature*
-# $\tilde\epsilon_d$ does the same for the rules of syntax, and we keep it low. Beside each text we
-# measure a *control*: the same words, dealt at random into sentences of the same lengths. It has
+# favourites. The change between the two is the *[transition](manual/glossary.md#transition)*. The *[deep temperature](manual/glossary.md#eps_d)*
+# $\tilde\epsilon_d$ does the same for the rules of [syntax](manual/glossary.md#syntax), and we keep it low. Beside each text we
+# measure a *[control](manual/glossary.md#control)*: the same words, dealt at random into sentences of the same lengths. It has
 # the text's word frequencies and none of its grammar.
 
 
@@ -133,7 +133,7 @@ show(table, "eps_s", "N")
 results.figure("fig7")
 
 # %% [markdown]
-# **Fig. 7. Clustering rises on cooling, and it rises just as far for shuffled words.** Read each
+# **Fig. 7. Clustering rises on cooling, and it rises just as far for [shuffled](manual/glossary.md#shuffled-words) words.** Read each
 # panel from right to left. Filled markers are the text, and open markers on dotted lines are its
 # shuffled control. The rise begins near $\tilde\epsilon_s = 0.1$ in both kinds of graph, as the
 # paper says.
@@ -157,9 +157,9 @@ results.finding(
 # %% [markdown]
 # ## With a bias
 #
-# The paper repeats this with 100 words and [a bias](3_bias.ipynb) of strength $h$, which favours the
-# first few words under every symbol. It plots against an *effective temperature*, which counts the
-# unevenness due to the bias along with the random unevenness.
+# The paper repeats this with 100 words and [a bias](3_bias.ipynb) of strength [$h$](manual/glossary.md#h), which favours the
+# first few words under every symbol. It plots against an *[effective temperature](manual/glossary.md#effective-temperature)*, which counts the
+# unevenness due to the [bias](manual/glossary.md#bias) along with the random unevenness.
 
 
 # %%
@@ -191,16 +191,16 @@ results.figure("fig6")
 # reversed, so that the first few words are suppressed, [the fall goes
 # away](8e_audit_graphs.ipynb#With-a-bias).
 #
-# In (b) clustering starts at nearly 0.5, although the hot text is pure noise. With only 100 words,
+# In (b) clustering starts at nearly 0.5, although the [hot](manual/glossary.md#hot-and-cold) text is pure noise. With only 100 words,
 # 200 sentences link half of all pairs by chance. So the amount of talk matters, as well as its
 # kind.
 #
 # ## How many neighbours does a word have?
 #
-# A word's *degree* $d$ is its number of neighbours in the graph. In real speech a few words have
-# very many, and the share of words with degree $d$ is often described by a power law,
+# A word's *[degree](manual/glossary.md#degree)* [$d$](manual/glossary.md#d) is its number of neighbours in the graph. In real speech a few words have
+# very many, and the share of words with degree $d$ is often described by a [power law](manual/glossary.md#power-law),
 # $d^{-\gamma}$. Such a network is called *scale-free*. The paper draws such laws through the
-# model's degrees, with the exponents $\gamma$ = 1.3, 2 and 3 at three temperatures. It adds that a
+# model's degrees, with the exponents $\gamma$ = 1.3, 2 and 3 at three [temperatures](manual/glossary.md#temperature). It adds that a
 # hump develops below the coldest of them, so we go on to a fourth.
 
 
@@ -245,7 +245,7 @@ results.figure("fig8")
 #   clustering of zero. For directed graphs we use the definition of the networkx library.
 # - **We do not know the paper's strengths of bias,** and tried the reversed sign after seeing Fig. 6.
 # - **"Scale-free" is a stronger word than the degrees support.** Over all degrees from 5 up, a
-#   lognormal law, which is a parabola on these axes, [fits
+#   [lognormal](manual/glossary.md#lognormal) law, which is a parabola on these axes, [fits
 #   better](8e_audit_graphs.ipynb#Against-a-lognormal) than a power law.
 # - **Shuffling tests the measure and not the child.** His syntax may well change at 24 months, but
 #   clustering would not show it. [Another chapter](4a_children.ipynb) looks at his transcripts.

@@ -20,14 +20,14 @@
 #
 # **The rises that it quotes are there, but much of them also appears in speakers who learn no
 # grammar.** The paper holds that at 22 to 26 months a child's speech goes through a sudden
-# *transition*, from words in any order to words with structure. Its evidence, quoted from
+# *[transition](manual/glossary.md#transition)*, from words in any order to words with structure. Its evidence, quoted from
 # Corominas-Murtra, Valverde and Solé, is one boy, Peter. At about 24 months his words become more
 # interconnected, each with more neighbours, and he begins to say *a* and *the*. We find both
 # changes in his transcripts. But a speaker whose grammar never changes also becomes more
-# interconnected, if only her utterances lengthen as his do. A second child, Eve, changes earlier
+# interconnected, if only her [utterances](manual/glossary.md#utterance) lengthen as his do. A second child, Eve, changes earlier
 # and less.
 #
-# The transcripts are from CHILDES (MacWhinney 2000): Peter's by Bloom, Hood and Lightbown (1974)
+# The transcripts are from [CHILDES](manual/glossary.md#childes) (MacWhinney 2000): Peter's by Bloom, Hood and Lightbown (1974)
 # and Bloom, Lightbown and Hood (1975), and Eve's by Brown (1973). We may not pass them on, so
 # unless you set `corpora` this page plots our saved measurements.
 
@@ -56,11 +56,11 @@ folder = corpora or os.environ.get("RLMLIB_CORPORA")
 # %% [markdown]
 # ## What we measure
 #
-# We link any two words that a speaker says side by side. A word's **degree** is its number of
-# linked words, and **clustering** is the chance that two of those are also linked to each other.
+# We link any two words that a speaker says side by side. A word's **[degree](manual/glossary.md#degree)** is its number of
+# linked words, and **[clustering](manual/glossary.md#clustering)** is the chance that two of those are also linked to each other.
 # Both grow with the amount of talk, so we measure many random samples of 500 words from each month.
-# We also count the articles, and the **mean length of utterance** (MLU), here in words, with a
-# clitic such as *'s* as a word.
+# We also count the [articles](manual/glossary.md#determiner), and the **[mean length of utterance](manual/glossary.md#mean-length-of-utterance)** (MLU), here in words, with a
+# [clitic](manual/glossary.md#clitic) such as *'s* as a word.
 
 
 # %%
@@ -72,14 +72,14 @@ def measure(text, reference, common):
 
 
 # %% [markdown]
-# The adults in the same recordings, and two *controls*, go beside each curve. Neither control
+# The adults in the same recordings, and two *[controls](manual/glossary.md#control)*, go beside each curve. Neither control
 # learns any grammar, so whatever they reproduce is no evidence of learning it.
 #
-# - The **fixed grammar** is the child at the end of the recordings, made to speak as briefly as at
+# - The **[fixed grammar](manual/glossary.md#fixed-grammar)** is the child at the end of the recordings, made to speak as briefly as at
 #   each earlier age. We select whole utterances from the last four months to match each month's
 #   lengths.
-# - **Words left out** is the adult speech in the same recordings, with its order intact. It drops
-#   the commonest words, which are mostly function words, until its MLU is as near to the child's as
+# - **[Words left out](manual/glossary.md#words-left-out)** is the adult speech in the same recordings, with its order intact. It drops
+#   the commonest words, which are mostly [function words](manual/glossary.md#function-word), until its MLU is as near to the child's as
 #   that can bring it.
 
 # %%
@@ -165,7 +165,7 @@ results.finding("Peter's change, and the controls'", changes, np.nan, say=captio
 # - We added the controls after seeing the rises.
 #
 # [The audit](8j_audit_children.ipynb) has errors for Peter's rises, other sizes of sample,
-# dependency links, shuffled speech, and the numbers that the paper quotes.
+# [dependency links](manual/glossary.md#dependency-graph), [shuffled](manual/glossary.md#shuffled-words) speech, and the numbers that the paper quotes.
 #
 # ## Things to try
 #

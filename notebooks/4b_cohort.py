@@ -22,10 +22,10 @@
 # **On average their measures rise too, slowly, but speakers who learn no grammar reproduce most of
 # that.** The paper takes a rise in how one child's words are interconnected, at about 24 months, as
 # the sign of a sudden change in his grammar. We measure 23 more children, learning English or
-# French. Longer utterances are enough to give the paper's two measures their rise. Word order seems
+# French. Longer [utterances](manual/glossary.md#utterance) are enough to give the paper's two measures their rise. Word order seems
 # to improve as well, but so it does in an adult who drops fewer and fewer small words.
 #
-# The corpora are Manchester, Providence and Lyon, from CHILDES, and their credits are in
+# The [corpora](manual/glossary.md#corpus) are Manchester, Providence and Lyon, from [CHILDES](manual/glossary.md#childes), and their credits are in
 # `data/README.md`. Unless you set `corpora`, this page plots our saved measurements. For your own
 # children, use [the cohort notebook](D_your_own_cohort.ipynb).
 
@@ -89,16 +89,16 @@ children = read_ours()
 # We link any two words that a speaker says side by side, in random samples of 500 words from each
 # month.
 #
-# - A word's **degree** is its number of linked words. **Clustering** is the chance that two of
+# - A word's **[degree](manual/glossary.md#degree)** is its number of linked words. **[Clustering](manual/glossary.md#clustering)** is the chance that two of
 #   those are linked to each other. These are the paper's measures.
-# - **Function words** are the share of a sample's words that are among the adults' 20 commonest,
+# - **[Function words](manual/glossary.md#function-word)** are the share of a sample's words that are among the adults' 20 commonest,
 #   which needs no list for each language.
-# - **Order agreement** is the share of adjacent pairs that stand in the order which adults prefer.
-#   Shuffled words score 1/2. The adults are always the *other* children's mothers.
+# - **[Order agreement](manual/glossary.md#order-agreement)** is the share of adjacent pairs that stand in the order which adults prefer.
+#   [Shuffled](manual/glossary.md#shuffled-words) words score 1/2. The adults are always the *other* children's mothers.
 #
-# Two *controls* learn no grammar. The **fixed grammar** is the child in her last four months, from
-# which we select whole utterances as short as those of each earlier age. **Words left out** is her
-# mother, who drops common words until her mean length of utterance (MLU) nears the child's, and
+# Two *[controls](manual/glossary.md#control)* learn no grammar. The **[fixed grammar](manual/glossary.md#fixed-grammar)** is the child in her last four months, from
+# which we select whole utterances as short as those of each earlier age. **[Words left out](manual/glossary.md#words-left-out)** is her
+# mother, who drops common words until her [mean length of utterance](manual/glossary.md#mean-length-of-utterance) (MLU) nears the child's, and
 # never changes their order.
 
 # %%
@@ -170,7 +170,7 @@ results.figure("cohort_words")
 #
 # Which children are in a mean changes with age, so we compare each child with herself: her mean
 # from 24 to 32 months, less that from 16 to 24. Three children have no month of 500 words on one
-# side, and most have none before 21 months. In brackets are the 95% interval and the number of
+# side, and most have none before 21 months. In brackets are the [95% interval](manual/glossary.md#t-interval) and the number of
 # children, who are the unit of every error.
 
 
@@ -209,9 +209,9 @@ for value in rise:
 # ## A measure that the field already uses
 #
 # Does a child use *a* and *the* with the same nouns, as a rule would let her, or each with its own?
-# The **overlap** is the share of nouns that she uses with both. Rare nouns have no chance to, so
+# The **[overlap](manual/glossary.md#overlap)** is the share of nouns that she uses with both. Rare nouns have no chance to, so
 # Yang ("Who's afraid of George Kingsley Zipf?", 2010, of which we read only the abstract) compares
-# it with what a free choice of determiner would give. Our version takes the word after the
+# it with what a free choice of [determiner](manual/glossary.md#determiner) would give. Our version takes the word after the
 # determiner for the noun, though it may be an adjective. If one comes $n$ times, and a share $p$ of
 # the determiners are *a*, it has both with the chance $1 - p^n - (1 - p)^n$. We use 100 determiners
 # at a time, and in French only the masculine *un* and *le*.
@@ -269,7 +269,7 @@ results.mean(
 #   uses one that holds length fixed.
 # - **We looked for a sudden jump in each child's curve, and that decided nothing.** The recordings
 #   are noisy enough to hide most jumps in clustering, and the test misses Peter's.
-# - **Fitting the model's temperatures to each child decided nothing either.** The model fits only
+# - **Fitting the model's [temperatures](manual/glossary.md#temperature) to each child decided nothing either.** The model fits only
 #   about half of the earliest texts.
 # - **The controls match changes, and not levels.** Young children cluster more than either control,
 #   and have far more function words than the adult who drops them.

@@ -18,12 +18,12 @@
 #
 # *Beyond the paper: a direct test of its claim about children.*
 #
-# **No. From their first recorded two-word utterances, children keep each word to one side, and this
-# hardly changes at 22 to 26 months.** The paper proposes that a child's grammar starts out *hot*,
-# so that her words come in any order, and *cools* through a transition at that age. We first work
+# **No. From their first recorded two-word [utterances](manual/glossary.md#utterance), children keep each word to one side, and this
+# hardly changes at 22 to 26 months.** The paper proposes that a child's grammar starts out *[hot](manual/glossary.md#hot-and-cold)*,
+# so that her words come in any order, and *cools* through a [transition](manual/glossary.md#transition) at that age. We first work
 # out what this predicts, on model children who are recorded like the real ones. The real children
 # are ordered from the start, about as much as their mothers, and lack the rise that the paper's
-# paths predict. A transition some months earlier remains possible.
+# [paths](manual/glossary.md#gamma) predict. A transition some months earlier remains possible.
 #
 # Unless you set `corpora`, we use our saved measurements of the 23 children of [the previous
 # chapter](4b_cohort.ipynb).
@@ -60,7 +60,7 @@ plot.use_style()
 #
 # Take a child's first 60 different two-word utterances. Pick a word that recurs, with a weight of
 # one for each time that it does, and two of its utterances, such as *more milk* and *more tea*.
-# **Side consistency** is the chance that the shared word is on the same side in both. It is 1 if
+# **[Side consistency](manual/glossary.md#side-consistency)** is the chance that the shared word is on the same side in both. It is 1 if
 # every word keeps its place. If words come in any order it is 1/2, however common some of them are.
 # It needs no adult to compare with, and the length of her other utterances does not enter.
 
@@ -112,15 +112,15 @@ sides, by_age = tables.values()
 # %% [markdown]
 # ## What the paper predicts
 #
-# The model has two temperatures, and each is hot above 1. The *deep* one, $x_d$, says how freely
-# categories combine: when it is hot, any category can follow any other. The *surface* one, $x_s$,
+# The model has two [temperatures](manual/glossary.md#temperature), and each is hot above 1. The *deep* one, [$x_d$](manual/glossary.md#x_d), says how freely
+# categories combine: when it is hot, any category can follow any other. The *surface* one, [$x_s$](manual/glossary.md#x_s),
 # says how freely they choose words: when it is hot, any word can stand for any category. Either is
-# enough to scramble speech. So the paper has three *paths* into order. On path 1 the syntax cools,
-# on path 3 the lexicon, and on path 2 both. It favours 2 and 3.
+# enough to scramble speech. So the paper has three *paths* into order. On path 1 the [syntax](manual/glossary.md#syntax) cools,
+# on path 3 the [lexicon](manual/glossary.md#lexicon), and on path 2 both. It favours 2 and 3.
 #
 # A model child has 20 categories and 1,000 words. Her temperature falls from 10 at 22 months to 0.1
 # at 26. She is recorded in the months of one real child, and says as many two-word utterances as
-# that child did. We try each path with and without a *bias* that gives her words Zipf's law of
+# that child did. We try each path with and without a *[bias](manual/glossary.md#bias)* that gives her words [Zipf's law](manual/glossary.md#zipf-law) of
 # frequencies.
 
 # %%
@@ -213,19 +213,19 @@ results.figure("first_combinations")
 # larger symbols are the model's means: filled with Zipf's law, and hollow with no bias. The shaded
 # region meets at least one criterion. A few children stray into it, as single noisy measurements
 # will: one who starts low by chance also seems to rise. In (b), the children's mean is level
-# through the grey band, and close to their mothers'. The two controls learn no grammar: one is the
+# through the grey band, and close to their mothers'. The two [controls](manual/glossary.md#control) learn no grammar: one is the
 # child's own later speech, selected to be as short as at each age, and the other her mother with
-# common words left out. Both are roughly level too, so neither effect hides a rise.
+# common [words left out](manual/glossary.md#words-left-out). Both are roughly level too, so neither effect hides a rise.
 
 # %%
 results.mean("side consistency of the first pairs", real["first"], "speaker")
 results.mean("rise of side consistency across 22 to 26 months", real.rise, "speaker")
 
 # %% [markdown]
-# In brackets are the 95% interval and the number of speakers. Shuffling each utterance gives 1/2,
+# In brackets are the [95% interval](manual/glossary.md#t-interval) and the number of speakers. Shuffling each utterance gives 1/2,
 # as it must. *Rarer words* leaves out every utterance with one of her ten commonest words. That
 # changes nothing, so a few fixed frames are not doing all the work. **The children's mean meets
-# neither criterion.** Here is each corpus apart. All three are well above 1/2, but only Manchester
+# neither criterion.** Here is each [corpus](manual/glossary.md#corpus) apart. All three are well above 1/2, but only Manchester
 # has enough children to exclude the rise by itself.
 
 # %%

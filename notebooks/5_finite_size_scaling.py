@@ -18,10 +18,10 @@
 #
 # *Section V, Eq. 35 and Fig. 9 of the paper.*
 #
-# **It moves slowly, as the paper says: about as the first or second power of $\log N$, where $N$ is
-# the number of hidden symbols.** This is disputed. Nakaishi and Hukushima (Phys. Rev. Research 4,
-# 023156, which we quote through the paper) found a feature that moves to lower temperatures as fast
-# as $N^{-1.61}$, and concluded that a large grammar has no transition at any finite temperature.
+# **It moves slowly, as the paper says: about as the first or second power of $\log N$, where [$N$](manual/glossary.md#number-of-symbols) is
+# the number of [hidden symbols](manual/glossary.md#hidden-symbol).** This is disputed. Nakaishi and Hukushima (Phys. Rev. Research 4,
+# 023156, which we quote through the paper) found a feature that moves to lower [temperatures](manual/glossary.md#temperature) as fast
+# as $N^{-1.61}$, and concluded that a large grammar has no [transition](manual/glossary.md#transition) at any finite temperature.
 # They looked at the frequencies of hidden symbols. For those of words, which the paper measures, we
 # rule that law out. Our sizes, which are the paper's, cannot tell a logarithm from a small power of
 # $N$.
@@ -53,13 +53,13 @@ plot.use_style()
 # %% [markdown]
 # ## The Binder cumulant
 #
-# A random grammar has $N$ hidden symbols (categories) and $T$ words. Its *surface temperature*
+# A random grammar has $N$ hidden symbols (categories) and [$T$](manual/glossary.md#number-of-words) words. Its *[surface temperature](manual/glossary.md#eps_s)*
 # $\tilde\epsilon_s$ sets how evenly each symbol uses the words. When it is high all words are about
 # equally common, and when it is low a few tower over the rest. That change is the transition. The
-# rules by which symbols split into other symbols, the *syntax*, have a *deep temperature* of their
+# rules by which symbols split into other symbols, the *[syntax](manual/glossary.md#syntax)*, have a *[deep temperature](manual/glossary.md#eps_d)* of their
 # own, which stays low here.
 #
-# Physicists often locate a transition with the *Binder cumulant*. Let $\pi$ be the frequency of a
+# Physicists often locate a transition with the *[Binder cumulant](manual/glossary.md#binder-cumulant)*. Let [$\pi$](manual/glossary.md#pi) be the frequency of a
 # word, and let the brackets be an average over all words and grammars. Then
 #
 # $$ U = 1 - \frac{\langle (\pi - \langle \pi \rangle)^4 \rangle}{3 \langle (\pi - \langle \pi \rangle)^2 \rangle^2}. \tag{35} $$
@@ -116,12 +116,12 @@ for ax, (name, factor) in zip(plot.panels(3, figsize=(11.5, 3.4)), factors.items
 results.figure("fig9")
 
 # %% [markdown]
-# **Fig. 9. Multiplying the temperature by $\log N$ brings the onsets together, and $N^{1.61}$ pulls
-# them apart.** We plot $-U$, so read each panel from the hot lower right to the cold upper left. In
+# **Fig. 9. Multiplying the temperature by $\log N$ brings the [onsets](manual/glossary.md#onset) together, and $N^{1.61}$ pulls
+# them apart.** We plot $-U$, so read each panel from the [hot](manual/glossary.md#hot-and-cold) lower right to the cold upper left. In
 # (a) the counted cumulant leaves its floor between $\tilde\epsilon_s = 1$ and 0.3, at a lower
 # temperature for larger $N$. Panels (b) and (c) rescale the temperature by the two rival laws. The
 # right law should put the rising parts of all the curves on top of each other, which is called a
-# *collapse*.
+# *[collapse](manual/glossary.md#collapse)*.
 #
 # Markers are counted in 200 sentences. Lines use each grammar's exact frequencies, and are jagged
 # since rare grammars weigh heavily. The two differ because counting adds noise to every frequency.
@@ -181,11 +181,11 @@ results.finding(name, best.exponent, best.error, say=sentence)
 # - **These sizes cannot show that the transition is sharp.** From $N$ = 10 to 80, $\log N$ does not
 #   even double. [Does the transition become sharp?](5a_large_N.ipynb) goes on to a billion symbols.
 # - **We chose the window of 0.5 to 8 after seeing the curves,** to keep clear of the floor and of
-#   the cold plateaus. With two other windows, or with the exact values, the best power of $\log N$
+#   the cold plateaus. With two other windows, or with the [exact values](manual/glossary.md#counted-and-exact-values), the best power of $\log N$
 #   stays between 1 and 1.4.
 #
 # [The audit](8f_audit_scaling.ipynb) has those windows. It also confirms two remarks of the paper:
-# a bias gives a similar onset, and the cumulant of the hidden symbols varies too wildly between
+# a [bias](manual/glossary.md#bias) gives a similar onset, and the cumulant of the hidden symbols varies too wildly between
 # grammars to be useful.
 #
 # ## Things to try

@@ -20,8 +20,8 @@
 # reach.*
 #
 # Cooling makes a random grammar favour a few of its rules. Does that change become abrupt in a
-# large grammar? **Yes. As the number of hidden symbols $N$ grows, the entropy that the paper
-# follows develops a true kink, at a deep temperature of $1/(8 \log N)$.** The reason is that the
+# large grammar? **Yes. As the number of [hidden symbols](manual/glossary.md#hidden-symbol) [$N$](manual/glossary.md#number-of-symbols) grows, the [entropy](manual/glossary.md#entropy) that the paper
+# follows develops a true kink, at a [deep temperature](manual/glossary.md#eps_d) of $1/(8 \log N)$.** The reason is that the
 # rules of each symbol behave as a solved model of a glass does. We check this with up to a billion
 # symbols, against formulas that have no free parameter. The sharpening is extremely slow, so a
 # grammar with hundreds of symbols still shows a rounded bend.
@@ -52,19 +52,19 @@ plot.use_style()
 # ## The entropy of a row
 #
 # In a random grammar, each hidden symbol (a category, such as *noun phrase*) can split into any of
-# the $N^2$ pairs of symbols. The probabilities of those $N^2$ rules make up that symbol's *row*.
+# the $N^2$ pairs of symbols. The probabilities of those $N^2$ rules make up that symbol's *[row](manual/glossary.md#row)*.
 # Their logarithms are drawn from a normal distribution of variance
-# $\sigma^2 = 1/(2\tilde\epsilon_d)$, where $\tilde\epsilon_d$ is the *deep temperature*. A hot row
+# $\sigma^2 = 1/(2\tilde\epsilon_d)$, where $\tilde\epsilon_d$ is the *deep temperature*. A [hot](manual/glossary.md#hot-and-cold) row
 # uses all its rules about equally. A cold row has a few favourites.
 #
 # We measure a row in two ways.
 #
-# - The *deep entropy* $H_d$ is half the entropy of a row, since a rule makes two symbols. So
+# - The *[deep entropy](manual/glossary.md#deep-entropy)* $H_d$ is half the entropy of a row, since a rule makes two symbols. So
 #   $H_d / \log N$ runs from 1, when all rules are equal, to 0, when only a few are used.
-# - The *coincidence* $Y$ is the chance that two draws from the row give the same rule. It runs the
+# - The *[coincidence](manual/glossary.md#coincidence)* $Y$ is the chance that two draws from the row give the same rule. It runs the
 #   other way.
 #
-# We put the temperature on the scale $x_d = \tilde\epsilon_d \log N$, which is `x` in the code. A row
+# We put the [temperature](manual/glossary.md#temperature) on the scale [$x_d = \tilde\epsilon_d \log N$](manual/glossary.md#x_d), which is `x` in the code. A row
 # of a billion symbols is far too long to store, so `row_statistics` lists its heaviest rules and
 # integrates over the rest ([how that works](5e_lazy_grammars.ipynb)).
 
@@ -108,14 +108,14 @@ results.figure("large_N_rows")
 #
 # ## Why there is a kink
 #
-# A row is Derrida's *random energy model*, the simplest model of a glass: $K = N^2$ states, each
+# A row is Derrida's *[random energy model](manual/glossary.md#random-energy-model)*, the simplest model of a glass: [$K = N^2$](manual/glossary.md#k) states, each
 # with a weight $e^{\sigma z}$, where $z$ is an independent standard normal number.
 #
 # Which rules carry a row's weight? A large $z$ makes a rule heavy, as $e^{\sigma z}$, but rare, as
-# $e^{-z^2/2}$. The product is largest at $z = \sigma$. Cooling raises $\sigma$, and so hands the
+# $e^{-z^2/2}$. The product is largest at $z = \sigma$. Cooling raises [$\sigma$](manual/glossary.md#sigma), and so hands the
 # row to ever rarer rules. But among $K$ normal numbers the largest is only about $\sqrt{2 \log K}$.
 # Once $\sigma$ passes that value there are no rarer rules to turn to, and the few at the top keep
-# the weight for good. The row has *frozen*. Setting $\sigma^2 = 2 \log K$ gives $x_d = 1/8$. Above
+# the weight for good. The row has *[frozen](manual/glossary.md#freezing)*. Setting $\sigma^2 = 2 \log K$ gives $x_d = 1/8$. Above
 # that, a row's entropy is $\log K - \sigma^2/2$. So in the limit
 #
 # $$ \frac{H_d}{\log N} = \max\left(1 - \frac{1}{8x_d},\, 0\right), $$
@@ -166,7 +166,7 @@ results.finding(name, ratio, error, say=caption)
 # %% [markdown]
 # ## The same in the lexicon
 #
-# Each symbol also has a row of $T$ weights, one for each word, with its own *surface temperature*
+# Each symbol also has a row of [$T$](manual/glossary.md#number-of-words) weights, one for each word, with its own *[surface temperature](manual/glossary.md#eps_s)*
 # $\tilde\epsilon_s$. With $K = T$, the argument says that it freezes at
 # $\tilde\epsilon_s \log T = 1/4$.
 
@@ -183,7 +183,7 @@ ax.axvline(1 / 4, color="gray", linewidth=0.5)
 results.figure("large_T_rows")
 
 # %% [markdown]
-# **As the vocabulary grows, the lexicon's rows near their own corner (dashed),** just as slowly.
+# **As the vocabulary grows, the [lexicon](manual/glossary.md#lexicon)'s rows near their own corner (dashed),** just as slowly.
 #
 # ## Limits
 #
@@ -202,7 +202,7 @@ results.figure("large_T_rows")
 #
 # ## Things to try
 #
-# - Plot `deep.assign(eps_d=deep.x / np.log(deep.N))` against `eps_d`. Why does the transition seem to
+# - Plot `deep.assign(eps_d=deep.x / np.log(deep.N))` against `eps_d`. Why does the [transition](manual/glossary.md#transition) seem to
 #   slide away to zero temperature?
 # - Use the formula to find the $N$ at which the entropy at the corner is 0.05.
 # - Set `n_rows = 10`. Which sizes get noisier, the small or the large?

@@ -16,12 +16,12 @@
 # %% [markdown]
 # # Does every kind of random grammar have this transition?
 #
-# *Beyond the paper: the universality that its Section V speaks of.*
+# *Beyond the paper: the [universality](manual/glossary.md#universality) that its Section V speaks of.*
 #
 # **Several kinds show the same broad picture, but we cannot show that they have the same
-# transition.** A grammar is *cold* when a few rules have most of the weight, and its *transition*
+# [transition](manual/glossary.md#transition).** A grammar is *[cold](manual/glossary.md#hot-and-cold)* when a few rules have most of the weight, and its *transition*
 # is the change from there to even weights. The paper draws the weights of its rules from one law,
-# the lognormal. We compare six kinds of random grammar at equal entropy. In all of them, a pair of
+# the [lognormal](manual/glossary.md#lognormal). We compare six kinds of random grammar at equal [entropy](manual/glossary.md#entropy). In all of them, a pair of
 # symbols gives away its parent when the grammar is cold, and most become ambiguous as it warms. But
 # how ambiguous depends on the kind, and on the warm side the differences grow with the grammar.
 
@@ -59,8 +59,8 @@ plot.use_style()
 # %% [markdown]
 # ## Six kinds of random grammar
 #
-# A grammar has $N$ hidden symbols (categories). Each *parent* symbol $a$ can split into any of the
-# $N^2$ pairs of *siblings* $b, c$, and the weights of those rules are its *row*. Here are four laws
+# A grammar has [$N$](manual/glossary.md#number-of-symbols) [hidden symbols](manual/glossary.md#hidden-symbol) (categories). Each *parent* symbol $a$ can split into any of the
+# $N^2$ pairs of *[siblings](manual/glossary.md#siblings)* $b, c$, and the weights of those rules are its *[row](manual/glossary.md#row)*. Here are four laws
 # for the logarithms of the weights. Each has one knob, `heat`, from 0 (a few rules have all the
 # weight) to 1 (all are about equal).
 
@@ -86,10 +86,10 @@ def m_rules(N, heat, rng):
 
 
 # %% [markdown]
-# The Dirichlet law is the usual prior of Bayesian statistics. Pareto weights have a tail that falls
-# as a power. The last law picks $m$ rules and gives them equal weight. For each grammar we compute
+# The [Dirichlet](manual/glossary.md#dirichlet-and-pareto-weights) law is the usual prior of Bayesian statistics. Pareto weights have a tail that falls
+# as a power. The last law picks [$m$](manual/glossary.md#m) rules and gives them equal weight. For each grammar we compute
 # exactly how often every rule is used. We make sentences very long, by letting a symbol become a
-# word only a shade more often than it splits (0.5001), so that the start symbol does not dominate.
+# word only a shade more often than it splits (0.5001), so that the [start symbol](manual/glossary.md#start-symbol) does not dominate.
 
 
 # %%
@@ -105,7 +105,7 @@ def in_long_sentences(law):
 
 # %% [markdown]
 # Two more kinds have trees of one fixed depth, and there we take the rules of the lowest level. One
-# is the lognormal law again. The other is the Random Hierarchy Model of Cagnetta and others
+# is the lognormal law again. The other is the [Random Hierarchy Model](manual/glossary.md#random-hierarchy-model) of Cagnetta and others
 # (arXiv:2307.02129, known to us at second hand), in which no two rules share a pair of siblings.
 
 
@@ -131,15 +131,15 @@ ensembles = {name: in_long_sentences(law) for name, law in laws.items()} | {
 # ## Comparing them fairly
 #
 # The knobs mean different things, so we compare grammars whose rows have the same entropy. We call
-# that entropy $h$, on a scale from 0 (one rule) to 1 (all $N^2$ rules equal).
+# that entropy [$h$](manual/glossary.md#h), on a scale from 0 (one rule) to 1 (all $N^2$ rules equal).
 #
-# It is tempting to plot how much two siblings tell about each other, their mutual information $I$.
+# It is tempting to plot how much two siblings tell about each other, their [mutual information](manual/glossary.md#mutual-information) $I$.
 # But if all symbols are equally common, then in *any* grammar
 #
 # $$ I = (1 - 2h) \log N + H(a \mid b, c). $$
 #
 # The first term makes all kinds look alike for no deep reason. Only the last can differ. It is the
-# *ambiguity*: the uncertainty about a parent that remains when we know its two children. So that is
+# *[ambiguity](manual/glossary.md#ambiguity)*: the uncertainty about a parent that remains when we know its two children. So that is
 # what we plot.
 
 
@@ -216,7 +216,7 @@ results.vary(name, lambda N, h: spread("ambiguity", N, h), N=sizes, h=[0.3, 0.6]
 #
 # ## A real grammar
 #
-# We read a grammar off NLTK's sample of the Penn Treebank (Marcus, Santorini and Marcinkiewicz
+# We read a grammar off NLTK's sample of the Penn [Treebank](manual/glossary.md#treebank) (Marcus, Santorini and Marcinkiewicz
 # 1993), which is newspaper text with its trees. Its rules are long, and must be cut into pairs.
 # That is our choice, so we cut from the right, from the left, and with symbols that remember only
 # one sibling (horizontal Markov order 1). Without the treebank, we load our saved measurement.
@@ -288,7 +288,7 @@ results.show(shown, say="The treebank's grammar:", words=words)
 # ### Can that grammar parse?
 #
 # As a check that it is a real grammar of English, we read it off nine tenths of the trees, and
-# parse the other sentences. The score is the *F1* of the labelled brackets: twice the number that
+# [parse](manual/glossary.md#parse) the other sentences. The score is the *[F1](manual/glossary.md#f1-score)* of the labelled brackets: twice the number that
 # the best parse shares with the treebank's tree, over the number in both together.
 #
 # A rule with one child needs care, because `from_nltk` merges it into its parent, and the child's
@@ -348,8 +348,8 @@ results.show(parses, say="How well the best parses match the treebank's trees:",
 
 # %% [markdown]
 # With the end marked, the bracket under the root survives, and the score is several points higher.
-# These are the held-out sentences of up to 25 words, with punctuation counted as words. A word that
-# the grammar has never met may take any tag.
+# These are the [held-out](manual/glossary.md#held-out-text) sentences of up to 25 words, with punctuation counted as words. A word that
+# the grammar has never met may take any [tag](manual/glossary.md#tag).
 #
 # ## Limits
 #

@@ -19,10 +19,10 @@
 #
 # *Beyond the paper: what a text shows of a very large grammar.*
 #
-# **Yes, provided that the vocabulary grows with the grammar.** On the cold side, pairs of
+# **Yes, provided that the vocabulary grows with the grammar.** On the [cold](manual/glossary.md#hot-and-cold) side, pairs of
 # neighbouring words recur more often than chance allows, by an excess that grows as a power of the
-# number of hidden symbols $N$. On the hot side the excess does not grow. The change comes at a
-# temperature about four times higher than the one at which [the rules freeze](5a_large_N.ipynb), so
+# number of [hidden symbols](manual/glossary.md#hidden-symbol) [$N$](manual/glossary.md#number-of-symbols). On the hot side the excess does not grow. The change comes at a
+# [temperature](manual/glossary.md#temperature) about four times higher than the one at which [the rules freeze](5a_large_N.ipynb), so
 # that a few of them carry nearly all the weight. Our sizes agree with a sharp threshold there, but
 # do not prove one.
 
@@ -55,13 +55,13 @@ text_xs = [1 / 32, 1 / 8, 0.18, 1 / 4, 0.35, 1 / 2, 0.7, 1]
 # ## Counting coincidences
 #
 # A random grammar grows each sentence as a tree of hidden symbols, with words at the tips. Its
-# *deep temperature* $\tilde\epsilon_d$ sets how evenly a symbol chooses among its $N^2$ possible
+# *[deep temperature](manual/glossary.md#eps_d)* $\tilde\epsilon_d$ sets how evenly a symbol chooses among its $N^2$ possible
 # pairs of children: the logarithms of their weights are normal, with the variance
-# $\sigma^2 = 1/(2\tilde\epsilon_d)$. We use the scale $x_d = \tilde\epsilon_d \log N$, on which the
-# rules freeze at $x_d = 1/8$.
+# $\sigma^2 = 1/(2\tilde\epsilon_d)$. We use the scale [$x_d = \tilde\epsilon_d \log N$](manual/glossary.md#x_d), on which the
+# rules [freeze](manual/glossary.md#freezing) at $x_d = 1/8$.
 #
 # Pick two pairs of neighbouring words from a text. How often are they the same pair? We divide that
-# chance by what it would be if the words were independent, and call the ratio $C$. So $\log C = 0$
+# chance by what it would be if the words were independent, and call the ratio [$C$](manual/glossary.md#coincidence). So $\log C = 0$
 # means no structure.
 
 
@@ -77,7 +77,7 @@ def agreement(items):
 
 
 # %% [markdown]
-# We also count the *mutual information* of neighbours, which is how much one tells about the other.
+# We also count the *[mutual information](manual/glossary.md#mutual-information)* of neighbours, which is how much one tells about the other.
 # That takes much more text, so we do it only where there are ten pairs of words for each pair of
 # symbols.
 
@@ -94,9 +94,9 @@ def word_measures(grammar, left, right, rng):
 
 
 # %% [markdown]
-# Two things could hide the transition. A fixed vocabulary cannot tell ever more symbols apart, so
-# we take $T = N^2$ words and a cold *lexicon*: each symbol keeps to a few favourite words, so that
-# a word reveals its symbol. And every sentence begins with the same start symbol, whose habits are
+# Two things could hide the [transition](manual/glossary.md#transition). A fixed vocabulary cannot tell ever more symbols apart, so
+# we take [$T = N^2$](manual/glossary.md#number-of-words) words and a cold *[lexicon](manual/glossary.md#lexicon)*: each symbol keeps to a few favourite words, so that
+# a word reveals its symbol. And every sentence begins with the same [start symbol](manual/glossary.md#start-symbol), whose habits are
 # not averaged with those of the others. So we keep only sentences of 300 to 3,000 words, in which
 # nearly every word lies far from the start.
 
@@ -151,7 +151,7 @@ results.figure("large_N_words")
 #
 # ## Why the threshold is at 1/2
 #
-# A fixed share of neighbouring words are *siblings*: children of one parent. Two pairs of siblings
+# A fixed share of neighbouring words are *[siblings](manual/glossary.md#siblings)*: children of one parent. Two pairs of siblings
 # can agree by chance, or because the same parent used the same rule twice. Let $Y_a$ be the chance
 # that two draws from the rules of parent $a$ agree, and $P_{bc}$ the chance of the siblings $b$ and
 # $c$. If all parents are equally common, the siblings' own ratio $C$ is
@@ -163,7 +163,7 @@ results.figure("large_N_words")
 # goes as $N^{1/(2x_d) - 1}$. It vanishes in a large grammar if $x_d > 1/2$, and grows without bound if
 # $x_d < 1/2$.
 #
-# Information has a different threshold. A parent's rules have the entropy $\log N^2 - \sigma^2/2$,
+# Information has a different threshold. A parent's rules have the [entropy](manual/glossary.md#entropy) $\log N^2 - \sigma^2/2$,
 # so most of its weight lies on about $N^{2 - 1/(4x_d)}$ of them. All parents together use
 # $N^{3 - 1/(4x_d)}$. Above $x_d = 1/4$ that is enough to cover all $N^2$ pairs evenly. Below it most
 # pairs never occur, so one sibling narrows down the other. Their information then tends to
@@ -245,7 +245,7 @@ results.figure("large_N_siblings")
 # - **The crossing is loosely located.** For the words, successive sizes cross between 0.45 and
 #   0.65, depending on whether $\log C$ is divided by $\log N$, which we tried after seeing the
 #   curves. Without that division, $N$ = 10 and 40 do not cross in our range. On the hot side, 640
-#   lies below 160 by less than two standard errors.
+#   lies below 160 by less than two [standard errors](manual/glossary.md#standard-error).
 # - **The vocabulary must keep up.** The contrast survives a warmer lexicon, and as few words as
 #   symbols. With 27 words it is gone.
 # - **The sentences are far longer than anyone's.** At our sizes, ordinary short sentences also gain
@@ -253,7 +253,7 @@ results.figure("large_N_siblings")
 #   temperature, so we expect them to erase the threshold in the end.
 # - **The words do not show the threshold of information,** since we can count it at only two sizes.
 # - **The argument is our own, and no proof.** Nor is such a crossing peculiar to this model: any
-#   ensemble has one where its symbols pass through about $N$ rules each. The abstracts of
+#   [ensemble](manual/glossary.md#ensemble) has one where its symbols pass through about $N$ rules each. The abstracts of
 #   arXiv:2606.28103 and 2606.28105 also name transitions at 1/2 and 1/8. We have not seen their
 #   formulas.
 #

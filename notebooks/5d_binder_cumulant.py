@@ -20,10 +20,10 @@
 # *Beyond the paper: the dispute of its Section V.*
 #
 # **No, and so both may be right.** As a random grammar cools, its rules change from even to very
-# uneven. The paper finds that this *transition* moves slowly as the number of hidden symbols $N$
+# uneven. The paper finds that this *[transition](manual/glossary.md#transition)* moves slowly as the number of [hidden symbols](manual/glossary.md#hidden-symbol) [$N$](manual/glossary.md#number-of-symbols)
 # grows, about as $1/\log N$. Nakaishi and Hukushima (Phys. Rev. Research 4, 023156, which we quote
-# through the paper) find one that rushes to zero temperature as $N^{-1.61}$. The paper follows the
-# *onset* of a curve, and its critics follow the *minimum*. We follow both on the same curves. The
+# through the paper) find one that rushes to zero [temperature](manual/glossary.md#temperature) as $N^{-1.61}$. The paper follows the
+# *[onset](manual/glossary.md#onset)* of a curve, and its critics follow the *minimum*. We follow both on the same curves. The
 # onset moves slowly. The minimum is a separate and much colder feature, which we can resolve only
 # in the smallest grammars, and too roughly to say how it moves.
 
@@ -54,16 +54,16 @@ plot.use_style()
 # %% [markdown]
 # ## The curve in question
 #
-# A random grammar builds sentences from $N$ hidden symbols (categories). Its *deep temperature*
-# $\tilde\epsilon_d$ sets how evenly its rules use them: their log-weights have the variance
-# $1/(2\tilde\epsilon_d)$, so a cold grammar favours a few. Let $\pi$ be the frequency of a symbol,
-# and let brackets be an average over symbols and grammars. The *Binder cumulant* is
+# A random grammar builds sentences from $N$ hidden symbols (categories). Its *[deep temperature](manual/glossary.md#eps_d)*
+# $\tilde\epsilon_d$ sets how evenly its rules use them: their [log-weights](manual/glossary.md#log-weight) have the variance
+# $1/(2\tilde\epsilon_d)$, so a [cold](manual/glossary.md#hot-and-cold) grammar favours a few. Let [$\pi$](manual/glossary.md#pi) be the frequency of a symbol,
+# and let brackets be an average over symbols and grammars. The *[Binder cumulant](manual/glossary.md#binder-cumulant)* is
 #
 # $$ U = 1 - \frac{\langle (\pi - \langle \pi \rangle)^4 \rangle}{3 \langle (\pi - \langle \pi \rangle)^2 \rangle^2}. \tag{35} $$
 #
 # It is minus a third of the excess kurtosis. So it is zero if the frequencies scatter as a normal
 # distribution does, and negative if a few are far above the rest. We compute the frequencies
-# exactly, and leave out the start symbol, which begins every sentence. Rare grammars matter a great
+# exactly, and leave out the [start symbol](manual/glossary.md#start-symbol), which begins every sentence. Rare grammars matter a great
 # deal to $U$, so we draw thousands of the small ones, in batches. Large ones cost more: we draw 500
 # at $N = 40$, and only 60 at 160. The frequencies depend only on how often each symbol is a child
 # of each other, so we add up the weights of the rules in that way and build no whole grammar.
@@ -120,7 +120,7 @@ results.figure("large_N_binder")
 # ## The onset
 #
 # We take the onset to be where $U$ passes −0.2, and we can foresee where that is. On the hot side,
-# a symbol's frequency is roughly a sum of the $2N^2$ lognormal weights of the rules that produce
+# a symbol's frequency is roughly a sum of the $2N^2$ [lognormal](manual/glossary.md#lognormal) weights of the rules that produce
 # it. For such a sum, $-U$ is of the order of $e^{2/\tilde\epsilon_d} / N^2$, which reaches 1 near
 # $\tilde\epsilon_d = 1/\log N$. So we look there, with a finer grid.
 

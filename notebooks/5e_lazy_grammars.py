@@ -19,9 +19,9 @@
 #
 # *Beyond the paper: the method behind our large grammars.*
 #
-# **By making each rule only when it is needed.** A rule replaces one hidden symbol (a category) by
-# two, so a random grammar with $N$ symbols has $N^3$ rules. A million symbols would fill eight
-# million terabytes. But a text uses very few of them. A *lazy* grammar works out a rule's weight
+# **By making each rule only when it is needed.** A rule replaces one [hidden symbol](manual/glossary.md#hidden-symbol) (a category) by
+# two, so a random grammar with [$N$](manual/glossary.md#number-of-symbols) symbols has $N^3$ rules. A million symbols would fill eight
+# million terabytes. But a text uses very few of them. A [*lazy* grammar](manual/glossary.md#lazy-grammar) works out a rule's weight
 # from a key whenever it meets that rule, and its sentences follow exactly the same law as those of
 # a stored one. The catch is that a text must be long beside $N$ before it shows much of the
 # grammar.
@@ -48,7 +48,7 @@ plot.use_style()
 # %% [markdown]
 # ## A million symbols and a million words
 #
-# `draw_lazy` takes the place of `draw`. The temperatures `eps_d` and `eps_s` set how uneven the
+# `draw_lazy` takes the place of `draw`. The [temperatures](manual/glossary.md#temperature) `eps_d` and `eps_s` set how uneven the
 # rules for symbols and for words are. These low values give each symbol a few favourites. Words are
 # named by their numbers.
 
@@ -60,8 +60,8 @@ print(*map(" ".join, text.sentences()), sep="\n")
 # %% [markdown]
 # ## How much of a grammar does a text use?
 #
-# We count the different rules in a growing text, at several values of the deep temperature
-# $x = \tilde\epsilon_d \log N$, where $\tilde\epsilon_d$ is `eps_d`. Below $x = 1/8$ [the rules are
+# We count the different rules in a growing text, at several values of the [deep temperature](manual/glossary.md#eps_d)
+# [$x = \tilde\epsilon_d \log N$](manual/glossary.md#x_d), where $\tilde\epsilon_d$ is `eps_d`. Below $x = 1/8$ [the rules are
 # frozen](5a_large_N.ipynb): a handful of each symbol's $N^2$ rules carry most of its weight.
 
 # %%
@@ -87,14 +87,14 @@ for ax, (N, runs) in zip(plot.panels(2, sharey=True), used.groupby("N")):
 results.figure("large_N_rules")
 
 # %% [markdown]
-# **A small cold grammar finds new rules ever more slowly (a), but a huge one does not slow down
+# **A small [cold](manual/glossary.md#hot-and-cold) grammar finds new rules ever more slowly (a), but a huge one does not slow down
 # (b).** The dashed line is about one new rule for every word, since a sentence has about 16. With a
 # million symbols, this much text meets most of them only once, so it cannot show that they have
 # favourites.
 #
 # ## How it works
 #
-# The $K = N^2$ rules of one symbol form its *row*. Their log-weights are independent normal
+# The [$K = N^2$](manual/glossary.md#k) rules of one symbol form its *[row](manual/glossary.md#row)*. Their [log-weights](manual/glossary.md#log-weight) are independent normal
 # numbers. To draw a rule with the right probability, we do not need them all.
 #
 # 1. **Rank the row, heaviest first.** Describe each log-weight by the chance that a normal number
@@ -112,8 +112,8 @@ results.figure("large_N_rules")
 #
 # ## Two checks
 #
-# A small lazy grammar can be written out in full. The entropy of the words that it says must then
-# agree with the exact value for the stored copy.
+# A small lazy grammar can be written out in full. The [entropy](manual/glossary.md#entropy) of the words that it says must then
+# agree with the [exact value](manual/glossary.md#counted-and-exact-values) for the stored copy.
 
 # %%
 small = rlm.Ensemble(N=12, T=50, eps_d=0.05, eps_s=0.05).draw_lazy(rng=seed)
@@ -125,7 +125,7 @@ print(
 # %% [markdown]
 # Large vocabularies need care. Counting words can never show an entropy above the logarithm of the
 # length of the text. But minus the logarithm of the chance that two words agree is also an entropy
-# (Rényi's, of order 2), and it needs far less text. With a million equally likely words, both
+# ([Rényi's](manual/glossary.md#renyi-entropy), of order 2), and it needs far less text. With a million equally likely words, both
 # should be $\log 10^6 = 13.8$.
 
 # %%
@@ -136,7 +136,7 @@ print(f"Counting gives {from_counts:.1f} nats, and coincidences give {from_pairs
 # %% [markdown]
 # ## Limits
 #
-# - **A lazy grammar can speak, but cannot parse.** Whatever sums over all rules, such as the
+# - **A lazy grammar can speak, but cannot [parse](manual/glossary.md#parse).** Whatever sums over all rules, such as the
 #   probability of a sentence, needs a stored grammar. `row_statistics` gives the entropy of a
 #   single row.
 # - **The checks here are only a glimpse.** The library's tests compare whole distributions of
@@ -146,7 +146,7 @@ print(f"Counting gives {from_counts:.1f} nats, and coincidences give {from_pairs
 #
 # ## Things to try
 #
-# - In the sweep, replace `10**6` by `1000`. After how many sentences do the coldest grammars start
+# - In the [sweep](manual/glossary.md#sweep), replace `10**6` by `1000`. After how many sentences do the coldest grammars start
 #   to run out?
 # - Call `rules_used(10, 10**6, 1 / 128, np.random.default_rng(1), surface=True)`. How many of its
-#   million words does a cold lexicon ever say?
+#   million words does a cold [lexicon](manual/glossary.md#lexicon) ever say?

@@ -18,20 +18,20 @@
 #
 # *Beyond the paper (Lalegani & De Giuli): the listener's side of its Section V.*
 #
-# A sentence is grown as a tree of hidden symbols, but a listener gets only its words. Suppose that
+# A sentence is grown as a tree of [hidden symbols](manual/glossary.md#hidden-symbol), but a listener gets only its words. Suppose that
 # she knows the grammar perfectly. How much of the tree can she work out?
 #
-# **When the grammar is cold, the words remove nearly all of her doubt about the tree, and when it
+# **When the grammar is [cold](manual/glossary.md#hot-and-cold), the words remove nearly all of her doubt about the tree, and when it
 # is hot they remove almost none.** A grammar is *cold* when a few of its rules have most of the
-# weight. We measure this by the *deep temperature* $x_d = \tilde\epsilon_d \log N$, which is `x` in
-# the code. Here $N$ is the number of hidden symbols, and the logarithms of the rules' weights have
+# weight. We measure this by the *[deep temperature](manual/glossary.md#eps_d)* [$x_d = \tilde\epsilon_d \log N$](manual/glossary.md#x_d), which is `x` in
+# the code. Here [$N$](manual/glossary.md#number-of-symbols) is the number of hidden symbols, and the logarithms of the rules' weights have
 # variance $1/(2\tilde\epsilon_d)$.
 # Earlier chapters found that in a very large grammar the rules [*freeze* at
 # $x_d = 1/8$](5a_large_N.ipynb), which means that each symbol is left with only a few that matter,
 # and that neighbouring symbols [say much about each other below
 # $x_d = 1/4$](5c_words_at_large_N.ipynb). Here we find two things.
 #
-# - **The parse appears gradually.** For sentences of 12 words from a vocabulary of 1,000, half of
+# - **The [parse](manual/glossary.md#parse) appears gradually.** For sentences of 12 words from a vocabulary of 1,000, half of
 #   it is revealed between $x_d$ = 0.1 and 0.2. As $N$ grows, the change gets steeper and moves to the
 #   warm side, perhaps towards 1/4. With only 27 words it stays near 0.1 or below. Longer sentences
 #   move it to the cold side, and do not sharpen it.
@@ -71,11 +71,11 @@ plot.LABELS["x"] = r"deep temperature $x_d = \tilde\epsilon_d \log N$"
 # %% [markdown]
 # ## One sentence, hot and cold
 #
-# A *span* is a run of neighbouring words. It is a *phrase* if one hidden symbol grew into exactly
-# those words. Bayes' rule gives the chance of that, given the sentence, and `rlm.posterior`
-# computes it exactly by the inside–outside algorithm. We draw a sentence of ten words from a
-# grammar of 40 symbols, once hot and once cold. Its *lexicon*, the rules that turn symbols into
-# words, has a temperature of its own, `eps_s`. We keep that cold.
+# A *[span](manual/glossary.md#span)* is a run of neighbouring words. It is a *phrase* if one hidden symbol grew into exactly
+# those words. [Bayes' rule](manual/glossary.md#bayes-rule) gives the chance of that, given the sentence, and `rlm.posterior`
+# computes it exactly by the [inside–outside algorithm](manual/glossary.md#inside-algorithm). We draw a sentence of ten words from a
+# grammar of 40 symbols, once hot and once cold. Its *[lexicon](manual/glossary.md#lexicon)*, the rules that turn symbols into
+# words, has a [temperature](manual/glossary.md#temperature) of its own, `eps_s`. We keep that cold.
 
 
 # %%
@@ -139,7 +139,7 @@ def revealed(grammar, text):
 
 
 # %% [markdown]
-# The symbol just above a word is its *tag*, like a part of speech. We let the listener hear the
+# The symbol just above a word is its *[tag](manual/glossary.md#tag)*, like a [part of speech](manual/glossary.md#part-of-speech). We let the listener hear the
 # tags themselves, or the words of the paper's two cold lexicons: one of 1,000 words, and one of 27.
 
 
@@ -211,7 +211,7 @@ results.vary(
 
 # %% [markdown]
 # A count suggests why. A sentence has about one branching for each word, and in a very large
-# grammar above $x_d = 1/8$ each branching has an entropy of $(2 - 1/(4x_d)) \log N$. The listener can
+# grammar above $x_d = 1/8$ each branching has an [entropy](manual/glossary.md#entropy) of $(2 - 1/(4x_d)) \log N$. The listener can
 # hope to undo those choices only if each word carries at least as much. A tag carries $\log N$,
 # which is enough below $x_d = 1/4$. This is a conjecture: it counts the labels along with the
 # brackets, and our halfway points have not arrived there. With far more symbols than words, the
@@ -252,12 +252,12 @@ results.figure("listener_lengths")
 # which is equally likely to be any of the $N$. This is known as the problem of reconstruction on a
 # tree.
 #
-# She can solve it exactly by *belief propagation*. For each node she keeps a *message*: the
+# She can solve it exactly by *[belief propagation](manual/glossary.md#belief-propagation)*. For each node she keeps a *message*: the
 # probability of each symbol there, given the words below it. A parent's message is
-# $\mu(a) \propto \sum_{bc} M_{abc}\, \mu_\text{left}(b)\, \mu_\text{right}(c)$, where $M_{abc}$ is
+# $\mu(a) \propto \sum_{bc} M_{abc}\, \mu_\text{left}(b)\, \mu_\text{right}(c)$, where [$M_{abc}$](manual/glossary.md#deep-weights) is
 # the probability that $a$ splits into $b$ and $c$.
 #
-# Nobody can store $2^{60}$ words, so we use *population dynamics*. We keep a sample of messages for
+# Nobody can store $2^{60}$ words, so we use *[population dynamics](manual/glossary.md#population-dynamics)*. We keep a sample of messages for
 # each true symbol. To climb one level, we draw a rule for that symbol, and a message for each of
 # the rule's two children.
 
@@ -316,8 +316,8 @@ fades = results.sweep(fading, {"x": np.geomspace(0.03, 0.25, 14)}, n_grammars=1)
 # root's entropy is still removed at our greatest depth.
 #
 # The second comes from a simpler listener, who only adds up weak clues. Each level weakens a clue
-# by some factor $\lambda$, but has twice as many clues. So the signal in her sum grows by $2\lambda$
-# a level. Its noise grows only by $\sqrt{2}$, because independent errors add in squares. The *gain*
+# by some factor [$\lambda$](manual/glossary.md#lambda), but has twice as many clues. So the signal in her sum grows by $2\lambda$
+# a level. Its noise grows only by $\sqrt{2}$, because independent errors add in squares. The *[gain](manual/glossary.md#linear-threshold)*
 # is the factor by which the square of signal over noise grows, $(2\lambda)^2 / 2 = 2\lambda^2$ if
 # the two children are alike, and she succeeds if it is above 1. This *linear threshold* is that
 # of Kesten and Stigum (known to us at second hand). If the best listener succeeds where the gain is
@@ -416,10 +416,10 @@ results.finding("the root's threshold", table.mean(), table.sem(), say=caption)
 #
 # ## An outside check
 #
-# The Random Hierarchy Model is a relative with equally likely rules, in which the root is a *class*
+# The [Random Hierarchy Model](manual/glossary.md#random-hierarchy-model) is a relative with equally likely rules, in which the root is a *class*
 # to be named. Sclocchi and others (arXiv:2410.13770, known to us at second hand) report that with
 # 32 symbols, 8 rules each and a depth of 9, the class is lost when about 30% of the words are
-# *masked*, or kept from the listener. Here the trees are small enough to sample whole, so this
+# *[masked](manual/glossary.md#masked-word)*, or kept from the listener. Here the trees are small enough to sample whole, so this
 # checks `posterior`, and not the population.
 
 

@@ -19,14 +19,14 @@
 # *Section VI of the paper.*
 #
 # **Our model learners show no clean series of steps, but their smooth curves do hide a late
-# event.** Linguists disagree about what a child learns. In *Principles and Parameters* she sets a
+# event.** Linguists disagree about what a child learns. In *[Principles and Parameters](manual/glossary.md#principles-and-parameters)* she sets a
 # few switches, so her progress should come in steps. In connectionist accounts she adjusts many
-# continuous weights. The paper finds one continuous transition, from babble to patterned speech,
+# continuous weights. The paper finds one continuous [transition](manual/glossary.md#transition), from babble to patterned speech,
 # and favours the second view, but allows that a more sensitive measure might reveal steps. We try
-# such a measure. It shows that a student who must learn the syntax gets word order several times
+# such a measure. It shows that a [student](manual/glossary.md#teacher-and-student) who must learn the [syntax](manual/glossary.md#syntax) gets word order several times
 # later than word frequencies, and that most parts of that order overlap in time.
 #
-# The paper also expects that the entropy of children's speech keeps falling after the transition. For
+# The paper also expects that the [entropy](manual/glossary.md#entropy) of children's speech keeps falling after the transition. For
 # single words, the recordings show the opposite.
 
 # %%
@@ -71,7 +71,7 @@ plot.use_style()
 # $$ K_{AB} = \frac{P_{AB} - P_A P_B}{\sqrt{P_A P_B}}. $$
 #
 # The singular values of this matrix split the word order into independent patterns, which we call
-# *modes*. One mode might be "articles are followed by nouns". Its strength is a correlation between 0
+# *[modes](manual/glossary.md#mode)*. One mode might be "articles are followed by nouns". Its strength is a correlation between 0
 # and 1, and we follow the three strongest.
 
 # %%
@@ -88,15 +88,15 @@ def modes(grammar):
 # %% [markdown]
 # ## The experiment
 #
-# A teacher is a random grammar with $N$ hidden symbols (categories) and $T$ words. Its *deep* rules
-# split one symbol into two, as in "sentence → noun phrase, verb phrase", and its *surface* rules
-# turn symbols into words. Both have a low *temperature*, which means that they are very uneven. A
+# A teacher is a random grammar with [$N$](manual/glossary.md#number-of-symbols) [hidden symbols](manual/glossary.md#hidden-symbol) (categories) and [$T$](manual/glossary.md#number-of-words) words. Its [*deep* rules](manual/glossary.md#deep-rule)
+# split one symbol into two, as in "sentence → noun phrase, verb phrase", and its [*surface* rules](manual/glossary.md#surface-rule)
+# turn symbols into words. Both have a low *[temperature](manual/glossary.md#temperature)*, which means that they are very uneven. A
 # student starts with nearly even rules. At each update she changes them a little, so as to make the
 # teacher's sentences more probable. The updates are small, so any suddenness is her own.
 #
 # One student is *given* the teacher's deep rules, and learns only the words. That is the paper's
-# reading of the Minimalist Program, in which all languages share their deep structure. The other
-# student must learn both. Beside the modes we follow the *word entropy* $H_s$ of her speech, which
+# reading of the [Minimalist Program](manual/glossary.md#minimalist-program), in which all languages share their deep structure. The other
+# student must learn both. Beside the modes we follow the *[word entropy](manual/glossary.md#word-entropy)* $H_s$ of her speech, which
 # is $\log T$ while she uses all words equally.
 
 
@@ -199,7 +199,7 @@ for deep, rows in times.groupby("deep"):
 #
 # The paper suggests that after the transition "the entropy of children's speech continuously
 # decreases". We have measured the word entropy of [23 children](4b_cohort.ipynb) month by month, in
-# samples of equal size, from the Manchester, Providence and Lyon corpora of CHILDES. We fit a line
+# samples of equal size, from the Manchester, Providence and Lyon [corpora](manual/glossary.md#corpus) of [CHILDES](manual/glossary.md#childes). We fit a line
 # to each child's values from 24 months on, the paper's age for the transition, if she has at least
 # four. Her mother, recorded on the same days, shows what the recordings alone would do.
 
@@ -227,7 +227,7 @@ results.figure("children_entropy")
 # %% [markdown]
 # **The entropy of children's words rises with age.** Each thin line is one child. The broken lines
 # are two controls that learn nothing: her own later speech, selected to be as short as at each age,
-# and her mother with common words left out. Longer utterances give a part of the rise.
+# and her mother with common [words left out](manual/glossary.md#words-left-out). Longer [utterances](manual/glossary.md#utterance) give a part of the rise.
 
 # %%
 rising = slopes["500 words", "child"] > 0

@@ -19,14 +19,14 @@
 # *Beyond the paper (Lalegani & De Giuli): the link to machine learning that its Section VII hopes
 # for.*
 #
-# A network that learns to predict words is usually judged by its loss, and nobody knows how low
+# A network that learns to predict words is usually judged by its [loss](manual/glossary.md#loss), and nobody knows how low
 # that could go. For a random grammar we do know. We can also work out what an ideal listener would
 # predict if she used only the lowest levels of each tree.
 #
-# **On trees of one fixed shape it can.** We follow how a small transformer predicts a sentence's
+# **On trees of one fixed shape it can.** We follow how a small [transformer](manual/glossary.md#transformer) predicts a sentence's
 # last word. With one kind of grammar, it first behaves like a listener who knows only pairs of
 # words, and then like one who knows phrases of four. It skips the listener who hears three words,
-# which are no phrase. The hidden symbols become easier to read from it as it goes, though never as
+# which are no phrase. The [hidden symbols](manual/glossary.md#hidden-symbol) become easier to read from it as it goes, though never as
 # easy as they could be. With the paper's own rules only the first stage is clear, and on the
 # paper's own trees, whose shapes are random, we found no stages.
 #
@@ -68,18 +68,18 @@ optax = can_train and import_module("optax")
 # %% [markdown]
 # ## The teacher, and the exact models
 #
-# The *teacher* is the grammar that speaks. Ours has full binary trees of depth 4, so each sentence
-# has 16 words, and no batch needs padding. We start with the Random Hierarchy Model of Cagnetta and
+# The *[teacher](manual/glossary.md#teacher-and-student)* is the grammar that speaks. Ours has full binary trees of depth 4, so each sentence
+# has 16 words, and no [batch](manual/glossary.md#batch) needs padding. We start with the [Random Hierarchy Model](manual/glossary.md#random-hierarchy-model) of Cagnetta and
 # others (arXiv:2307.02129, known to us at second hand). Each level has $v$ symbols, and each symbol
-# has $m$ equally likely pairs of children, which no other symbol shares.
+# has [$m$](manual/glossary.md#m) equally likely pairs of children, which no other symbol shares.
 #
 # We study the prediction of the last word. It closes a subtree of 2 words, inside one of 4, one of
-# 8, and the whole sentence. For each size $k$ there is an exact model that hears only the other
+# 8, and the whole sentence. For each size [$k$](manual/glossary.md#k) there is an exact model that hears only the other
 # $k - 1$ words of that subtree: the best possible $k$-gram that knows its position. The subtree of
-# 1 hears nothing, and that of 16 gives the true *law*, or probability distribution, of the last
+# 1 hears nothing, and that of 16 gives the true *[law](manual/glossary.md#law)*, or probability distribution, of the last
 # word.
 #
-# We score a model by its Kullback–Leibler *divergence* from the true law. That is its loss less the
+# We score a model by its [Kullback–Leibler *divergence*](manual/glossary.md#kullback-leibler-divergence) from the true law. That is its loss less the
 # least possible loss, without the noise of which word happened to be drawn. Here are the exact
 # models' divergences for one example teacher.
 
@@ -181,9 +181,9 @@ def training(net, batches, steps, rate):
 
 # %% [markdown]
 # At 20 steps of the training we stop for an *exam*, and compare the network's law for the last word
-# with each exact model. We also ask what it knows of the hidden symbols. A *probe* is a linear
+# with each exact model. We also ask what it knows of the hidden symbols. A *[probe](manual/glossary.md#probe)* is a linear
 # classifier that names the symbol above a phrase, from the network's top layer just after the
-# phrase's last word. The best possible accuracy, that of Bayes' rule on the words so far, comes
+# phrase's last word. The best possible accuracy, that of [Bayes' rule](manual/glossary.md#bayes-rule) on the words so far, comes
 # from `rlm.posterior`.
 
 
@@ -309,7 +309,7 @@ results.finding("closest approach in a hierarchy", *approach(trees[trees.m > 0],
 # **Both explanations fail.** The network comes much closer to the subtrees of 2 and 4 than a
 # learner without stages does, and closer to both than to the model of three words that lies between
 # them. With $m = 2$ rules the task is easier, and the stages overlap more. That network goes on
-# past the subtree of 4, and ends about 0.06 nats from the truth.
+# past the subtree of 4, and ends about 0.06 [nats](manual/glossary.md#nat) from the truth.
 
 # %% [markdown]
 # ## When can the hidden symbols be read?
@@ -371,7 +371,7 @@ results.finding(
 #
 # Now the teachers are the paper's random grammars, on the same trees. Every symbol can split into
 # any pair, and the logarithms of the rules' weights have variance $\log v / (2x)$. A small
-# *temperature* $x$ leaves each symbol a few likely rules, and a larger one spreads the weight over
+# *[temperature](manual/glossary.md#temperature)* [$x$](manual/glossary.md#x_d) leaves each symbol a few likely rules, and a larger one spreads the weight over
 # more of them. These networks get half as many steps.
 
 # %%
@@ -440,7 +440,7 @@ results.finding("closest approach under lognormal rules", *approach(lognormal, "
 # ## Score a model of your own
 #
 # `rlm.to_tokens` gives an array of integers, with a row for each sentence, which PyTorch and JAX
-# take as it is. With a vocabulary of $T$ words, the tokens 0 to $T - 1$ are words, $T$ marks the
+# take as it is. With a vocabulary of [$T$](manual/glossary.md#number-of-words) words, the [tokens](manual/glossary.md#token) 0 to $T - 1$ are words, $T$ marks the
 # end, and **−1 pads the rest of the row**. A sentence that is too long is cut, and has no end.
 # Leave the padding out of your loss, and do not look it up in an embedding. Train on as many
 # sentences as you like, and put your model in place of `my_model`.

@@ -22,9 +22,9 @@
 # **What it says about the model mostly holds. What it says about children's speech does not.**
 #
 # The model is a grammar whose rules have random weights. When the weights are even the grammar is
-# called *hot*, and it speaks noise. When they are uneven it is *cold*, and its words become more
-# predictable: their *entropy* falls. The change between the two is the *transition*. A grammar has
-# a *syntax*, which builds a sentence from $N$ hidden categories, and a *lexicon*, which turns
+# called *[hot](manual/glossary.md#hot-and-cold)*, and it speaks noise. When they are uneven it is *cold*, and its words become more
+# predictable: their *[entropy](manual/glossary.md#entropy)* falls. The change between the two is the *[transition](manual/glossary.md#transition)*. A grammar has
+# a *[syntax](manual/glossary.md#syntax)*, which builds a sentence from [$N$](manual/glossary.md#number-of-symbols) hidden categories, and a *[lexicon](manual/glossary.md#lexicon)*, which turns
 # categories into words. Either can be cooled.
 
 # %%
@@ -60,7 +60,7 @@ claims.show(claims.headlines(verdicts, "claims"))
 #
 # The paper leaves some choices open, such as the size of a grammar or how to fit a line. So we
 # measured each claim in every reasonable way. One way *passes* if its value, give or take two
-# standard errors, meets our criterion (for a few children we use the wider t interval), and *fails*
+# [standard errors](manual/glossary.md#standard-error), meets our criterion (for a few children we use the wider [t interval](manual/glossary.md#t-interval)), and *fails*
 # if it clearly misses.
 #
 # A claim **holds** if most ways pass and no value misses. It **mostly holds** if most pass and a
@@ -72,11 +72,11 @@ claims.show(claims.headlines(verdicts, "claims"))
 #
 # These are our own results, and none counts for or against the paper.
 #
-# - A learner who hears only sentences can match her teacher. She learns [which words are common
+# - A learner who hears only sentences can match her [teacher](manual/glossary.md#teacher-and-student). She learns [which words are common
 #   first, and their order later](2_learning.ipynb).
 # - A small cold grammar's rules [can be learned from a few thousand
 #   sentences](2a_how_much_to_hear.ipynb). A hot one's need far more, and grammars so small have no
-#   threshold at the transition. From a real mother, such a learner finds most parts of speech. But
+#   threshold at the transition. From a real mother, such a learner finds most [parts of speech](manual/glossary.md#part-of-speech). But
 #   it predicts her less well than word pairs do, and does not speak as her child does.
 # - A very large grammar's transition [can be heard in its words](5c_words_at_large_N.ipynb), if its
 #   vocabulary is large too.
@@ -89,7 +89,7 @@ claims.show(claims.headlines(verdicts, "claims"))
 # - Cooling [makes sentences parsable](5f_listener.ipynb) for a listener who knows the grammar. The
 #   change is gradual, and steeper with more categories but not with longer sentences. The category
 #   at the top of a very deep tree has a sharp threshold, which in larger grammars is a jump.
-# - In the Random Hierarchy Model, whose trees have one shape and few rules, a small transformer
+# - In the [Random Hierarchy Model](manual/glossary.md#random-hierarchy-model), whose trees have one shape and few rules, a small [transformer](manual/glossary.md#transformer)
 #   [learns pairs of words first, and then larger phrases](6a_neural_learners.ipynb). With the
 #   paper's rules only the first stage is clear, and on the paper's own trees we found none.
 #
@@ -101,7 +101,7 @@ claims.show(claims.headlines(verdicts, "claims"))
 #   knew roughly what the real ones do. It rests on 20 children, learning English or French.
 # - **Our copy of the paper has no figure images,** so we compared with its text and captions, and
 #   do not know all its settings.
-# - Plain slips of print are noted in their chapters, and get no verdict. The sign of the bias may
+# - Plain slips of print are noted in their chapters, and get no verdict. The sign of the [bias](manual/glossary.md#bias) may
 #   be more than that, so we judge it both ways.
 #
 # [The audit](8_audit.ipynb) lists every claim, with its criterion and the values that we found.

@@ -22,7 +22,7 @@
 # Each row is one claim, with the measure that tests it, the range that we wanted, and the values
 # that we found. Its link leads to the cell that measured it. The criteria are in
 # `data/claims.toml`, for you to change. Where there are several ways to measure a claim, we give
-# the lowest value and the highest. The number after ± is one standard error.
+# the lowest value and the highest. The number after ± is one [standard error](manual/glossary.md#standard-error).
 #
 # One way of measuring *passes* if its value, give or take two standard errors, lies inside the
 # range, and *fails* if it lies wholly outside.
@@ -63,10 +63,10 @@ def section(name):
 # %% [markdown]
 # ## The model
 #
-# $N$ is the number of hidden symbols, and $T$ of words. The deep temperature belongs to the rules
-# that split symbols, and the surface temperature to those that choose words. Multiplied by $\log N$
-# and $\log T$, they are $x_d$ and $x_s$. [The model](1_model.ipynb) and [the
-# lexicon](1a_surface_transition.ipynb) explain the entropies and the order parameters.
+# [$N$](manual/glossary.md#number-of-symbols) is the number of [hidden symbols](manual/glossary.md#hidden-symbol), and [$T$](manual/glossary.md#number-of-words) of words. The [deep temperature](manual/glossary.md#eps_d) belongs to the rules
+# that split symbols, and the [surface temperature](manual/glossary.md#eps_s) to those that choose words. Multiplied by $\log N$
+# and $\log T$, they are [$x_d$](manual/glossary.md#x_d) and [$x_s$](manual/glossary.md#x_s). [The model](1_model.ipynb) and [the
+# lexicon](1a_surface_transition.ipynb) explain the [entropies](manual/glossary.md#entropy) and the [order parameters](manual/glossary.md#order-parameter).
 
 # %%
 section("The model")
@@ -80,8 +80,8 @@ section("Learning")
 # %% [markdown]
 # ## Bias
 #
-# A [bias](3_bias.ipynb) of strength $h$ favours some words from the start. The effective temperature
-# is that of an unbiased lexicon whose weights are just as uneven.
+# A [bias](3_bias.ipynb) of strength [$h$](manual/glossary.md#h) favours some words from the start. The [effective temperature](manual/glossary.md#effective-temperature)
+# is that of an unbiased [lexicon](manual/glossary.md#lexicon) whose weights are just as uneven.
 
 # %%
 section("Bias")
@@ -95,8 +95,8 @@ section("Networks of words")
 # %% [markdown]
 # ## Children
 #
-# Peter is the child whom the paper quotes. The cohort is [23 other children](4b_cohort.ipynb).
-# Their values are judged with t intervals.
+# Peter is the child whom the paper quotes. The [cohort](manual/glossary.md#cohort) is [23 other children](4b_cohort.ipynb).
+# Their values are judged with [t intervals](manual/glossary.md#t-interval).
 
 # %%
 section("Children")
@@ -104,7 +104,7 @@ section("Children")
 # %% [markdown]
 # ## Scaling
 #
-# The cumulant is the [Binder cumulant](5_finite_size_scaling.ipynb) $U$, of the frequencies of the
+# The cumulant is the [Binder cumulant](5_finite_size_scaling.ipynb) [$U$](manual/glossary.md#binder-cumulant), of the frequencies of the
 # words or of the hidden symbols.
 
 # %%

@@ -21,9 +21,9 @@
 # *The checks behind [Where does noise turn into structure?](1_model.ipynb), which explains the
 # symbols.*
 #
-# Equations 5 and 7 hold, and the scaling with $\log N$ and the cold corner survive other choices.
-# Normalising the weights changes the cold side but not the onset. Entropies counted in a sample are
-# badly biased for deep rules and for long blocks of words.
+# Equations 5 and 7 hold, and the scaling with $\log N$ and the [cold](manual/glossary.md#hot-and-cold) corner survive other choices.
+# Normalising the weights changes the cold side but not the [onset](manual/glossary.md#onset). [Entropies](manual/glossary.md#entropy) counted in a sample are
+# badly biased for [deep rules](manual/glossary.md#deep-rule) and for long blocks of words.
 
 # %%
 import numpy as np
@@ -55,7 +55,7 @@ phase, temperatures = results.borrow("1_model", "phase", "temperatures")
 # %% [markdown]
 # ## Which power of log N
 #
-# We fit the power of $\log N$ that brings the curves of the deep entropy together. The *window* is
+# We fit the power of $\log N$ that brings the curves of the [deep entropy](manual/glossary.md#deep-entropy) together. The *window* is
 # the range of $H_d / \log N$ that we compare. The paper expects a power of 1 or 2.
 
 # %%
@@ -68,7 +68,7 @@ results.vary(
 # %% [markdown]
 # ## The cold corner
 #
-# Figure 2 has one $N$. For others, we take what neighbours share at the cold ends of its two dashed
+# Figure 2 has one [$N$](manual/glossary.md#number-of-symbols). For others, we take what neighbours share at the cold ends of its two dashed
 # edges, and divide the larger by the value at the coldest point.
 
 
@@ -85,7 +85,7 @@ results.finding(name, *scaling.jackknife(corners, edge_over_corner))
 # %% [markdown]
 # ## Equations 5 and 7
 #
-# By Eq. 5, twice the temperature times the unevenness $s_d$ should be 1.
+# By Eq. 5, twice the [temperature](manual/glossary.md#temperature) times the unevenness [$s_d$](manual/glossary.md#s_d-and-s_s) should be 1.
 
 
 # %%
@@ -99,7 +99,7 @@ results.finding("Eq. 5: 2 eps s_d", *scaling.jackknife(drawn, lambda rows: rows.
 
 # %% [markdown]
 # By Eq. 7, only $\epsilon / \beta^2$ should matter. At a fixed length of sentence we can sample
-# Eq. 2 with raw weights, exactly as it is written, and fit the power of $\beta$.
+# Eq. 2 with [raw weights](manual/glossary.md#log-weight), exactly as it is written, and fit the power of [$\beta$](manual/glossary.md#beta).
 
 
 # %%
@@ -121,7 +121,7 @@ results.finding("power of beta that collapses H_s", fit.exponent, fit.error)
 # $$ Z_a = p \sum_B O_{aB} + q \sum_{bc} M_{abc} Z_b Z_c, $$
 #
 # and iterating from zero adds ever deeper trees. With normalised weights this settles at 1, with
-# nothing to spare when $p$ is near 1/2. Raw lognormal weights sum to more than 1, and it diverges.
+# nothing to spare when [$p$](manual/glossary.md#p) is near 1/2. Raw [lognormal](manual/glossary.md#lognormal) weights sum to more than 1, and it diverges.
 
 
 # %%
@@ -144,8 +144,8 @@ for weights, rows in sums.groupby("weights"):
     results.finding(f"share of grammars with finite Z, {weights}", finite.mean(), finite.sem())
 
 # %% [markdown]
-# At a fixed length both versions of a grammar can be sampled. We measure the Kullback–Leibler
-# divergence between them, and the entropy of the words in each.
+# At a fixed length both versions of a grammar can be sampled. We measure the [Kullback–Leibler
+# divergence](manual/glossary.md#kullback-leibler-divergence) between them, and the entropy of the words in each.
 
 
 # %%
@@ -179,12 +179,12 @@ b.set_ylabel(r"word entropy $H_s / \log T$")
 results.figure("literal_ensemble")
 
 # %% [markdown]
-# **The two versions agree while the grammar is hot.** Below the transition they diverge (a), and raw
+# **The two versions agree while the grammar is hot.** Below the [transition](manual/glossary.md#transition) they diverge (a), and raw
 # weights (open markers in b) lose more entropy, as a few heavy symbols take over the whole tree.
 #
 # ## Entropies of blocks
 #
-# $H_s(k)$ is the entropy per word of $k$ words in a row. Counting it needs far more than $T^k$ words
+# [$H_s(k)$](manual/glossary.md#block-entropy) is the entropy per word of [$k$](manual/glossary.md#k) words in a row. Counting it needs far more than $T^k$ words
 # of text. `block_entropy` instead averages the exact log-probability of sampled blocks, without bias.
 
 
@@ -217,7 +217,7 @@ results.figure("exact_blocks")
 # ## The true entropy of a sentence
 #
 # The mean of $-\log \mathbb{P}(\text{sentence} \mid \text{length})$ per word is the entropy itself.
-# We use sentences of 4 to 30 words, and score them again with their words shuffled.
+# We use sentences of 4 to 30 words, and score them again with their words [shuffled](manual/glossary.md#shuffled-words).
 
 
 # %%

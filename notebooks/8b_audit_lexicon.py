@@ -21,8 +21,8 @@
 # *The checks behind [Is it enough to cool the lexicon?](1a_surface_transition.ipynb), which
 # explains the symbols.*
 #
-# The fall of the word entropy begins near $\tilde\epsilon_s \log T = 1$ under every definition that
-# we tried, Eq. 11 is accurate on the hot side, and the deep rules do not change.
+# The fall of the [word entropy](manual/glossary.md#word-entropy) begins near $\tilde\epsilon_s \log T = 1$ under every definition that
+# we tried, Eq. 11 is accurate on the [hot](manual/glossary.md#hot-and-cold) side, and the [deep rules](manual/glossary.md#deep-rule) do not change.
 
 # %%
 from functools import partial
@@ -68,7 +68,7 @@ def onset(N, percent):
 results.vary("eps_s log T where H_s has lost a given percent", onset, N=sizes, percent=[2, 5, 10])
 
 # %% [markdown]
-# Between $\tilde\epsilon_s$ = 0.5 and 10, the entropy that a word given its tag has lost should be
+# Between [$\tilde\epsilon_s$](manual/glossary.md#eps_s) = 0.5 and 10, the [entropy](manual/glossary.md#entropy) that a word given its [tag](manual/glossary.md#tag) has lost should be
 # $1/(4\tilde\epsilon_s)$.
 
 
@@ -84,8 +84,8 @@ results.finding("entropy lost on the hot side, over Eq. 11", *scaling.jackknife(
 # %% [markdown]
 # ## What stays and what vanishes
 #
-# The deep entropy $H_d$ and order parameter $Q_2$ should not depend on the surface temperature, and
-# the entropy of a tag given its word should vanish.
+# The [deep entropy](manual/glossary.md#deep-entropy) $H_d$ and [order parameter](manual/glossary.md#order-parameter) $Q_2$ should not depend on the surface temperature, and
+# the [entropy of a tag given its word](manual/glossary.md#entropy-of-a-tag-given-its-word) should vanish.
 
 
 # %%
@@ -105,7 +105,7 @@ results.finding("H_d|s / log N when coldest", coldest.mean(), coldest.sem())
 # %% [markdown]
 # ## Other vocabularies
 #
-# Dividing Eq. 11 by $\log T$ leaves a function of $x_s = \tilde\epsilon_s \log T$ alone.
+# Dividing Eq. 11 by $\log T$ leaves a function of [$x_s = \tilde\epsilon_s \log T$](manual/glossary.md#x_s) alone.
 
 
 # %%
@@ -127,8 +127,8 @@ plot.theory(fine, rlm.theory.limit_entropy(fine), ax=ax)
 results.figure("surface_collapse")
 
 # %% [markdown]
-# **Scaling by $\log T$ (b) brings the onsets of (a) together.** On the cold side the curves creep
-# down towards the dashed limit as $T$ grows. The fitted power of $\log T$ is near 1 in each window of
+# **Scaling by $\log T$ (b) brings the [onsets](manual/glossary.md#onset) of (a) together.** On the cold side the curves creep
+# down towards the dashed limit as [$T$](manual/glossary.md#number-of-words) grows. The fitted power of $\log T$ is near 1 in each window of
 # $H_{s|d} / \log T$.
 
 # %%

@@ -20,9 +20,9 @@
 #
 # *The checks behind [Does a learner really cool?](2_learning.ipynb), which explains the symbols.*
 #
-# Counted in learning steps, no student's word entropy waits before it falls, but the same test
-# gives any answer for the model's own transition, according to the clock. Equation 29 holds, and
-# with enough text the EM student matches her teacher.
+# Counted in learning steps, no [student](manual/glossary.md#teacher-and-student)'s [word entropy](manual/glossary.md#word-entropy) waits before it falls, but the same test
+# gives any answer for the model's own [transition](manual/glossary.md#transition), according to the clock. Equation 29 holds, and
+# with enough text the [EM](manual/glossary.md#expectation-maximisation) student matches her teacher.
 
 # %%
 import numpy as np
@@ -105,7 +105,7 @@ results.table("learning_starts", restarts)
 paths = pd.concat([history.assign(start=eps_student), restarts], join="inner", ignore_index=True)
 
 # %% [markdown]
-# We try four entropies: that of single words, that of whole sentences, the gap between the two, and
+# We try four [entropies](manual/glossary.md#entropy): that of single words, that of whole sentences, the gap between the two, and
 # what neighbours share.
 
 
@@ -144,8 +144,8 @@ results.figure("learning_paths")
 
 # %% [markdown]
 # **Each student's path, from the top right to a dot, with the teachers as stars.** All go first
-# down and then left, which looks like the paper's path $\gamma_1$. But on that path each tag has
-# words of its own. So we ask how much a word tells about its tag when a temperature first passes 1.
+# down and then left, which looks like the paper's path [$\gamma_1$](manual/glossary.md#gamma). But on that path each [tag](manual/glossary.md#tag) has
+# words of its own. So we ask how much a word tells about its tag when a [temperature](manual/glossary.md#temperature) first passes 1.
 
 # %%
 for x in ["x_s", "x_d"]:
@@ -155,7 +155,7 @@ for x in ["x_s", "x_d"]:
     results.finding(name, share.mean(), share.sem())
 
 # %% [markdown]
-# When $x_s$ passes 1 the tags still largely share one distribution of words. That is a bias, and
+# When [$x_s$](manual/glossary.md#x_s) passes 1 the tags still largely share one distribution of words. That is a [bias](manual/glossary.md#bias), and
 # not a point of $\gamma_1$. Where the paths turn only follows where they start:
 
 # %%
@@ -165,7 +165,7 @@ results.finding("decades by which x_d exceeds 1 when x_s passes 1", decades.mean
 
 # %% [markdown]
 # We take a student's temperature from the entropy of the rules that she uses. The paper's Eq. 4 would
-# mostly measure the rules that she never uses, and so the small *pseudocount* that EM adds to each.
+# mostly measure the rules that she never uses, and so the small *[pseudocount](manual/glossary.md#pseudocount)* that EM adds to each.
 
 
 # %%
@@ -206,8 +206,8 @@ results.finding("Eq. 29: mean count over the derivative", ratio.mean(), ratio.se
 # %% [markdown]
 # ## The bias that Zipf's law induces
 #
-# The paper takes a bias that falls as $1/B$ for the word of rank $B$. We find the saddle point for
-# a beginner who hears counts that follow Zipf's law, and fit its bias with a constant plus a
+# The paper takes a bias that falls as $1/B$ for the word of rank $B$. We find the [saddle point](manual/glossary.md#saddle-point) for
+# a beginner who hears counts that follow [Zipf's law](manual/glossary.md#zipf-law), and fit its bias with a constant plus a
 # multiple of $1/B$ or of $-\log B$. The *misfit* is the root mean square of what is left over.
 
 # %%

@@ -21,8 +21,8 @@
 # *The checks behind [Does the transition survive when some words are favoured?](3_bias.ipynb),
 # which explains the symbols.*
 #
-# The transition survives and comes earlier at every size. The weaker fall and the crossing that the
-# paper describes appear only with the sign of its bias reversed. The staggered bias has an effect
+# The [transition](manual/glossary.md#transition) survives and comes earlier at every size. The weaker fall and the crossing that the
+# paper describes appear only with the sign of its [bias](manual/glossary.md#bias) reversed. The staggered bias has an effect
 # with either sign.
 
 # %%
@@ -60,7 +60,7 @@ measure, grid, runs = results.borrow("3_bias", "measure", "grid", "runs")
 # %% [markdown]
 # ## Survival and shift
 #
-# We repeat the chapter's sweep at other $N$. A curve here is the share of the sampled entropy that
+# We repeat the chapter's [sweep](manual/glossary.md#sweep) at other [$N$](manual/glossary.md#number-of-symbols). A curve here is the share of the sampled [entropy](manual/glossary.md#entropy) that
 # is lost.
 
 # %%
@@ -117,7 +117,7 @@ results.vary(name, loss, eps_eff=[0.1, 0.01], **choices)
 # ## Both signs
 #
 # To see whether two curves cross, we need their difference precisely. So we keep one grammar's random
-# numbers, put it at each effective temperature and each bias in turn, and take exact entropies.
+# numbers, put it at each [effective temperature](manual/glossary.md#effective-temperature) and each bias in turn, and take exact entropies.
 
 # %%
 effective = np.geomspace(0.01, 10, 31)
@@ -191,7 +191,7 @@ ratios = pd.Series({name: size(shapes[0]) / size(shapes[1]) for name, size in am
 results.finding("the staggered field over the Zipfian", ratios.rename_axis("amplitude"))
 
 # %% [markdown]
-# "No effect" is a claim about the whole curve, so we look for the temperature where the effect on the
+# "No effect" is a claim about the whole curve, so we look for the [temperature](manual/glossary.md#temperature) where the effect on the
 # exact entropy is largest. We add two weaker strengths, and the reversed sign.
 
 # %%
@@ -259,7 +259,7 @@ plot.theory(ranks, 1 / ranks / np.sum(1 / ranks), ax=ax)
 results.figure("zipf")
 
 # %% [markdown]
-# **Only the bias $-\log B$ gives Zipf's law, the dashed line.** Equation 31 lifts the first few words
+# **Only the bias $-\log B$ gives [Zipf's law](manual/glossary.md#zipf-law), the dashed line.** Equation 31 lifts the first few words
 # and leaves the tail flat. Zipf's law has the exponent 1.
 
 # %%

@@ -21,8 +21,8 @@
 # *The checks behind [Do the model's networks of words look like a child's?](4_human_data.ipynb),
 # which explains the symbols.*
 #
-# The rise of clustering lies where the paper puts it under most definitions. The degree exponents
-# depend on the fit, and mostly differ from the paper's at its two warmer temperatures.
+# The rise of [clustering](manual/glossary.md#clustering) lies where the paper puts it under most definitions. The [degree](manual/glossary.md#degree) exponents
+# depend on the fit, and mostly differ from the paper's at its two warmer [temperatures](manual/glossary.md#temperature).
 
 # %%
 from functools import partial
@@ -86,7 +86,7 @@ results.finding(name, *scaling.jackknife(runs, agreement))
 # %% [markdown]
 # ## With a bias
 #
-# The paper's text puts the rise at an effective temperature of 0.1, and its caption at 1. We find the
+# The paper's text puts the rise at an [effective temperature](manual/glossary.md#effective-temperature) of 0.1, and its caption at 1. We find the
 # point where it is half done.
 
 
@@ -108,8 +108,8 @@ show(other_sign, "eps_eff", "h", xlim=(1e-5, 100))
 results.figure("fig6_reversed")
 
 # %% [markdown]
-# **With the sign of the bias reversed, clustering rises at every strength and stays up.** This is
-# Fig. 6 for negative $h$. The table compares the coldest point with the hottest, for both signs.
+# **With the sign of the [bias](manual/glossary.md#bias) reversed, clustering rises at every strength and stays up.** This is
+# Fig. 6 for negative [$h$](manual/glossary.md#h). The table compares the coldest point with the hottest, for both signs.
 
 
 # %%
@@ -125,7 +125,7 @@ results.vary(f"{name} of reversed sign", change, h=reversed_strengths)
 # %% [markdown]
 # ## The other two paths
 #
-# The paper describes, without showing them, path $\gamma_1$ (the syntax cools under a cold lexicon
+# The paper describes, without showing them, path [$\gamma_1$](manual/glossary.md#gamma) (the [syntax](manual/glossary.md#syntax) cools under a [cold](manual/glossary.md#hot-and-cold) [lexicon](manual/glossary.md#lexicon)
 # of 27 words) and path $\gamma_2$ (both temperatures fall together). We also vary the amount of
 # pure noise.
 
@@ -149,9 +149,9 @@ results.figure("clustering_paths")
 
 # %% [markdown]
 # **Clustering is high all along $\gamma_1$ (a), and $\gamma_2$ resembles Fig. 7 (b).** Open markers
-# are shuffled words. Only the coldest syntax parts from them, and it clusters *less*, since it
+# are [shuffled](manual/glossary.md#shuffled-words) words. Only the coldest syntax parts from them, and it clusters *less*, since it
 # forbids links. Noise can have any clustering, given enough of it (c). The paper does not say which
-# $T$ it took for $\gamma_1$, so we also try that of Fig. 7.
+# [$T$](manual/glossary.md#number-of-words) it took for $\gamma_1$, so we also try that of Fig. 7.
 
 
 # %%
@@ -220,8 +220,8 @@ results.vary(name, partial(of_histogram, hump, 1e-3), N=sizes)
 # %% [markdown]
 # ## The exponent
 #
-# A true power law would give one exponent in any window of degrees and by any method. We try a
-# straight line through the histogram, and maximum likelihood, which gives the many small degrees
+# A true [power law](manual/glossary.md#power-law) would give one exponent in any window of degrees and by any method. We try a
+# straight line through the histogram, and [maximum likelihood](manual/glossary.md#log-likelihood), which gives the many small degrees
 # more say.
 
 
@@ -256,7 +256,7 @@ results.vary("fall of the degree exponent on cooling", fall, **choices)
 # %% [markdown]
 # ## Against a lognormal
 #
-# The usual test of "scale-free" sets the power law against a lognormal. Vuong's statistic is negative
+# The usual test of "scale-free" sets the power law against a [lognormal](manual/glossary.md#lognormal). [Vuong's statistic](manual/glossary.md#vuong-statistic) is negative
 # where the lognormal fits one graph better, and significant beyond about 2. We start at degree 5, and
 # stop at 50 or nowhere.
 

@@ -21,8 +21,8 @@
 # *The checks behind [How does the transition move as the grammar
 # grows?](5_finite_size_scaling.ipynb), which explains the symbols.*
 #
-# The Binder cumulant $U$ of the words leaves its hot value near $\tilde\epsilon_s = 1$, and its onset
-# follows a logarithm in every window. That of the hidden symbols is ruled by single grammars.
+# The [Binder cumulant](manual/glossary.md#binder-cumulant) $U$ of the words leaves its [hot](manual/glossary.md#hot-and-cold) value near [$\tilde\epsilon_s = 1$](manual/glossary.md#eps_s), and its [onset](manual/glossary.md#onset)
+# follows a logarithm in every window. That of the [hidden symbols](manual/glossary.md#hidden-symbol) is ruled by single grammars.
 
 # %%
 from functools import partial
@@ -57,7 +57,7 @@ columns = {"sampled": "U", "exact": "U_exact"}
 # ## Where it leaves zero
 #
 # The paper says that $U$ "begins to differ from 0" near $\tilde\epsilon_s = 1$. We ask from where
-# on it stays 0.1 or 0.3 below its hot value, which is zero for exact values and the floor of pure
+# on it stays 0.1 or 0.3 below its hot value, which is zero for [exact values](manual/glossary.md#counted-and-exact-values) and the floor of pure
 # noise for sampled ones. The first point below that level would often be a chance dip. We chose
 # this rule after seeing such dips.
 # By $U = -1$, in the second table, it has long since left.
@@ -110,7 +110,7 @@ ax.set_ylabel("minus the cumulant, $-U$")
 results.figure("binder_bias")
 
 # %% [markdown]
-# **A bias of strength $h$ brings the onset forward.** It drives the sampled $U$ to about $-T/3$, its
+# **A [bias](manual/glossary.md#bias) of strength [$h$](manual/glossary.md#h) brings the onset forward.** It drives the sampled $U$ to about $-T/3$, its
 # value when one word does all the talking.
 
 # %%
@@ -120,7 +120,7 @@ results.finding("eps_s where the sampled U_s passes -1, in a field", onsets)
 # %% [markdown]
 # ## The cumulant of the hidden symbols
 #
-# We leave out the start symbol, which is frequent by construction. A quantity *self-averages* if
+# We leave out the [start symbol](manual/glossary.md#start-symbol), which is frequent by construction. A quantity *[self-averages](manual/glossary.md#self-averaging)* if
 # one grammar is much like another. So we also ask how much of the pooled fourth moment is due to
 # the single most extreme grammar. If all were alike, that would be one part in `n_grammars`.
 

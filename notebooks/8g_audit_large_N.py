@@ -21,8 +21,8 @@
 # *The checks behind [Does the transition become sharp?](5a_large_N.ipynb) and
 # [Can the transition be heard in the words?](5c_words_at_large_N.ipynb), which explain the symbols.*
 #
-# The rows near their limit at every size, and $\log N$ is the right scale for them. The numbers
-# alone locate 1/8 only roughly. The words' coincidences grow as a power of $N$ on the cold side,
+# The [rows](manual/glossary.md#row) near their limit at every size, and $\log N$ is the right scale for them. The numbers
+# alone locate 1/8 only roughly. The words' [coincidences](manual/glossary.md#coincidence) grow as a power of [$N$](manual/glossary.md#number-of-symbols) on the [cold](manual/glossary.md#hot-and-cold) side,
 # unless the vocabulary stays small.
 
 # %%
@@ -61,7 +61,7 @@ words, counts, word_runs, equal, shares = results.borrow("5c_words_at_large_N", 
 #
 # We follow the widest gap between a curve and its limit, and fit the power of $\log N$ at which it
 # closes. A gap that levelled off would give a power near zero at the larger sizes. The theory gives
-# −1/2 for $H_d$.
+# −1/2 for [$H_d$](manual/glossary.md#deep-entropy).
 
 
 # %%
@@ -88,7 +88,7 @@ results.vary(name, closing, quantity=limits, sizes=[(10, 80), (1000, 10**9)])
 
 # %% [markdown]
 # These are means over rows. The paper's $H_d$ weights each row by its use, and [its
-# chapter](1_model.ipynb) saves the exact value of that. We compare the two at the sizes that they
+# chapter](1_model.ipynb) saves the [exact value](manual/glossary.md#counted-and-exact-values) of that. We compare the two at the sizes that they
 # share.
 
 # %%
@@ -108,8 +108,8 @@ results.vary("largest gap in H_d / log N between the two averages", difference, 
 # ## Can the numbers alone find 1/8?
 #
 # At $x_d \le 1/16$ we extrapolate $Y$ to infinite $N$ from the sizes of 80 and more, fit a straight
-# line in some power of $x_d$, and find its zero. The data give neither the way to extrapolate nor
-# that power. Here $K = N^2$.
+# line in some power of [$x_d$](manual/glossary.md#x_d), and find its zero. The data give neither the way to extrapolate nor
+# that power. Here [$K = N^2$](manual/glossary.md#k).
 
 # %%
 cold = row_runs[(row_runs.x <= 1 / 16) & (row_runs.N >= 80)]
@@ -140,7 +140,7 @@ results.table("large_N_threshold", pd.DataFrame({"extrapolated in": list(smallne
 # %% [markdown]
 # The square root gives 1/8, but we took that form from the theory.
 #
-# Nothing happens to the entropy at $x_d = 1/2$, where the abstract of arXiv:2606.28105 puts the onset
+# Nothing happens to the [entropy](manual/glossary.md#entropy) at $x_d = 1/2$, where the abstract of arXiv:2606.28105 puts the [onset](manual/glossary.md#onset)
 # of its loss. What changes there is $Y$. It sums the squared weights, so the top rules take it over
 # four times earlier. It passes $1/N$, and $-\log Y / \log K$ changes from $1 - 1/(4x_d)$ to
 # $2 (1 - 1/\sqrt{8x_d})^2$, with no kink.
@@ -152,7 +152,7 @@ results.finding("x at which Y passes 1/N, largest N", *scaling.crossing(largest,
 # %% [markdown]
 # ## Which scaling variable?
 #
-# We rank three candidates by their *mismatch*: the mean squared distance between the curves of
+# We rank three candidates by their *[mismatch](manual/glossary.md#collapse)*: the mean squared distance between the curves of
 # different sizes, in units of the errors. The windows keep the parts of the curves that change.
 # Large rows hardly fluctuate, so we add 0.01 to every error, or a few points would decide
 # everything.
@@ -230,7 +230,7 @@ results.vary(
 )
 
 # %% [markdown]
-# From $N$ = 40 to 160, the siblings' information crosses at a colder point than their coincidences,
+# From $N$ = 40 to 160, the [siblings](manual/glossary.md#siblings)' information crosses at a colder point than their coincidences,
 # on either scale. That is in keeping with thresholds at 1/4 and 1/2, but does not fix them. Next
 # come the words.
 
@@ -249,7 +249,7 @@ results.vary(
 #
 # The excess $C - 1$ should grow as $N^{1/(2x_d) - 1}$ near $x_d = 1/2$. That mean comes from rules of
 # weight $N^{1/x_d}$, and below $x_d = 3/8$ those would outweigh their whole row. The excess then just
-# counts the rare rows that one rule has taken over. A log-weight reaches $u \log N$ with a chance
+# counts the rare rows that one rule has taken over. A [log-weight](manual/glossary.md#log-weight) reaches $u \log N$ with a chance
 # of about $N^{-x_d u^2}$, and a row sums to $N^{2 + 1/(4x_d)}$, so those rows number
 # $N^{2 - 4x_d - 1/(16x_d)}$. The power is 3/4 at $x_d = 1/4$, and 1 from 1/8 down.
 
@@ -270,7 +270,7 @@ results.vary(name, growth, x=[1 / 32, 1 / 8, 1 / 4], sizes=list(pairwise(text_si
 # At 1/8 and 1/4 the larger sizes fall short by about 0.1. Our counting drops a factor
 # $1/\sqrt{\log N}$ of the normal tail, which would lower the power by about that much.
 #
-# We now change one choice at a time. A transition needs $\log C$ to rise with $N$ on the cold side,
+# We now change one choice at a time. A [transition](manual/glossary.md#transition) needs $\log C$ to rise with $N$ on the cold side,
 # at $x_d = 1/4$, and not on the hot side, at $x_d = 1$.
 
 # %%
@@ -326,8 +326,8 @@ results.figure("large_N_unevenness")
 #
 # ## New rules and new words
 #
-# In a frozen row the weight at rank $r$ falls as $r^{-1/\sqrt{8x_d}}$, so $n$ draws find about
-# $n^{\sqrt{8x_d}}$ different rules. This is Heaps' law. With $T = N^2$ and equal temperatures, words
+# In a [frozen](manual/glossary.md#freezing) row the weight at rank $r$ falls as $r^{-1/\sqrt{8x_d}}$, so $n$ draws find about
+# $n^{\sqrt{8x_d}}$ different rules. This is [Heaps' law](manual/glossary.md#heaps-law). With [$T = N^2$](manual/glossary.md#number-of-words) and equal [temperatures](manual/glossary.md#temperature), words
 # should obey it too. We fit the exponent over the last factor of ten in the length of the text,
 # with 100 symbols.
 

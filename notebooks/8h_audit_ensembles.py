@@ -21,8 +21,8 @@
 # *The checks behind [Does every kind of random grammar have this
 # transition?](5b_universality.ipynb), which explains the symbols.*
 #
-# The siblings' information looks alike in all six kinds, largely because of an identity. Their
-# coincidences do not. Pareto weights head for a jump rather than a corner.
+# The [siblings](manual/glossary.md#siblings)' information looks alike in all six kinds, largely because of an identity. Their
+# [coincidences](manual/glossary.md#coincidence) do not. [Pareto](manual/glossary.md#dirichlet-and-pareto-weights) weights head for a jump rather than a corner.
 
 # %%
 import numpy as np
@@ -49,8 +49,8 @@ ensembles, runs, table, at, spread, h, look = results.borrow("5b_universality", 
 # %% [markdown]
 # ## Three other measures
 #
-# All three are divided by $\log N$. They are the mutual information of two siblings, the logarithm
-# of how much more often than by chance two pairs of siblings coincide, and the entropy that is
+# All three are divided by $\log N$. They are the [mutual information](manual/glossary.md#mutual-information) of two siblings, the logarithm
+# of how much more often than by chance two pairs of siblings coincide, and the [entropy](manual/glossary.md#entropy) that is
 # missing from single symbols.
 
 # %%
@@ -75,8 +75,8 @@ results.figure("universality_measures")
 # %% [markdown]
 # **Information (a) comes close to one curve, and coincidences (b) do not.** Coincidences weigh the
 # heaviest rules more than entropy does, so their dashed limits differ: the lower is for equal
-# weights, and the upper for lognormal ones. Symbols are uneven (c) only when rows are nearly
-# frozen. The treebank is far from all the kinds.
+# weights, and the upper for [lognormal](manual/glossary.md#lognormal) ones. Symbols are uneven (c) only when [rows](manual/glossary.md#row) are nearly
+# [frozen](manual/glossary.md#freezing). The [treebank](manual/glossary.md#treebank) is far from all the kinds.
 
 # %%
 name = "spread between ensembles at equal entropy"
@@ -85,8 +85,8 @@ results.vary(name, spread, quantity=limits, h=[0.3, 0.6], N=sizes)
 # %% [markdown]
 # ## Does each kind sharpen?
 #
-# With a sharp transition, the information would close in on its corner: rising with $N$ on the far
-# cold side, and falling near the corner and beyond. This is its change from the smallest size to
+# With a sharp [transition](manual/glossary.md#transition), the information would close in on its corner: rising with [$N$](manual/glossary.md#number-of-symbols) on the far
+# [cold](manual/glossary.md#hot-and-cold) side, and falling near the corner and beyond. This is its change from the smallest size to
 # the largest.
 
 
@@ -103,7 +103,7 @@ name = "change of siblings' information with N"
 results.vary(name, growth, ensemble=ensembles, h=[0.2, 0.45, 0.75])
 
 # %% [markdown]
-# It rises at $h = 0.2$ and falls at 0.75 in every kind that gets so hot. A corner at 1/2 allows
+# It rises at [$h = 0.2$](manual/glossary.md#h) and falls at 0.75 in every kind that gets so hot. A corner at 1/2 allows
 # that, but three sizes do not locate it.
 #
 # ## Pareto weights

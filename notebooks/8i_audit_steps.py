@@ -22,7 +22,7 @@
 # explains the symbols.*
 #
 # The test tells made-up steps from overlapping rises. Under no choice of its margin or floor do
-# most of the students' modes come in steps.
+# most of the [students](manual/glossary.md#teacher-and-student)' [modes](manual/glossary.md#mode) come in steps.
 
 # %%
 import numpy as np

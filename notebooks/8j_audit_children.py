@@ -21,10 +21,10 @@
 # the measures.*
 #
 # Here each recording is measured apart, at four sizes and with two kinds of link. Peter's rises are
-# there under every choice, though a few intervals for clustering, in samples of 500 or 1,100 words,
+# there under every choice, though a few intervals for [clustering](manual/glossary.md#clustering), in samples of 500 or 1,100 words,
 # reach zero.
 # The levels and exponents that the paper quotes belong to other graphs than ours. Values come with
-# 95% t intervals where we give an n.
+# 95% [t intervals](manual/glossary.md#t-interval) where we give an n.
 
 # %%
 import os
@@ -74,7 +74,7 @@ measured = rlm.Results("8j_audit_children", {"out": out, "equal_size": equal_siz
 # ## Measuring a recording
 #
 # Links join adjacent words, or follow the transcripts' automatic dependency analysis. We measure
-# each recording whole and cut to equal sizes, and each version has a shuffled twin. Without the
+# each recording whole and cut to equal sizes, and each version has a [shuffled](manual/glossary.md#shuffled-words) twin. Without the
 # transcripts we load these measurements.
 
 
@@ -319,8 +319,8 @@ measured.finding(
 # %% [markdown]
 # ## A first attempt to place a child
 #
-# An obvious way to read the surface temperature $x_s$ off a text is to find the model, with as many
-# words as the text has, that matches its entropy. We test it on model text, whose $x_s$ we know.
+# An obvious way to read the [surface temperature](manual/glossary.md#eps_s) [$x_s$](manual/glossary.md#x_s) off a text is to find the model, with as many
+# words as the text has, that matches its [entropy](manual/glossary.md#entropy). We test it on model text, whose $x_s$ we know.
 
 
 # %%
@@ -368,15 +368,15 @@ medians = check.groupby("x_s")[["estimate", "estimate_given_T"]].median().round(
 results.show(medians, say="The median estimate. A dash means that no model matches:", words=words)
 
 # %% [markdown]
-# It makes cold texts too hot, and gives hot ones no value, because a short text shows only part of
+# It makes [cold](manual/glossary.md#hot-and-cold) texts too hot, and gives hot ones no value, because a short text shows only part of
 # its vocabulary. It works only when told the true number of words. [Another
 # audit](8l_audit_placement.ipynb) has a better method.
 #
 # ## Degree exponents
 #
 # The paper quotes 1.3 for Peter, and 2.3, 2.2 and 2.2 for adults writing Czech, German and Romanian
-# (Ferrer i Cancho, Solé and Köhler). Those come from other graphs and corpora than ours, and from
-# an unknown range of degrees. The range decides the exponent, which falls on either side of each
+# (Ferrer i Cancho, Solé and Köhler). Those come from other graphs and [corpora](manual/glossary.md#corpus) than ours, and from
+# an unknown range of [degrees](manual/glossary.md#degree). The range decides the exponent, which falls on either side of each
 # quoted value.
 
 # %%

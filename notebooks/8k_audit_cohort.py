@@ -21,10 +21,10 @@
 # *The checks behind [Do other children change in the same way?](4b_cohort.ipynb), which explains
 # the measures.*
 #
-# The rises are much the same at other sizes of sample, though one corpus alone is often too small
+# The rises are much the same at other sizes of sample, though one [corpus](manual/glossary.md#corpus) alone is often too small
 # to show them. A search for sudden steps decided nothing: it misses most planted steps in
-# clustering, and it misses Peter's too. We work from the committed measurements. Values come with
-# 95% t intervals over n children.
+# [clustering](manual/glossary.md#clustering), and it misses Peter's too. We work from the committed measurements. Values come with
+# 95% [t intervals](manual/glossary.md#t-interval) over n children.
 
 # %%
 from itertools import product
@@ -79,8 +79,8 @@ for name in ["clustering", "degree", "function words", "order agreement"]:
 #
 # We fit each curve with an S-shaped rise. A *step* is the best one up to 4 months wide, and a
 # *smooth* curve the best of 12 months or more. We call it for one of them if twice its
-# log-likelihood is higher by 8, with and without a steady *drift* under the curve. A rising curve
-# cannot fit a peak, which is the shape of the largest change in the cohort.
+# [log-likelihood](manual/glossary.md#log-likelihood) is higher by 8, with and without a steady *drift* under the curve. A rising curve
+# cannot fit a peak, which is the shape of the largest change in the [cohort](manual/glossary.md#cohort).
 
 # %%
 widths = np.array([0.5, 1, 2, 3, 4, 12, 18, 24, 36])
@@ -119,7 +119,7 @@ def step_tests(table, by):
 # %% [markdown]
 # ### Known cases
 #
-# A model child's lexicon cools within four months, or slowly, or was always cold. Only the first
+# A model child's [lexicon](manual/glossary.md#lexicon) cools within four months, or slowly, or was always [cold](manual/glossary.md#hot-and-cold). Only the first
 # kind has a step to find.
 
 
@@ -217,7 +217,7 @@ print(
 )
 
 # %% [markdown]
-# In function words and order agreement the test finds about twice as many steps as it gives false
+# In [function words](manual/glossary.md#function-word) and [order agreement](manual/glossary.md#order-agreement) the test finds about twice as many steps as it gives false
 # alarms. The intervals of these shares are rough, and may reach below zero. Next we divide the
 # children's steps at 22 to 26 months by the planted ones that the test finds there. If every child
 # had a step, the ratio would be about 1.
@@ -244,7 +244,7 @@ for name in ["clustering", "degree", "function words", "order agreement"]:
 # ## Age, or length of utterance?
 #
 # We predict each child's curve from a parabola through the others of her corpus, against age and
-# against the logarithm of utterance length. A ratio of errors below 1 means that length aligns them
+# against the logarithm of [utterance](manual/glossary.md#utterance) length. A ratio of errors below 1 means that length aligns them
 # better.
 
 

@@ -20,7 +20,7 @@
 # *Two experiments on [the cohort](4b_cohort.ipynb) that decided nothing.*
 #
 # Pairs that a child cannot have copied from the recordings come into order with age, but that may
-# be memory, or only the return of small words. And a child cannot be placed on the phase diagram
+# be memory, or only the return of small words. And a child cannot be placed on the [phase diagram](manual/glossary.md#phase-diagram)
 # until her recordings have 1,000 words in two months. Even then the model fits only about half of
 # the earliest texts. Without the transcripts we load our measurements.
 
@@ -60,7 +60,7 @@ sweep = partial(results.sweep, n_jobs=1, cache=None, progress=False)
 # %% [markdown]
 # ## The two measures
 #
-# An *unseen pair* is two known words that no mother of the corpus ever puts side by side. We sort
+# An *[unseen pair](manual/glossary.md#unseen-pair)* is two known words that no mother of the [corpus](manual/glossary.md#corpus) ever puts side by side. We sort
 # words into classes by their neighbours in the mothers' speech, and score a pair 1 if its two
 # classes stand in the order that the mothers prefer.
 
@@ -126,10 +126,10 @@ def unseen(child, rng):
 
 # %% [markdown]
 # `rlm.place` compares 1,000 words with thousands of model texts, in their word frequencies and in
-# how often pairs of words recur and keep their order. It returns the deep temperature $x_d$
-# (syntax), the surface temperature $x_s$ (lexicon), and the strength `alpha` of a bias towards
-# Zipf's law, with 90% intervals. Both temperatures are hot above 1. It never counts triangles, so
-# clustering can test the fit: we let a grammar at the fitted point speak sentences as long as the
+# how often pairs of words recur and keep their order. It returns the [deep temperature](manual/glossary.md#eps_d) [$x_d$](manual/glossary.md#x_d)
+# ([syntax](manual/glossary.md#syntax)), the [surface temperature](manual/glossary.md#eps_s) [$x_s$](manual/glossary.md#x_s) ([lexicon](manual/glossary.md#lexicon)), and the strength `alpha` of a [bias](manual/glossary.md#bias) towards
+# [Zipf's law](manual/glossary.md#zipf-law), with 90% intervals. Both [temperatures](manual/glossary.md#temperature) are [hot](manual/glossary.md#hot-and-cold) above 1. It never counts triangles, so
+# [clustering](manual/glossary.md#clustering) can test the fit: we let a grammar at the fitted point speak sentences as long as the
 # text's.
 
 
@@ -245,7 +245,7 @@ results.mean(
 
 # %% [markdown]
 # The rise could be word classes, a growing memory of speech outside the recordings, or only the
-# return of the small words between the others. The last is enough for order agreement, as [the
+# return of the small words between the others. The last is enough for [order agreement](manual/glossary.md#order-agreement), as [the
 # chapter](4b_cohort.ipynb) shows.
 #
 # ## What can 1,000 words tell?

@@ -57,7 +57,7 @@ results.finding("share revealed under even rules", share, say="Under even rules 
 # ## The root: a case with no jump
 #
 # With two symbols, let each child copy its parent, and flip with a chance that we vary. That is the
-# Ising model on a tree. Its threshold is known to lie where the gain is 1, at a flip chance of
+# [Ising model](manual/glossary.md#ising-model) on a tree. Its threshold is known to lie where the [gain](manual/glossary.md#linear-threshold) is 1, at a flip chance of
 # $(1 - 1/\sqrt{2})/2$ = 0.146, and the information falls to zero there without a jump (Bleher, Ruiz
 # and Zagrebnov 1995, known to us at second hand). What does our method make of it?
 

@@ -19,7 +19,7 @@
 #
 # [The neural chapter](6a_neural_learners.ipynb) uses trees of one shape. Here the same network
 # hears the paper's grammars, whose trees are random and mostly tiny. **It learns word frequencies
-# first, and ends only a little better than a 2-gram that knows its position.** That shows nothing
+# first, and ends only a little better than a [2-gram](manual/glossary.md#n-gram) that knows its position.** That shows nothing
 # about trees. Without JAX and optax, this notebook plots our committed tables.
 
 # %%
@@ -54,8 +54,8 @@ can_train, new_network, inputs, training, predict, divergence = results.borrow(
 # %% [markdown]
 # ## The best n-gram models
 #
-# A *token* is a word or the end of a sentence. An $n$-gram model sees only the last $n - 1$ tokens,
-# and the best one gives the mean of the true law wherever those stand. The network also knows its
+# A *[token](manual/glossary.md#token)* is a word or the end of a sentence. An $n$-gram model sees only the last $n - 1$ tokens,
+# and the best one gives the mean of the true [law](manual/glossary.md#law) wherever those stand. The network also knows its
 # position, so we give that to a second set of n-grams, counting every position from the sixth on as
 # one.
 
@@ -91,9 +91,9 @@ def best_ngrams(grammar, test, rng):
 # %% [markdown]
 # ## The experiment
 #
-# Sentences average about four tokens, so we pack several into each row of a batch. The network also
-# speaks, and we measure the entropy $H_s$ of its words, and the information that neighbours share
-# beyond their shuffled twins.
+# Sentences average about four tokens, so we pack several into each row of a [batch](manual/glossary.md#batch). The network also
+# speaks, and we measure the [entropy](manual/glossary.md#entropy) [$H_s$](manual/glossary.md#word-entropy) of its words, and the information that neighbours share
+# beyond their [shuffled](manual/glossary.md#shuffled-words) twins.
 
 
 # %%
@@ -182,7 +182,7 @@ results.figure("neural_divergence")
 
 # %% [markdown]
 # **The network just passes the 2-gram that knows its position, and stays short of such a 3-gram
-# (a).** Its speech gets the teachers' word frequencies (b, dashed) before it gets what their
+# (a).** Its speech gets the [teachers](manual/glossary.md#teacher-and-student)' word frequencies (b, dashed) before it gets what their
 # neighbouring words share (c).
 
 # %%
@@ -246,8 +246,8 @@ results.finding(name, ratios.mean(), ratios.sem())
 # %% [markdown]
 # ## Across the transition
 #
-# What there is to learn beyond word frequencies is the 1-gram's divergence. We time how long the
-# network takes to halve it, as both temperatures rise together.
+# What there is to learn beyond word frequencies is the 1-gram's [divergence](manual/glossary.md#kullback-leibler-divergence). We time how long the
+# network takes to halve it, as both [temperatures](manual/glossary.md#temperature) rise together.
 
 # %%
 scan = history[history.rate == main.rate.iloc[0]]
@@ -259,5 +259,5 @@ halving = halving.groupby("x_d")
 results.finding("steps to halve the 1-gram's divergence", halving.mean(), halving.sem())
 
 # %% [markdown]
-# A cold teacher takes longer, and has more to teach. So few temperatures could miss a peak between
+# A [cold](manual/glossary.md#hot-and-cold) teacher takes longer, and has more to teach. So few temperatures could miss a peak between
 # them.

@@ -18,7 +18,7 @@
 # *The notebook to copy.*
 #
 # You will learn how to measure your own transcripts, fit a grammar to them, study a grammar that
-# you wrote, sweep a new observable, and define an ensemble. Set `path` to a CHAT (`.cha`), CoNLL-U
+# you wrote, [sweep](manual/glossary.md#sweep) a new observable, and define an [ensemble](manual/glossary.md#ensemble). Set `path` to a [CHAT](manual/glossary.md#childes) (`.cha`), [CoNLL-U](manual/glossary.md#conll-u)
 # (`.conllu`) or text (`.txt`, a sentence a line) file, or to a folder of them. Until then we use
 # three tiny made-up transcripts, so the numbers below say nothing about real children.
 
@@ -63,7 +63,7 @@ corpus
 # %% [markdown]
 # ## Measure it
 #
-# Clustering grows with the amount of text and with uneven word frequencies. So we also cut every
+# [Clustering](manual/glossary.md#clustering) grows with the amount of text and with uneven word frequencies. So we also cut every
 # file to one size, and shuffle it. A shorter file has no equal-size values. A few dozen words make
 # hardly a triangle, so real comparisons need hundreds. We take 20 samples of each file, and give
 # their mean and their *scatter* (standard deviation).
@@ -127,7 +127,7 @@ results.figure("your_text")
 
 # %% [markdown]
 # **Does word order add to the clustering?** (a) Each file's clustering at one size, with a curve for
-# each child. Filled markers are the speech, and open ones the same words shuffled, so only a gap
+# each child. Filled markers are the speech, and open ones the same words [shuffled](manual/glossary.md#shuffled-words), so only a gap
 # between them is due to word order. (b) The best-linked words in one sample of that size from all
 # the files. Words that were said side by side are linked, and clustering is the chance that two
 # neighbours of a word are linked too.
@@ -159,12 +159,12 @@ words = {"heard": "on the sentences heard", "held out": "on those held out"}
 results.show(pd.DataFrame(scores).T.rename_axis("model"), say="The perplexity:", words=words)
 
 # %% [markdown]
-# *Perplexity* is the number of equally likely choices that would be as hard as guessing the next
+# *[Perplexity](manual/glossary.md#perplexity)* is the number of equally likely choices that would be as hard as guessing the next
 # word, so lower is better. A gap between the two columns means that the grammar is memorising, as
 # it must with little text.
 #
 # What has each symbol come to mean? `posterior` gives the chance that it stands above each word.
-# Here are its share of the words, its likeliest ones, and its commonest part of speech if your
+# Here are its share of the words, its likeliest ones, and its commonest [part of speech](manual/glossary.md#part-of-speech) if your
 # files have those.
 
 # %%
@@ -206,15 +206,15 @@ results.figure("your_fit")
 rlm.sample(fitted, 5, max_length=max_length, rng=seed)
 
 # %% [markdown]
-# The figure shows the longest held-out sentence. Its best parse (a) is only the fitted grammar's
-# guess, and the posterior (b) shows how sure that grammar is of the symbol above each word. Above
+# The figure shows the longest [held-out](manual/glossary.md#held-out-text) sentence. Its best [parse](manual/glossary.md#parse) (a) is only the fitted grammar's
+# guess, and the [posterior](manual/glossary.md#posterior) (b) shows how sure that grammar is of the symbol above each word. Above
 # the figure are five sentences of the grammar's own. For real speech try `N = 45`, as [we do for
 # one mother](2a_how_much_to_hear.ipynb).
 
 # %% [markdown]
 # ## Study your own grammar
 #
-# Rules need not be in Chomsky normal form: they are converted, and every sentence keeps its
+# Rules need not be in [Chomsky normal form](manual/glossary.md#chomsky-normal-form): they are converted, and every sentence keeps its
 # probability. For one of more than a few hundred symbols, add `sparse=True`.
 
 # %%
@@ -249,13 +249,13 @@ plot.curves(runs, "eps_s", "repeats", "N", yscale="log", ylabel="share of repeat
 results.figure("your_sweep")
 
 # %% [markdown]
-# **Words repeat more as the lexicon cools, most of all when there are few symbols.** Each point is
+# **Words repeat more as the [lexicon](manual/glossary.md#lexicon) cools, most of all when there are few symbols.** Each point is
 # the share of words that repeat the one before, as a mean over grammars.
 #
 # ## An ensemble of your own
 #
 # An ensemble is any function that returns a random grammar. In this one the symbols stand in a
-# ring, and children are drawn near their parent. `reach` plays the part of a temperature.
+# ring, and children are drawn near their parent. `reach` plays the part of a [temperature](manual/glossary.md#temperature).
 
 
 # %%
@@ -272,8 +272,8 @@ for name, kind in {"x_d": "Deep", "x_s": "Surface"}.items():
     print(f"{kind} temperature {name} = {place[name]:.2f} (90% interval {low:.2f} to {high:.2f}).")
 
 # %% [markdown]
-# `place` says which lognormal grammars have rows as uneven as these: $x_d$ is the temperature of
-# their syntax, and $x_s$ of their lexicon. All that the library does for those, it does for yours.
+# `place` says which [lognormal](manual/glossary.md#lognormal) grammars have rows as uneven as these: [$x_d$](manual/glossary.md#x_d) is the temperature of
+# their [syntax](manual/glossary.md#syntax), and [$x_s$](manual/glossary.md#x_s) of their lexicon. All that the library does for those, it does for yours.
 
 
 # %%
@@ -297,7 +297,7 @@ results.figure("your_ensemble")
 # %% [markdown]
 # Filled markers are for neighbours, and open ones for words ten apart. A short reach makes a topic
 # last, so that distant words share nearly as much as near ones. With too short a one the topic
-# never leaves the start symbol, and there is nothing to share.
+# never leaves the [start symbol](manual/glossary.md#start-symbol), and there is nothing to share.
 # [5b_universality](5b_universality.ipynb) compares six more ensembles.
 #
 # ## Where your files went

@@ -17,10 +17,10 @@
 # # Explorer
 #
 # Move a point across the [phase diagram](1_model.ipynb), and watch the language change. The
-# grammar's random numbers stay the same while you change the temperatures, so it is one grammar
+# grammar's random numbers stay the same while you change the [temperatures](manual/glossary.md#temperature), so it is one grammar
 # that you are cooling. This page has two explorers. The first works on the book's site, from
 # frames that were computed beforehand. The second needs a running notebook, and also lets you
-# change the grammar's size and its bias.
+# change the grammar's size and its [bias](manual/glossary.md#bias).
 
 # %%
 import io
@@ -101,11 +101,11 @@ absent = "These sliders appear on the book’s site, which the command “rlm ht
 display(HTML(f'<div class="explorer" data-frames="{escape(shown)}">{absent}</div>'))
 
 # %% [markdown] tags=["front"]
-# **A hot grammar babbles, and a cold one repeats words and phrases.** The lower its *temperature*,
-# the more a few of its rules outweigh the rest. Its *syntax* is the rules that build a sentence
-# from hidden symbols, and its *lexicon* is the rules that turn those into words. In the graph, a
-# line joins two different words that were said side by side, and thickens each time. The phase
-# diagram is darker where a word tells more about the next, on average over many grammars.
+# **A [hot](manual/glossary.md#hot-and-cold) grammar babbles, and a cold one repeats words and phrases.** The lower its *temperature*,
+# the more a few of its rules outweigh the rest. Its *[syntax](manual/glossary.md#syntax)* is the rules that build a sentence
+# from [hidden symbols](manual/glossary.md#hidden-symbol), and its *[lexicon](manual/glossary.md#lexicon)* is the rules that turn those into words. In the graph, a
+# line joins two different words that were said side by side, and thickens each time. The [phase
+# diagram](manual/glossary.md#phase-diagram) is darker where a word tells more about the next, on average over many grammars.
 
 # %% [markdown]
 # ## In a running notebook

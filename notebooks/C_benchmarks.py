@@ -176,7 +176,7 @@ short_texts(N_point, 1000)
 # %% [markdown]
 # ## One point of Figs. 3 and 7
 #
-# Draw a grammar, sample 200 sentences, and measure $H_s$ and both clusterings. A stored grammar
+# Draw a grammar, sample 200 sentences, and measure [$H_s$](manual/glossary.md#word-entropy) and both [clusterings](manual/glossary.md#clustering). A [stored grammar](manual/glossary.md#lazy-grammar)
 # cannot avoid drawing and exponentiating its weights. The lazy one is compared with the script
 # that anyone would write first.
 
@@ -238,7 +238,7 @@ compare(
 # %% [markdown]
 # ## A million symbols
 #
-# At $N = 10^6$ nearly every node needs a new row, while at $N = 80$ rows are reused.
+# At [$N = 10^6$](manual/glossary.md#number-of-symbols) nearly every node needs a new row, while at $N = 80$ rows are reused.
 
 
 # %%
@@ -259,7 +259,7 @@ compare(
 # %% [markdown]
 # ## Clustering
 #
-# All three start from the same corpus, and have to build their graph.
+# All three start from the same [corpus](manual/glossary.md#corpus), and have to build their graph.
 
 # %%
 text = rlm.sample(ensemble.draw(rng), 200, rng=rng)
@@ -299,7 +299,7 @@ for name, peer, target in rivals:
 # %% [markdown]
 # ## Sentence probabilities
 #
-# A sentence of $\ell$ words needs $N^3 \ell (\ell - 1) + N^2 (\ell^3 - \ell)/3$ operations. We
+# A sentence of [$\ell$](manual/glossary.md#sentence-length) words needs $N^3 \ell (\ell - 1) + N^2 (\ell^3 - \ell)/3$ operations. We
 # compare the rate at which we do them, for 200 sentences of 20 words, with that of one large
 # matrix product.
 
@@ -326,7 +326,7 @@ compare(
 )
 
 # %% [markdown]
-# Surprisals come from the same chart, with one more product for each word.
+# [Surprisals](manual/glossary.md#surprisal) come from the same chart, with one more product for each word.
 
 # %%
 assert np.isclose(rlm.surprisal(grammar, text).sum(), -ours().sum())
@@ -405,8 +405,8 @@ compare(name, lambda: [rlm.best_parse(stored, words) for words in each], score, 
 # %% [markdown]
 # ## Hierarchies
 #
-# The Random Hierarchy Model with 32 symbols and 8 rules each, on 64 sentences of 512 words, with
-# three words in ten hidden. The whole posterior is the tags, the words and every level. The
+# The [Random Hierarchy Model](manual/glossary.md#random-hierarchy-model) with 32 symbols and 8 rules each, on 64 sentences of 512 words, with
+# three words in ten hidden. The whole [posterior](manual/glossary.md#posterior) is the [tags](manual/glossary.md#tag), the words and every level. The
 # reference is the same grammar without its layers, in the general sparse chart. That gets four of
 # the sentences, and we scale the time. This ratio depends on the processor, and can miss its
 # target.
@@ -454,8 +454,8 @@ for work in [rlm.log_probability, rlm.expected_counts]:
 
 # %% [markdown]
 # `fit` learns from Eve's mother (Brown 1973), if the folder `RLMLIB_CORPORA` has her. As in [the
-# chapter](2a_how_much_to_hear.ipynb), we keep her intelligible utterances of up to 15 words, and
-# hold out a tenth. We time the fewest rounds that reach a perplexity of 43, against a step of `em`
+# chapter](2a_how_much_to_hear.ipynb), we keep her intelligible [utterances](manual/glossary.md#utterance) of up to 15 words, and
+# hold out a tenth. We time the fewest rounds that reach a [perplexity](manual/glossary.md#perplexity) of 43, against a step of `em`
 # with the same 45 symbols. Then a grammar of 30 and 60 symbols gets as long as it needs.
 
 # %%
@@ -488,8 +488,8 @@ if (corpora := os.environ.get("RLMLIB_CORPORA")) and Path(corpora, "childes/Eve"
 # %% [markdown]
 # ## Reading transcripts
 #
-# The reference is pylangacq's compiled parse of the same CHAT files. It stops before any word
-# reaches Python, while we go on to a corpus with its breaks and dependency links. The transcripts
+# The reference is pylangacq's compiled parse of the same [CHAT](manual/glossary.md#childes) files. It stops before any word
+# reaches Python, while we go on to a corpus with its breaks and [dependency links](manual/glossary.md#dependency-graph). The transcripts
 # are the first of `cohort/Manchester.zip` (Lieven, Pine, Rowland & Theakston,
 # doi:10.21415/T54G6D), if the folder `RLMLIB_CORPORA` has it. Otherwise we make some up.
 
@@ -549,7 +549,7 @@ with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
 # %% [markdown]
 # ## Next words
 #
-# The peer is the Earley parser of genlm-grammar, which is written in Python for sparse grammars.
+# The peer is the Earley parser of genlm-grammar, which is written in Python for [sparse grammars](manual/glossary.md#sparse-grammar).
 # Both give the law at each place of one sentence of 16 words. The peer's set-up is left out, and
 # ours is not. That set-up finds a fixed point, and on a grammar this dense its default solver stops
 # at a cap on iterations, far from the answer. So we give it the peer's other solver.
@@ -588,7 +588,7 @@ if "genlm.grammar" in peers:
 # %% [markdown]
 # ## A treebank's grammar
 #
-# The trees are those of `treebanks/penn-sample.zip`, NLTK's sample of the Penn Treebank, if the
+# The trees are those of `treebanks/penn-sample.zip`, NLTK's sample of the Penn [Treebank](manual/glossary.md#treebank), if the
 # folder `RLMLIB_CORPORA` has it. Otherwise we make up as many, which give a grammar of about as
 # many rules. We merge chains of single children, call each root S, and binarise. With no unit rule
 # left, both parsers must find the same probability. This section needs NLTK.

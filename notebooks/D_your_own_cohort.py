@@ -17,7 +17,7 @@
 # # Your own cohort
 #
 # This notebook measures children who were recorded over several months. Set `cohort` to a folder,
-# or a zip archive, that has a folder of CHAT files for each child. Until you do, it runs on one
+# or a zip archive, that has a folder of [CHAT](manual/glossary.md#childes) files for each child. Until you do, it runs on one
 # made-up child with three tiny recordings, who is too little for most tests.
 #
 # It uses the measures of [our cohort](4b_cohort.ipynb) and the test of [first
@@ -87,14 +87,14 @@ if not children:
 # %% [markdown]
 # ## Month by month
 #
-# Words that are said side by side are linked. A word's **degree** is its number of linked words,
-# and **clustering** is the chance that two of those are linked to each other. **Function words**
-# are the share of the adults' 20 commonest words. **Order agreement** is the share of adjacent
-# pairs in the order that other adults prefer. **Length** is the mean length of utterance (MLU), in
-# words, and **entropy** the uncertainty of one word, in nats.
+# Words that are said side by side are linked. A word's **[degree](manual/glossary.md#degree)** is its number of linked words,
+# and **[clustering](manual/glossary.md#clustering)** is the chance that two of those are linked to each other. **[Function words](manual/glossary.md#function-word)**
+# are the share of the adults' 20 commonest words. **[Order agreement](manual/glossary.md#order-agreement)** is the share of adjacent
+# pairs in the order that other adults prefer. **Length** is the [mean length of utterance](manual/glossary.md#mean-length-of-utterance) (MLU), in
+# words, and **[entropy](manual/glossary.md#entropy)** the uncertainty of one word, in [nats](manual/glossary.md#nat).
 #
-# Two controls learn no grammar. The **fixed grammar** is the child's last four months, drawn to
-# match each month's lengths. **Words left out** is her adult, dropping common words to come near
+# Two [controls](manual/glossary.md#control) learn no grammar. The **[fixed grammar](manual/glossary.md#fixed-grammar)** is the child's last four months, drawn to
+# match each month's lengths. **[Words left out](manual/glossary.md#words-left-out)** is her adult, dropping common words to come near
 # her MLU.
 
 # %%
@@ -180,7 +180,7 @@ results.figure("your_cohort")
 #
 # For each child we take the mean of the eight months after `split`, less that of the eight before.
 # Then we subtract the same change in each control. With three children or more we give their mean,
-# and in brackets its 95% interval and the number of children. With fewer we give each child's value.
+# and in brackets its [95% interval](manual/glossary.md#t-interval) and the number of children. With fewer we give each child's value.
 
 
 # %%
@@ -231,10 +231,10 @@ if "child" in changes.index.get_level_values("speaker"):
 # %% [markdown]
 # ## First combinations
 #
-# **Side consistency** is the chance that two of a child's two-word utterances which share a word
+# **[Side consistency](manual/glossary.md#side-consistency)** is the chance that two of a child's two-word [utterances](manual/glossary.md#utterance) which share a word
 # have it on the same side. Words in any order give 1/2. The *first* value is for her first pairs
 # before `split`, and the *later* one for those from two to eight months after it. The paper's
-# transition needs a first value below 0.6 on two of its paths, and a rise above 0.1 on all three.
+# [transition](manual/glossary.md#transition) needs a first value below 0.6 on two of its [paths](manual/glossary.md#gamma), and a rise above 0.1 on all three.
 
 # %%
 sides = pd.DataFrame(
