@@ -41,8 +41,13 @@ results = rlm.Results("7_conclusion", globals())
 verdicts = claims.verdicts(results, n_errors, committed_only=committed_only)
 results.table("claims", verdicts)
 
-# %% [markdown]
+# %% [markdown] tags=["front"]
 # ## The paper's four conclusions
+#
+# The paper ends with four conclusions, and here is our verdict on each. The *lexicon* is the part
+# of a grammar that chooses the words, and a *[bias](manual/glossary.md#bias)* favours some of them from the start.
+# We also judge [the paper's other main claims](#Its-other-main-claims), and list [what we found
+# beyond it](#What-we-found-beyond-the-paper).
 
 # %% tags=["front"]
 conclusions = claims.headlines(verdicts, "conclusions")
@@ -101,7 +106,7 @@ claims.show(claims.headlines(verdicts, "claims"))
 #   knew roughly what the real ones do. It rests on 20 children, learning English or French.
 # - **Our copy of the paper has no figure images,** so we compared with its text and captions, and
 #   do not know all its settings.
-# - Plain slips of print are noted in their chapters, and get no verdict. The sign of the [bias](manual/glossary.md#bias) may
+# - Plain slips of print are noted in their chapters, and get no verdict. The sign of the bias may
 #   be more than that, so we judge it both ways.
 #
 # [The audit](8_audit.ipynb) lists every claim, with its criterion and the values that we found.
