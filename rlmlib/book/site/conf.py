@@ -55,6 +55,7 @@ html_theme_options = {
     "use_download_button": False,
     "use_fullscreen_button": False,
 }
+html_context = {"default_mode": "auto"}
 templates_path = ["templates"]
 html_static_path = ["static"]
 html_css_files = ["site.css", "explorer.css"]
