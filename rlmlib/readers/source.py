@@ -66,9 +66,14 @@ class Source:
         self.checksum = f"{zlib.crc32(content):08x}"
         decoded = UnicodeDammit(content or b"\n", user_encodings=wanted)
         text, used = composed(decoded.unicode_markup or ""), str(decoded.original_encoding)
-        if not used.startswith((*wanted, "utf")) or "\0" in text:
-            raise self.error(1, f"this is not text in {' or '.join(wanted)}: pass encoding=")
-        self.lines = re.split("\r*\n|[\r\x85\u2028\u2029]", text)
+        # A run of carriage returns is searched for a line feed only once, from its start.
+        self.lines = re.split("\r(?<!\r\r)\r*+\n|[\n\r\x85\u2028\u2029]", text)
+        no_text = f"this is not text in {' or '.join(wanted)}: pass encoding="
+        if not used.startswith((*wanted, "utf")):
+            raise self.error(1, no_text)
+        if "\0" in text:
+            number = next(n for n, line in enumerate(self.lines, 1) if "\0" in line)
+            raise self.error(number, f"{no_text}, or delete this line's NUL character")
         if used == "cp1252" and not encoding:
             self.report(1, "not Unicode, so read as Windows-1252: if wrong, pass encoding=")
 

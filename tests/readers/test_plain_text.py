@@ -60,3 +60,10 @@ def test_prose_is_read(text, write):
 def test_turkish_is_known_by_its_letters(write):
     assert rlm.read_corpus(write("a.txt", "Işık ılık mı")).sentences()[0][0] == "ışık"
     assert rlm.read_corpus(write("a.txt", "I met Yıldız")).sentences()[0][0] == "i"
+
+
+@pytest.mark.parametrize(("ends", "line"), [("\n", 2), ("\r\r\n", 2), ("\r\r\r", 4), ("\n\r", 3)])
+def test_a_nul_character_is_refused_with_its_line(tmp_path, ends, line):
+    (path := tmp_path / "a.txt").write_bytes(f"more milk{ends}more tea\0".encode())
+    with pytest.raises(ValueError, match=f"a.txt, line {line}: .*NUL"):
+        rlm.read_corpus(path)
