@@ -11,7 +11,7 @@ from .ensemble import Ensemble
 from .exact.blocks import block_entropy
 from .forest import Forest, Tree
 from .grammar import Grammar
-from .hierarchy import fixed_depth, random_hierarchy
+from .hierarchy import Hierarchy, fixed_depth, random_hierarchy
 from .lazy import LazyGrammar
 from .measures.agreement import order_agreement, side_consistency
 from .measures.controls import shuffle, subsample
@@ -54,6 +54,7 @@ __all__ = [
     "Ensemble",
     "Forest",
     "Grammar",
+    "Hierarchy",
     "LazyGrammar",
     "Posterior",
     "ReadWarning",

@@ -1,16 +1,23 @@
 """A hierarchy's rules level by level, and where its nodes stand in the binary grammar.
 
-There the start symbol stands for all the classes, and symbol i of level d > 0 is number
-1 + (d - 1) v + i. After those come the *joints*, which cut longer rules into pairs.
+There the start symbol stands for all the classes. The symbols of each lower level follow, so that
+symbol i of level d > 0 is number `firsts[d] + i`. After those come the *joints*, which cut longer
+rules into pairs.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ._helpers import checks
+from ._helpers.checks import read_only
 from ._helpers.frozen import Frozen
+
+# A level as users give it: children (parents, m, branching), and probabilities (parents, m).
+Table = tuple[np.ndarray, np.ndarray]
 
 
 class Route(NamedTuple):
@@ -30,12 +37,31 @@ class Route(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Layer(Frozen):
-    """Rows (parent, children...) in order of parent, with their chances and their joints."""
+    """Rows (parent, children...) in order of parent, with their chances and their joints.
+
+    The rows are distinct, and each parent has one at least. Their chances are above 0. The
+    children's level has `v` symbols. `given` is the table that the rows came from, if any.
+    """
 
     rules: np.ndarray
     chances: np.ndarray
     joints: np.ndarray
     v: int
+    given: Table | None = None
+
+    @cached_property
+    def table(self) -> Table:
+        """The one that was given, or else the rows, padded with rules of probability 0."""
+        if self.given:
+            return self.given
+        parents, s = self.rules[:, 0], self.rules.shape[1] - 1
+        n, m = len(self.starts) - 1, int(np.diff(self.starts).max())
+        what = f"A table of {n:,} parents with {m:,} rules each"
+        checks.fits_in_memory(what, 8 * n * m * (s + 1), "Use deep_rules, which has no padding.")
+        children, chances = np.zeros((n, m, s), np.int64), np.zeros((n, m))
+        slots = parents, np.arange(len(parents)) - self.starts[parents]
+        children[slots], chances[slots] = self.rules[:, 1:], self.chances
+        return read_only(children), read_only(chances)
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -63,14 +89,30 @@ class Layer(Frozen):
 
 @dataclass(frozen=True, eq=False)
 class Layers(Frozen):
-    """`each` begins at the root, and `of` holds the arrays of the grammar that they belong to."""
+    """`each` begins at the root, whose law is `classes`. `of` holds the binary grammar's arrays."""
 
     each: tuple[Layer, ...]
     of: tuple[np.ndarray, ...]
+    classes: np.ndarray
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """In the pickles of earlier releases, all classes were equally likely."""
+        n = state["each"][0].rules[-1, 0] + 1
+        super().__setstate__({"classes": np.full(n, 1 / n)} | state)
 
     @property
     def v(self) -> int:
-        return self.each[0].v
+        return self.each[-1].v
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        """The number of symbols at each level, from the classes to the words."""
+        return self.n_classes, *(layer.v for layer in self.each)
+
+    @property
+    def firsts(self) -> tuple[int, ...]:
+        """The number, in the binary grammar, of each level's first symbol."""
+        return 0, *accumulate(self.sizes[1:-1], initial=1)
 
     @property
     def depth(self) -> int:
@@ -82,7 +124,7 @@ class Layers(Frozen):
 
     @property
     def n_classes(self) -> int:
-        return len(self.each[0].starts) - 1
+        return len(self.classes)
 
     @property
     def length(self) -> int:
@@ -101,7 +143,31 @@ class Layers(Frozen):
             before = at[:, None] + 2 * s ** (self.depth - d - 1) * np.arange(s)
             nodes[:, before[:, 1:-1]] = layer.joints[rules]
             at = (before + (np.arange(s) < s - 1)).ravel()
-            nodes[:, at] = 1 + d * self.v + layer.rules[rules, 1:].reshape(len(nodes), -1)
+            nodes[:, at] = self.firsts[d + 1] + layer.rules[rules, 1:].reshape(len(nodes), -1)
         shapes = np.ones(nodes.shape, bool)
         shapes[:, at] = False
         return nodes.ravel(), shapes.ravel()
+
+
+def distinct(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A table's rows and chances as a `Layer` keeps them, and the row of each slot above 0."""
+    children, chances = table
+    live = chances > 0
+    rows = np.column_stack([live.nonzero()[0], children[live]])
+    first, which = numbered(rows)
+    kept, which = np.unique(first[which], return_inverse=True)  # In the order of the table.
+    return rows[kept], np.bincount(which, normalised(chances)[live]), which
+
+
+def numbered(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The index and the inverse of `np.unique(rows, axis=0)`, which is many times slower."""
+    order, which = np.lexsort(rows.T[::-1]), np.empty(len(rows), np.int64)
+    new = np.append(True, np.diff(rows[order], axis=0).any(axis=1))
+    which[order] = new.cumsum() - 1
+    return order[new], which
+
+
+def normalised(laws: np.ndarray) -> np.ndarray:
+    """Rounding is left alone, so that a copy equals its original."""
+    totals = laws.sum(axis=-1, keepdims=True)
+    return laws / np.where(abs(totals - 1) > 1e-12, totals, 1)

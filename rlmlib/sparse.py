@@ -1,10 +1,9 @@
 """A grammar as a list of rules, for those that use few of the N^3 possible ones."""
 
-import operator
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
@@ -52,11 +51,10 @@ class SparseGrammar(Frozen):
     surface_probabilities: np.ndarray
     vocabulary: Sequence[str] = None  # type: ignore[assignment]
     symbols: Sequence[str] = None  # type: ignore[assignment]
-    # A hierarchy's. `dataclasses.replace` carries them over only while the rules are the same.
-    _layers: Layers | None = field(default=None, kw_only=True)
+    _hierarchy_kind: ClassVar[type]  # Its module builds on this one, and enters it here.
+    _layers = None
 
     def __post_init__(self) -> None:
-        layers, given = self.__dict__.pop("_layers"), self._arrays()
         deep, deep_chances = _merged("deep", self.deep_rules, self.deep_probabilities, 3)
         surface, chances = _merged("surface", self.surface_rules, self.surface_probabilities, 2)
         last_tag, last_word = surface.max(axis=0, initial=0).tolist()
@@ -79,8 +77,12 @@ class SparseGrammar(Frozen):
             vocabulary=names.checked("vocabulary", self.vocabulary, T, "w"),
             symbols=symbols,
         )
-        if layers and layers.v == T and all(map(operator.is_, layers.of, given)):
-            self.__dict__.update(_layers=replace(layers, of=self._arrays()))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Earlier releases pickled a hierarchy as a sparse grammar that held its layers."""
+        if state.get("_layers"):
+            object.__setattr__(self, "__class__", self._hierarchy_kind)
+        super().__setstate__(state)
 
     def _arrays(self) -> tuple[np.ndarray, ...]:
         deep = self.deep_rules, self.deep_probabilities
@@ -117,14 +119,11 @@ class SparseGrammar(Frozen):
         """The fewest branchings from the start symbol to each symbol, or -1 if it is never used.
 
         In a hierarchy it is the symbol's level, so `grammar.levels[forest.nodes]` is each node's.
-        The symbols that cut a longer rule into pairs have -1.
+        The symbols that cut a longer rule into pairs have -1 there.
         """
         a, b, c = self.deep_rules.T
         links = csr_array((np.ones(2 * len(a)), (np.r_[a, a], np.r_[b, c])), (self.N, self.N))
         steps = shortest_path(links, unweighted=True, indices=0)
-        if layers := self._layers:
-            own = (np.arange(self.N) + layers.v - 1) // layers.v
-            steps = np.where((steps < np.inf) & (own <= layers.depth), own, np.inf)
         return checks.read_only(np.where(steps < np.inf, steps, -1).astype(int))
 
     def rule_probabilities(self) -> tuple[coo_array, coo_array]:
@@ -170,8 +169,8 @@ def require_rules(grammar: Any, purpose: str) -> None:
 def require_layers(grammar: Any, purpose: str) -> Layers:
     if not isinstance(layers := getattr(grammar, "_layers", None), Layers):
         raise ValueError(
-            f"{purpose} needs a hierarchy from random_hierarchy or fixed_depth. One that was "
-            "edited, read from a file or pickled by an earlier release has lost its layers."
+            f"{purpose} needs a hierarchy, not {type(grammar).__name__}. Use random_hierarchy, "
+            "fixed_depth or Hierarchy.from_levels."
         )
     return layers
 

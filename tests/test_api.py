@@ -21,7 +21,7 @@ PUBLIC = {
         distinct_rules exact expected_counts learning literal log_probability moments
         mutual_information
         order_agreement place block_entropy next_word surprisal to_tokens
-        SparseGrammar fixed_depth random_hierarchy from_nltk to_nltk
+        SparseGrammar Hierarchy fixed_depth random_hierarchy from_nltk to_nltk
         plot rank_frequency read_corpus read_grammar read_table
         row_coincidence rule_entropy saddle_point sample scaling shuffle side_consistency subsample
         surface_entropy surface_order sweep symbol_moments tag_counts tag_given_word_entropy

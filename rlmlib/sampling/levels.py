@@ -5,15 +5,16 @@ import numpy as np
 from .._helpers import checks
 from .._helpers.checks import Seed
 from .._helpers.compiled import U, kernel, new_state, uniform
-from ..sparse import SparseGrammar, require_layers
+from ..hierarchy import Hierarchy
+from ..sparse import require_layers
 
 
-def sample_levels(hierarchy: SparseGrammar, n_sentences: int, rng: Seed = None) -> list[np.ndarray]:
+def sample_levels(hierarchy: Hierarchy, n_sentences: int, rng: Seed = None) -> list[np.ndarray]:
     """Draw trees of a hierarchy, as an array (sentences, `branching**d`) for each level d.
 
-    `hierarchy` comes from `random_hierarchy` or `fixed_depth`. The first array holds the classes,
-    and the last the words, which `from_tokens` makes into a corpus. Each level's symbols are
-    numbered from 0. The draws are not those of `sample`.
+    The first array holds the classes, and the last the words, which `from_tokens` makes into a
+    corpus. Each level's symbols are numbered from 0, as in `Hierarchy.rules`. The draws are not
+    those of `sample`.
 
     Examples
     --------
@@ -23,7 +24,8 @@ def sample_levels(hierarchy: SparseGrammar, n_sentences: int, rng: Seed = None) 
     layers, rng = require_layers(hierarchy, "sample_levels"), checks.generator(rng)
     n = checks.count("n_sentences", n_sentences, low=0)
     checks.fits_in_memory(f"n_sentences={n}", 16 * n * layers.length, "Draw fewer at a time.")
-    levels, state = [rng.integers(layers.n_classes, size=(n, 1))], new_state(rng)
+    law = layers.classes if np.ptp(layers.classes) else None
+    levels, state = [rng.choice(layers.n_classes, (n, 1), p=law)], new_state(rng)
     for layer in layers.each:
         parents = levels[-1].ravel()
         children = np.empty((len(parents), layers.branching), np.int64)

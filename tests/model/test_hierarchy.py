@@ -23,7 +23,7 @@ each_hierarchy = pytest.mark.parametrize("tree", HIERARCHIES.values(), ids=HIERA
 
 
 def general(tree):
-    return replace(tree, deep_rules=tree.deep_rules.copy())
+    return tree.to_sparse()
 
 
 @each_hierarchy
