@@ -44,45 +44,66 @@ def surprisal(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") ->
 
 
 def next_word(
-    grammar: AnyGrammar, corpus: Corpus, length: int = 32, *, unknown: str = "error"
+    grammar: AnyGrammar,
+    corpus: Corpus,
+    length: int = 32,
+    *,
+    unknown: str = "error",
+    pack: bool = False,
 ) -> np.ndarray:
-    """The law of each token given those before it, as an array (sentences, length, T + 1).
+    """The law of each token given its sentence so far, as an array (rows, length, T + 1).
 
-    Row k of a sentence is the law of its token k in `to_tokens`, for the first `length` tokens. The
-    columns are the grammar's T words, and then the end. Rows are zero past a sentence's end, and
+    Entry [i, k] is the law of token [i, k] of `to_tokens`, with the same `length` and `pack`. It
+    lists the chances of the grammar's T words, and then of the end. It is zero at padding, and
     after words that the grammar cannot say. As in `surprisal`, only trees that end are counted, so
-    every other row sums to 1.
+    every other law sums to 1.
 
-    Nothing is conditioned on a cut-off, so sample with a `max_length` that rejects nothing: a
-    sentence of any length is taken here, and only its start is read. `unknown` is as in
-    `log_probability`.
+    Nothing is conditioned on a cut-off, so sample with a `max_length` that rejects nothing.
+
+    Parameters
+    ----------
+    unknown
+        As in `log_probability`.
+    pack
+        Without it, a row is the start of one sentence, which may be of any length. With it, whole
+        sentences follow one another, and a law is also given the part of its sentence that lies in
+        earlier rows. Every word is then parsed: except in a hierarchy, the time grows as the cube
+        of a sentence's length, and the limit is 2,000 words.
 
     Examples
     --------
     >>> grammar = rlm.Grammar(M=[[[1]]], O=[[0.25, 0.75]], p=0.8, vocabulary=["ba", "da"])
-    >>> rlm.next_word(grammar, rlm.Corpus.from_sentences([["da"]]), length=3).round(2)
-    array([[[0.25, 0.75, 0.  ],
-            [0.05, 0.15, 0.8 ],
-            [0.  , 0.  , 0.  ]]])
+    >>> text = rlm.Corpus.from_sentences([["da"], ["ba"]])
+    >>> rlm.next_word(grammar, text, length=3)[0].round(2)
+    array([[0.25, 0.75, 0.  ],
+           [0.05, 0.15, 0.8 ],
+           [0.  , 0.  , 0.  ]])
+    >>> rlm.next_word(grammar, text, length=3, pack=True)[0].round(2)
+    array([[0.25, 0.75, 0.  ],
+           [0.05, 0.15, 0.8 ],
+           [0.25, 0.75, 0.  ]])
     """
-    length = checks.count("length", length)
-    parts, T = batches(grammar, corpus, unknown, cut := max(length - 1, 1)), grammar.T
+    length = checks.count("length", length, high=10**9)
+    cut = None if pack else max(length - 1, 1)
+    parts, T = batches(grammar, corpus, unknown, cut), grammar.T
+    n_rows, starts, counts = _layout(corpus, length, pack)
     checks.fits_in_memory(
         f"next_word for {len(corpus):,} sentences, length={length} and T={T}",
-        8 * len(corpus) * length * (T + 1),
+        8 * n_rows * length * (T + 1),
         "Take a few sentences at a time, or use surprisal.",
     )
-    rules = parser_for(finishing(grammar), min(longest(corpus), cut), 2)
-    laws = np.zeros((len(corpus), length, T + 1))
+    rules = parser_for(finishing(grammar), min(longest(corpus), cut or longest(corpus)), 2)
+    laws = np.zeros((n_rows * length, T + 1))
     for which, words, sizes in parts:
         found = rules.prefixes(words, sizes, to_end=True)
-        sentence, k = np.repeat(which, sizes + 1), places(sizes + 1)
-        wanted = np.flatnonzero((k < length) & (found.begins > -np.inf))
+        tokens = runs(starts[which], sizes + 1)
+        kept = places(sizes + 1) < np.repeat(counts[which], sizes + 1)
+        wanted = np.flatnonzero(kept & (found.begins > -np.inf))
         for rows in np.array_split(wanted, 1 + len(wanted) * T // 2**18):
             weights = np.exp(found.scale[rows] - found.begins[rows])[:, None] * found.expected[rows]
-            laws[sentence[rows], k[rows], :T] = weights @ rules.surface
-            laws[sentence[rows], k[rows], T] = np.exp(found.ends[rows] - found.begins[rows])
-    return laws
+            laws[tokens[rows], :T] = weights @ rules.surface
+            laws[tokens[rows], T] = np.exp(found.ends[rows] - found.begins[rows])
+    return laws.reshape(n_rows, length, T + 1)
 
 
 def to_tokens(
@@ -91,11 +112,12 @@ def to_tokens(
     *,
     vocabulary: Sequence[str] | None = None,
     unknown: int | None = None,
+    pack: bool = False,
 ) -> np.ndarray:
-    """A corpus as an array (sentences, length) of integers, on which a network can train.
+    """A corpus as an array (rows, length) of integers, on which a network can train.
 
-    A row has the numbers of a sentence's words, from 0 to T - 1, then T for its end, and then -1 as
-    padding. A longer sentence is cut, and has no end. PyTorch and JAX take the array as it is.
+    A sentence is the numbers of its words, from 0 to T - 1, and then T for its end. Padding is -1.
+    PyTorch and JAX take the array as it is.
 
     Parameters
     ----------
@@ -104,16 +126,29 @@ def to_tokens(
         `next_word` on text that was not sampled from the grammar, pass `grammar.vocabulary`.
     unknown
         The token for a break, and for a word that `vocabulary` lacks. Without it both are errors.
+    pack
+        Without it, each sentence has a row: a short one is padded, and a long one is cut and has
+        no end. With it, sentences follow one another and run on from row to row, so that no word
+        is dropped and only the last row is padded. With `length=1` there is no padding at all.
 
     Examples
     --------
-    >>> rlm.to_tokens(rlm.Corpus.from_sentences([["no"], ["no", "more", "no", "no"]]), length=3)
+    >>> text = rlm.Corpus.from_sentences([["no"], ["no", "more", "no", "no"]])
+    >>> rlm.to_tokens(text, length=3)
     array([[ 0,  2, -1],
            [ 0,  1,  0]])
+    >>> rlm.to_tokens(text, length=4, pack=True)
+    array([[ 0,  2,  0,  1],
+           [ 0,  0,  2, -1]])
     """
     require_corpus(corpus)
-    length = checks.count("length", length)
-    checks.fits_in_memory(f"length={length}", 9 * len(corpus) * length, "Lower it.")
+    length = checks.count("length", length, high=10**9)
+    n_rows, starts, counts = _layout(corpus, length, pack)
+    checks.fits_in_memory(
+        f"to_tokens for {len(corpus):,} sentences and length={length}",
+        8 * n_rows * length + 40 * len(corpus.words),
+        "Lower the length, or take a few sentences at a time.",
+    )
     if unknown is not None:
         unknown = checks.count("unknown", unknown, low=0)
     elif len(corpus.breaks):
@@ -124,20 +159,31 @@ def to_tokens(
         corpus, vocabulary, unknown, unknown or 0, advice="Give its token as unknown=."
     )
     sizes = lengths_with_breaks(corpus)
-    tokens = np.full((len(corpus), length), -1, np.int64)
-    tokens[np.arange(length) < sizes[:, None]] = words[places(sizes) < length]
-    tokens[sizes < length, sizes[sizes < length]] = len(vocabulary)
-    return tokens
+    stream = np.insert(words.astype(np.int64), sizes.cumsum(), len(vocabulary))
+    tokens = np.full(n_rows * length, -1, np.int64)
+    if pack:
+        tokens[: len(stream)] = stream
+    else:
+        tokens[runs(starts, counts)] = stream[places(sizes + 1) < length]
+    return tokens.reshape(n_rows, length)
+
+
+def _layout(corpus: Corpus, length: int, pack: bool) -> tuple[int, np.ndarray, np.ndarray]:
+    """The number of rows; and for each sentence, its first place in them and its tokens kept."""
+    counts = lengths_with_breaks(corpus) + 1
+    if pack:
+        return -(-int(counts.sum()) // length), counts.cumsum() - counts, counts
+    return len(corpus), length * np.arange(len(corpus)), counts.clip(max=length)
 
 
 def from_tokens(
     tokens: ArrayLike, vocabulary: Sequence[str], *, unknown: int | None = None
 ) -> Corpus:
-    """The inverse of `to_tokens`: a corpus from an array (sentences, length) of integers.
+    """The inverse of `to_tokens` without `pack`: a corpus from an array (sentences, length).
 
     The tokens 0 to T - 1 are the T words of `vocabulary`. A sentence stops at its first T (the end)
-    or -1, and otherwise fills its row. What follows the end is ignored. The token `unknown` becomes
-    a break.
+    or -1, and otherwise fills its row. What follows the end is ignored, so packed rows would lose
+    most of their sentences. The token `unknown` becomes a break.
 
     Examples
     --------

@@ -128,6 +128,78 @@ def test_memory_follows_the_output_and_too_large_a_one_is_refused():
         rlm.next_word(grammar, text, 10**7)
 
 
+def test_packed_tokens():
+    text = corpus_of("b", "b a b a", "a b")
+    stream = [0, 2, 0, 1, 0, 1, 2, 1, 0, 2]
+    for length, rows in [(1, 10), (2, 5), (3, 4), (5, 2), (9, 2), (10, 1), (11, 1)]:
+        tokens = rlm.to_tokens(text, length, pack=True)
+        assert tokens.shape == (rows, length) and tokens.dtype == np.int64
+        assert tokens.ravel().tolist() == stream + [-1] * (rows * length - 10)
+    broken = corpus_of("a ? x ?", "? a")
+    tokens = rlm.to_tokens(broken, 3, vocabulary=["b", "a"], unknown=700, pack=True)
+    assert tokens.tolist() == [[1, 700, 700], [700, 2, 700], [1, 2, -1]]
+    with pytest.raises(ValueError, match="unknown="):
+        rlm.to_tokens(broken, pack=True)
+
+
+def test_an_empty_corpus_packs_into_no_rows():
+    text = corpus_of("teddy").select([])
+    assert rlm.to_tokens(text, 3, pack=True).shape == (0, 3)
+    assert rlm.next_word(TOY, text, 3, pack=True).shape == (0, 3, TOY.T + 1)
+
+
+@pytest.mark.parametrize("length", [1, 5, 9, 128])
+@pytest.mark.parametrize(
+    "grammar",
+    [
+        small_grammar(0.55),
+        small_grammar(0.45),
+        small_grammar(0.55).to_sparse(),
+        TOY,
+        rlm.random_hierarchy(4, 2, 3, rng=1),
+        rlm.random_hierarchy(3, 2, 2, rng=1, branching=3),
+    ],
+    ids=["stored", "endless", "sparse", "toy", "hierarchy", "ternary"],
+)
+def test_packed_rows_give_the_same_surprisals(grammar, length, monkeypatch):
+    monkeypatch.setattr(rlm.parsing.batches, "_BATCH", 2**10)
+    spoken = rlm.sample(grammar, 60, max_length=30, rng=1)
+    assert spoken.lengths.max() > 5
+    backwards = {word: i for i, word in enumerate(reversed(grammar.vocabulary))}
+    words = [backwards[word] for sentence in spoken.sentences() for word in sentence]
+    text = rlm.Corpus(words, spoken.offsets, tuple(backwards))
+    tokens = rlm.to_tokens(text, length, vocabulary=grammar.vocabulary, pack=True)
+    laws = rlm.next_word(grammar, text, length, pack=True)
+    assert laws.sum(axis=2) == pytest.approx(1.0 * (tokens >= 0))
+    chosen = np.take_along_axis(laws, tokens[..., None], axis=2)[tokens >= 0, 0]
+    assert -np.log(chosen) == pytest.approx(rlm.surprisal(grammar, spoken), abs=1e-9)
+    alone = rlm.next_word(grammar, spoken, 31)[rlm.to_tokens(spoken, 31) >= 0]
+    assert np.allclose(laws[tokens >= 0], alone)
+
+
+def test_packed_laws_keep_their_places_past_breaks_and_impossible_words():
+    text = corpus_of("teddy teddy sleeps", "? sleeps", "zebra sleeps ?", "teddy sleeps")
+    tokens = rlm.to_tokens(text, 4, vocabulary=TOY.vocabulary, unknown=99, pack=True)
+    laws = rlm.next_word(TOY, text, 4, unknown="any", pack=True)[tokens >= 0]
+    chances = [law[:-1].sum() if B == 99 else law[B] for law, B in zip(laws, tokens.ravel())]
+    assert chances == pytest.approx(np.exp(-rlm.surprisal(TOY, text, unknown="any")))
+    assert laws[:5].sum(axis=1) == pytest.approx([1, 1, 0, 0, 1])
+
+
+def test_packing_is_refused_before_any_work(monkeypatch):
+    grammar, text = small_grammar(T=50), corpus_of(*["w0 w1 " * 50] * 100)
+    monkeypatch.setattr("rlmlib.parsing.next_word.parser_for", None)
+    with pytest.raises(ValueError, match="limit for parsing is 2,000"):
+        rlm.next_word(grammar, corpus_of("w0 " * 2001), 8, pack=True)
+    monkeypatch.setattr("rlmlib._helpers.checks.memory_allowed", lambda: 10**6)
+    with pytest.raises(ValueError, match="next_word .* GB of memory"):
+        rlm.next_word(grammar, text, 2, pack=True)  # A row for each sentence would fit.
+    assert rlm.to_tokens(text, 10**4, pack=True).shape == (2, 10**4)
+    for length, pack in [(10**4, False), (10**6, True), (10**30, True), (10**30, False)]:
+        with pytest.raises(ValueError, match="GB of memory|length"):
+            rlm.to_tokens(text, length, pack=pack)
+
+
 def test_the_library_imports_no_framework():
     sources = "".join(file.read_text("utf-8") for file in Path(rlm.__file__).parent.rglob("*.py"))
     assert not re.search(r"(import|from) (jax|optax|torch)\b", sources)
