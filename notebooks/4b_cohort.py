@@ -59,17 +59,24 @@ looks, labels = results.borrow("4a_children", "looks", "labels")
 
 
 # %%
-def read_ours():
+ours = {
+    "cohort": ["Lyon", "Manchester", "Providence"],
+    "second-cohort": ["Cantonese", "Danish", "Estonian", "Spanish"],  # for the next two chapters
+}
+
+
+def read_ours(cohort="cohort"):
     """No one, if there are no transcripts. The faults in these files are known, and cost few words."""
-    if not (root := corpora or os.environ.get("RLMLIB_CORPORA")):
+    root = corpora or os.environ.get("RLMLIB_CORPORA")
+    folder = Path(root or "", cohort).expanduser()
+    if not root or (cohort != "cohort" and not folder.exists()):
         return []
-    folder = Path(root, "cohort").expanduser()
     # An archive sorts after the folder that it was unpacked into, and takes its place.
     listed = sorted(folder.glob("[!._]*"))
     paths = list({p.stem: p for p in listed if p.is_dir() or p.suffix == ".zip"}.values())
-    if len(paths) < (n_corpora or 3):
+    if len(paths) < min(n_corpora or np.inf, len(ours[cohort])):
         raise FileNotFoundError(
-            f"{folder} must hold Lyon, Manchester and Providence, zipped or not, but has "
+            f"{folder} must hold {', '.join(ours[cohort])}, zipped or not, but has "
             f"{[p.name for p in paths]}. See data/README.md, or set n_corpora to use fewer."
         )
     read = partial(cohorts.read, adult=adult, cache=results.cache)
