@@ -11,7 +11,7 @@ from .ensemble import Ensemble
 from .exact.blocks import block_entropy
 from .forest import Forest, Tree
 from .grammar import Grammar
-from .hierarchy import Hierarchy, fixed_depth, random_hierarchy
+from .hierarchy import Hierarchy
 from .lazy import LazyGrammar
 from .measures.agreement import order_agreement, side_consistency
 from .measures.controls import shuffle, subsample
@@ -39,6 +39,7 @@ from .parsing.inside import best_parse, expected_counts, log_probability, perple
 from .parsing.next_word import from_tokens, next_word, surprisal, to_tokens
 from .parsing.posterior import Posterior, posterior
 from .parsing.saddle import saddle_point, tag_counts
+from .random_hierarchies import fixed_depth, random_hierarchy
 from .readers import read_corpus
 from .readers.nltk_grammar import from_nltk, to_nltk
 from .readers.pcfg import read_grammar, write_grammar

@@ -16,8 +16,8 @@ from ._helpers import checks
 from ._helpers.checks import read_only
 from ._helpers.frozen import Frozen
 
-# A level as users give it: children (parents, m, branching), and probabilities (parents, m).
-Table = tuple[np.ndarray, np.ndarray]
+# A level's rules in order of parent: rows (parent, children...), and the chance of each.
+Listing = tuple[np.ndarray, np.ndarray]
 
 
 class Route(NamedTuple):
@@ -40,27 +40,31 @@ class Layer(Frozen):
     """Rows (parent, children...) in order of parent, with their chances and their joints.
 
     The rows are distinct, and each parent has one at least. Their chances are above 0. The
-    children's level has `v` symbols. `given` is the table that the rows came from, if any.
+    children's level has `v` symbols. `given` is the listing that the rows came from, if they
+    differ from it: it may have repeats and zeros.
     """
 
     rules: np.ndarray
     chances: np.ndarray
     joints: np.ndarray
     v: int
-    given: Table | None = None
+    given: Listing | None = None
+
+    @property
+    def listing(self) -> Listing:
+        return self.given or (self.rules, self.chances)
 
     @cached_property
-    def table(self) -> Table:
-        """The one that was given, or else the rows, padded with rules of probability 0."""
-        if self.given:
-            return self.given
-        parents, s = self.rules[:, 0], self.rules.shape[1] - 1
-        n, m = len(self.starts) - 1, int(np.diff(self.starts).max())
+    def table(self) -> tuple[np.ndarray, np.ndarray]:
+        """The listing as arrays (parents, m, branching) and (parents, m), padded with zeros."""
+        rows, listed = self.listing
+        parents, s = rows[:, 0], rows.shape[1] - 1
+        n, m = len(self.starts) - 1, int(np.bincount(parents).max())
         what = f"A table of {n:,} parents with {m:,} rules each"
         checks.fits_in_memory(what, 8 * n * m * (s + 1), "Use deep_rules, which has no padding.")
         children, chances = np.zeros((n, m, s), np.int64), np.zeros((n, m))
-        slots = parents, np.arange(len(parents)) - self.starts[parents]
-        children[slots], chances[slots] = self.rules[:, 1:], self.chances
+        slots = parents, np.arange(len(parents)) - np.searchsorted(parents, parents)
+        children[slots], chances[slots] = rows[:, 1:], listed
         return read_only(children), read_only(chances)
 
     @cached_property
@@ -149,14 +153,12 @@ class Layers(Frozen):
         return nodes.ravel(), shapes.ravel()
 
 
-def distinct(table: Table) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A table's rows and chances as a `Layer` keeps them, and the row of each slot above 0."""
-    children, chances = table
-    live = chances > 0
-    rows = np.column_stack([live.nonzero()[0], children[live]])
+def distinct(rows: np.ndarray, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A listing's rows and chances as a `Layer` keeps them, and where each one above 0 went."""
+    rows, chances = rows[chances > 0], chances[chances > 0]
     first, which = numbered(rows)
-    kept, which = np.unique(first[which], return_inverse=True)  # In the order of the table.
-    return rows[kept], np.bincount(which, normalised(chances)[live]), which
+    kept, which = np.unique(first[which], return_inverse=True)  # In the order of the listing.
+    return rows[kept], np.bincount(which, normalised(chances, rows[:, 0])), which
 
 
 def numbered(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -167,7 +169,7 @@ def numbered(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return order[new], which
 
 
-def normalised(laws: np.ndarray) -> np.ndarray:
-    """Rounding is left alone, so that a copy equals its original."""
-    totals = laws.sum(axis=-1, keepdims=True)
-    return laws / np.where(abs(totals - 1) > 1e-12, totals, 1)
+def normalised(chances: np.ndarray, parents: np.ndarray) -> np.ndarray:
+    """Each parent's sum to 1. Rounding is left alone, so that a copy equals its original."""
+    totals = np.bincount(parents, chances)
+    return chances / np.where(abs(totals - 1) > 1e-12, totals, 1)[parents]

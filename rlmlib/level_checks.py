@@ -1,0 +1,120 @@
+"""The limits on a hierarchy's size, and the checks of the arrays that a user gives for one."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from . import names
+from ._helpers import checks
+from .forest import MAX_LENGTH
+from .layers import Listing
+from .sparse import MAX_SYMBOLS
+
+MAX_BRANCHING = 62
+
+
+def deepest(branching: int) -> int:
+    return int(math.log(MAX_LENGTH + 0.5, branching))
+
+
+def check_symbols(n: int) -> None:
+    if n > MAX_SYMBOLS:
+        raise ValueError(
+            f"This hierarchy needs at least {n:,} symbols, and the limit is {MAX_SYMBOLS:,}. That "
+            "counts those of all levels, the words, and those that cut longer rules into pairs."
+        )
+
+
+def checked(
+    rules: Any, probabilities: Any, classes: Any, vocabulary: Any
+) -> tuple[list[Listing], np.ndarray, Sequence[str]]:
+    """Private copies of the arguments of `from_levels`. Sizes are checked before any is made."""
+    rules = _each_level("rules", rules)
+    _check_shapes(rules)
+    words = _words(rules, vocabulary)
+    listings = []
+    for level, law in zip(rules, _laws(rules, probabilities)):
+        n, m, s = level.shape
+        rows = np.column_stack([np.arange(n).repeat(m), level.reshape(-1, s).astype(np.int64)])
+        listings.append((rows, law.astype(float).ravel()))
+    n = len(rules[0])
+    classes = np.full(n, 1 / n) if classes is None else checks.array("classes", classes)
+    if classes.shape != (n,):
+        raise ValueError(f"classes must hold a probability for each of the {n} parents of level 0")
+    _check_laws(classes[None], "The probabilities in classes")
+    return listings, classes, words
+
+
+def _check_shapes(rules: list[np.ndarray]) -> None:
+    if not rules or rules[0].ndim != 3:
+        raise ValueError(
+            "rules must be a list with an array (parents, m, branching) for each level"
+        )
+    s = checks.count("The branching of level 0", rules[0].shape[2], 2, MAX_BRANCHING)
+    checks.count(f"With branching {s}, the number of levels", len(rules), high=deepest(s))
+    for d, level in enumerate(rules):
+        if level.ndim != 3 or level.shape[2] != s or not level.size:
+            raise ValueError(
+                f"The rules of level {d} must have shape (parents, m, {s}), with a parent and a "
+                f"rule at least, not {level.shape}"
+            )
+    n = sum(level.size for level in rules) // s
+    checks.fits_in_memory(f"A hierarchy of {n:,} rules", 200 * (s - 1) * n, "Use fewer.")
+
+
+def _words(rules: list[np.ndarray], vocabulary: Any) -> Sequence[str]:
+    """The names of the words, once each child is known to be a symbol of the next level."""
+    if vocabulary is not None and not hasattr(vocabulary, "__len__"):
+        raise ValueError(f"vocabulary must be a list of names, not {vocabulary!r}")
+    sizes = [*map(len, rules[1:]), MAX_SYMBOLS if vocabulary is None else len(vocabulary)]
+    check_symbols(1 + sum(sizes[:-1]))
+    for d, (level, v) in enumerate(zip(rules, sizes)):
+        if (bad := ~((level >= 0) & (level < v) & (level == np.floor(level)))).any():
+            a, k, j = np.unravel_index(bad.argmax(), bad.shape)
+            below = f"level {d + 1} has {v:,} symbols"
+            if d == len(rules) - 1:
+                below = f"there {'can be' if vocabulary is None else 'are'} {v:,} words"
+            raise ValueError(
+                f"Level {d}, parent {a}: rule {k} has the child {level[a, k, j]:.10g}. It must be "
+                f"a whole number from 0 to {v - 1:,}, since {below}"
+            )
+    T = int(rules[-1].max()) + 1 if vocabulary is None else sizes[-1]
+    check_symbols(1 + sum(sizes[:-1]) + T)
+    return names.checked("vocabulary", vocabulary, T, "w")
+
+
+def _laws(rules: list[np.ndarray], probabilities: Any) -> list[np.ndarray]:
+    if probabilities is None:
+        return [np.full(level.shape[:2], 1 / level.shape[1]) for level in rules]
+    if len(laws := _each_level("probabilities", probabilities)) != len(rules):
+        raise ValueError(f"rules has {len(rules)} levels, but probabilities has {len(laws)}")
+    for d, (level, law) in enumerate(zip(rules, laws)):
+        if law.shape != level.shape[:2]:
+            raise ValueError(
+                f"The probabilities of level {d} must have shape {level.shape[:2]}, one for each "
+                f"of its rules, not {law.shape}"
+            )
+        _check_laws(law, f"Level {d}, parent {{}}: the probabilities")
+    return laws
+
+
+def _each_level(name: str, levels: Any) -> list[np.ndarray]:
+    if not np.iterable(levels) or isinstance(levels, str | dict):
+        raise ValueError(f"{name} must be a list with an array for each level, from the root down")
+    return [
+        level
+        if isinstance(level, np.ndarray) and level.dtype.kind in "iuf"
+        else checks.array(f"Level {d} of {name}", level)
+        for d, level in enumerate(levels)
+    ]
+
+
+def _check_laws(laws: np.ndarray, whose: str) -> None:
+    if (bad := ~(laws >= 0)).any():
+        a = bad.any(axis=1).argmax()
+        raise ValueError(f"{whose.format(a)} must be numbers of at least 0, not {laws[bad][0]}")
+    totals = laws.sum(axis=1, dtype=float)
+    if (off := abs(totals - 1) > 1e-6).any():
+        raise ValueError(f"{whose.format(off.argmax())} sum to {totals[off][0]:.7g}, not 1")
