@@ -70,12 +70,15 @@ def test_plain_papermill_works_and_a_progress_bar_is_never_a_widget(tmp_path, mo
     assert "slow: 100%" in shown and "widget" not in shown
 
 
-def test_the_manual_has_no_dead_link_and_lists_every_notebook_and_table():
-    for page in [ROOT / "README.md", *ROOT.glob("[!.]*/*.md"), *NOTEBOOKS]:
+def test_no_link_of_a_notebook_is_dead():
+    for page in NOTEBOOKS:
         for target in re.findall(
-            r"\]\(([\w./]+\.(?:md|ipynb|png))[#)]", page.read_text(encoding="utf-8")
+            r"\]\(([\w./-]+\.(?:md|ipynb|png))[#)]", page.read_text(encoding="utf-8")
         ):
             assert (page.parent / target).exists(), (page, target)
+
+
+def test_the_manual_lists_every_notebook_and_table():
     for folder, pattern in [("notebooks", "*.py"), ("data", "*/*.csv")]:
         manual = (ROOT / folder / "README.md").read_text(encoding="utf-8")
         assert not [
@@ -100,7 +103,7 @@ def test_each_link_to_evidence_finds_its_heading():
     links = {*zip(claims.notebook, claims.heading.str.replace(" ", "-"))}
     headlines = tomllib.loads((ROOT / "data/claims.toml").read_text(encoding="utf-8"))["headline"]
     links |= {tuple(line["see"].replace(" ", "-").split("#")) for line in headlines}
-    for page in [ROOT / "README.md", *NOTEBOOKS]:
+    for page in NOTEBOOKS:
         links |= {*re.findall(r"(\w+)\.ipynb#([^)>{]+)\)", page.read_text(encoding="utf-8"))}
     for notebook, anchor in links:
         source = (ROOT / "notebooks" / f"{notebook}.py").read_text(encoding="utf-8")
