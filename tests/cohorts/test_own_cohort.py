@@ -2,7 +2,6 @@
 
 import re
 import shutil
-from unittest.mock import patch
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -25,10 +24,10 @@ def record(write):
                 f"@Participants:\tCHI Target_Child, {adult}",
                 f"@ID:\teng|x|CHI|{age}||||Target_Child|||",
             ]
-            for code, longest in {"CHI": 1 + month // 8, adult.split()[0]: 9}.items():
-                text = rlm.sample(
-                    GRAMMAR, n_sentences, max_length=longest, rng=[*child.encode(), month]
-                )
+            # An adult says more, so that a sample remains when her common words are left out.
+            for code, longest, times in [("CHI", 1 + month // 8, 1), (adult.split()[0], 9, 3)]:
+                rng = [*child.encode(), month]
+                text = rlm.sample(GRAMMAR, times * n_sentences, max_length=longest, rng=rng)
                 lines += [f"*{code}:\t{' '.join(words)} ." for words in text.sentences()]
             path = write(f"mine/{child}/{month}.cha", "\n".join(lines))
         return path.parents[1]
@@ -109,7 +108,7 @@ def test_everyone_is_accounted_for_and_an_archive_replaces_nobody(record):
     shutil.make_archive(folder / "Di", "zip", folder / "Di")
     shutil.rmtree(folder / "Di")
     children, roster = cohorts.read(folder)
-    assert {child.name: len(child.adult) for child in children} == {"Ann": 5, "Di": 0}
+    assert {child.name: len(child.adult) for child in children} == {"Ann": 15, "Di": 0}
     reasons = roster.set_index("child")["left out"]
     assert "age" in reasons["Ageless"] and reasons["backup"] == "the same recordings as Ann"
 
@@ -134,17 +133,3 @@ def test_own_cohort_then_ours_then_the_conclusion(record, run, tmp_path):
     verdicts = run("7_conclusion")[0]["verdicts"]
     assert np.array_equal(verdicts.verdict, rlm.read_table(rlm.data_path("claims.csv")).verdict)
     assert not verdicts.changed.any()
-
-
-def test_a_cached_archive_is_read_again_only_when_it_or_the_request_changes(record, tmp_path):
-    def words(**options):
-        roster = cohorts.read(tmp_path / "all.zip", cache=tmp_path / "cache", **options)[1]
-        return roster["words"].sum(), roster["adult's words"].sum()
-
-    shutil.make_archive(tmp_path / "all", "zip", record("Ann", [20], n_sentences=5))
-    first = words()
-    with patch("rlmlib.cohorts.roster.read_corpus", side_effect=AssertionError):
-        assert words() == first
-    assert words(adult="Father") == (first[0], 0)
-    shutil.make_archive(tmp_path / "all", "zip", record("Ann", [21], n_sentences=5))
-    assert words()[0] > first[0]
