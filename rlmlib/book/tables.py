@@ -67,6 +67,7 @@ def write_table(table: pd.DataFrame, path: str | Path, parameters: Mapping[str, 
             "parameters": plain(parameters),
             "versions": _versions(),
             "text_columns": list(header[table.columns.isin(text)]),
+            "number_columns": [h for h, t in zip(header, table.dtypes) if h and t.kind in "iuf"],
             "lines": csv.read_bytes().count(b"\n"),
             "trial": outputs.run_kind() == "trial",
         }
@@ -103,7 +104,8 @@ def read_record(path: str | Path) -> dict[str, Any]:
 def read_table(path: str | Path) -> pd.DataFrame:
     """Read a table written by `write_table`. Its parameters and versions are in `.attrs`.
 
-    A file with fewer lines than were written is refused.
+    A file with fewer lines than were written is refused. So is one that has lost a column, or has
+    text in a column of numbers, as when a spreadsheet saves it with semicolons or decimal commas.
     """
     record = read_record(path)
     try:
@@ -111,15 +113,16 @@ def read_table(path: str | Path) -> pd.DataFrame:
             raise ValueError(f"it has table format {record['format']}: upgrade rlmlib")
         if record and Path(path).suffix == ".csv":
             content = Path(path).read_bytes()
-            if (lines := content.count(b"\n")) < record.get("lines", 0):
+            if (lines := content.count(b"\n") or content.count(b"\r")) < record.get("lines", 0):
                 raise ValueError(
                     f"it is cut short, with {lines} whole lines of {record['lines']}. "
                     'If you shortened it yourself, delete "lines" from the .json file.'
                 )
-            if not content.endswith(b"\n"):
+            if not content.endswith((b"\n", b"\r")):
                 warnings.warn(f"{path} may be cut short: it ends within a line", stacklevel=2)
         types = dict.fromkeys(record.get("text_columns", []), str)
         table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""])
+        _check_numbers(table, record.get("number_columns", []))
     except ValueError as error:
         raise ValueError(f"Cannot read {path} with its .json file: {error}") from error
     for name in table.columns.intersection(list(types)):
@@ -127,3 +130,19 @@ def read_table(path: str | Path) -> pd.DataFrame:
     table.columns = table.columns.str.removeprefix("'")
     table.attrs = record
     return table
+
+
+def _check_numbers(table: pd.DataFrame, names: list[str]) -> None:
+    way_out = 'If you meant it, delete "number_columns" from the .json file.'
+    for name in names:
+        if name not in table or not isinstance(table.index, pd.RangeIndex):
+            raise ValueError(
+                f"line 1 does not put {name!r} above its column. Save it with the header first, "
+                f"and with commas only between the columns. {way_out}"
+            )
+        wrong = table[name].notna() & pd.to_numeric(table[name], errors="coerce").isna()
+        if wrong.any():
+            raise ValueError(
+                f"row {wrong.argmax() + 2} has {table[name][wrong].iloc[0]!r} for {name!r}. Write "
+                f"a number such as -1234.5, or leave the cell empty. {way_out}"
+            )

@@ -115,6 +115,31 @@ def test_a_table_cut_anywhere_is_refused(tmp_path):
         rlm.read_table(path)
 
 
+@pytest.mark.parametrize(
+    "saved, fault",
+    [
+        ("child;age\nAda;20,5\nBo;24\n", "line 1 .* 'age'"),
+        ("child\tage\nAda\t20.5\nBo\t24\n", "line 1 .* 'age'"),
+        ("Report,\nchild,age\nAda,20.5\nBo,24\n", "line 1 .* 'age'"),
+        ("child,age\nAda,20,5\nBo,24,0\n", "line 1 .* 'age'"),
+        ('child,age\nAda,"20,5"\nBo,24\n', "row 2 has '20,5' for 'age'"),
+        ("child,age\nAda,\nBo,#DIV/0!\n", "row 3 has '#DIV/0!' for 'age'"),
+        ("child,age\rAda,20.5\rBo,24\r", None),
+        ("\ufeffage,note,child\r\n20.5,shy,Ada\r\n24,,Bo\r\n", None),
+    ],
+)
+def test_a_table_that_a_spreadsheet_saved_is_right_or_refused(saved, fault, write, tmp_path):
+    rlm.write_table(
+        pd.DataFrame({"child": ["Ada", "Bo"], "age": [20.5, 24]}), tmp_path / "t.csv", {}
+    )
+    path = write("t.csv", saved)
+    if fault:
+        with pytest.raises(ValueError, match=f"t.csv.*{fault}"):
+            rlm.read_table(path)
+    else:
+        assert rlm.read_table(path).age.tolist() == [20.5, 24]
+
+
 def test_words_stay_text_in_figures_and_html():
     plot.use_style()
     tree, graph, curves = plot.panels(3)
