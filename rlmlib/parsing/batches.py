@@ -70,9 +70,17 @@ def runs(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 
 def batches(
-    grammar: Any, corpus: Corpus, unknown: str = "error", cut: int | None = None, hidden: Any = None
+    grammar: Any,
+    corpus: Corpus,
+    unknown: str = "error",
+    cut: int | None = None,
+    hidden: Any = None,
+    to_score: bool = False,
 ) -> Iterator[Batch]:
-    """Sentences of like length, longest first, up to `cut` words of each. Word T is any word."""
+    """Sentences of like length, longest first, up to `cut` words of each. Word T is any word.
+
+    `to_score` allows a hierarchy larger batches, since it may need no messages to score them.
+    """
     require_rules(grammar, "Parsing")
     words = numbered(corpus, grammar.vocabulary, stand_in(grammar, unknown), grammar.T, hidden)
     whole = lengths_with_breaks(corpus)
@@ -82,17 +90,20 @@ def batches(
             f"Sentence {lengths.argmax()} of the corpus has {whole.max():,} words, and the limit "
             f"for parsing is {MAX_WORDS:,}. Use corpus.select(corpus.lengths <= 30), say."
         )
-    return grouped(grammar, words, whole.cumsum() - whole, lengths)
+    return grouped(grammar, words, whole.cumsum() - whole, lengths, to_score)
 
 
 def grouped(
-    grammar: Any, words: np.ndarray, starts: np.ndarray, lengths: np.ndarray
+    grammar: Any, words: np.ndarray, starts: np.ndarray, lengths: np.ndarray, to_score: bool = False
 ) -> Iterator[Batch]:
     """The same for sentences that are numbered already, and begin at `starts`."""
     order, layers = np.argsort(-lengths, kind="stable"), getattr(grammar, "_layers", None)
     ends, first = lengths[order].cumsum(), 0
     while first < len(order):
-        a_word = 8 * layers.v if layers else (lengths[order[first]] + 1) * (grammar.N + 2)
+        if layers:
+            a_word = 8 if to_score else 8 * max(layers.sizes)
+        else:
+            a_word = (lengths[order[first]] + 1) * (grammar.N + 2)
         stop = int(np.searchsorted(ends, ends[first] + _BATCH // a_word, side="right"))
         which, first = order[first:stop], stop
         yield which, words[runs(starts[which], lengths[which])], lengths[which]

@@ -50,7 +50,7 @@ def log_probability(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "erro
     >>> np.exp(rlm.log_probability(toy, rlm.Corpus.from_sentences([["teddy", "sleeps"]])))
     array([0.03])
     """
-    parts = batches(grammar, corpus, unknown)
+    parts = batches(grammar, corpus, unknown, to_score=True)
     parser, result = parser_for(grammar, longest(corpus), 2), np.empty(len(corpus))
     for which, words, lengths in parts:
         result[which] = parser.log_probabilities(words, lengths)
@@ -93,6 +93,8 @@ def expected_counts(grammar: AnyGrammar, corpus: Corpus) -> Counts:
     yields word B. For a sparse grammar they are SciPy sparse arrays. An impossible sentence adds no
     counts.
 
+    A hierarchy gives the counts of its `to_sparse()`, in a time that is linear in the length.
+
     Examples
     --------
     >>> grammar = rlm.Grammar(M=[[[1]]], O=[[0.25, 0.75]], p=0.8, vocabulary=["ba", "da"])
@@ -112,7 +114,11 @@ def expected_counts(grammar: AnyGrammar, corpus: Corpus) -> Counts:
 def best_parse(grammar: AnyGrammar, sentence: list[str], *, unknown: str = "error") -> Tree:
     """The most probable tree of a list of words, in which `None` stands for any word.
 
-    With `unknown="any"`, a word that the grammar lacks is scored as any word, and is no error.
+    With `unknown="any"`, a word that the grammar lacks is scored as any word, and is no error. Among
+    trees of equal probability, any may be returned.
+
+    A hierarchy gives the best tree of its `to_sparse()`, whose root stands for all the classes. Its
+    time is linear in the length. For other grammars it is cubic, and the limit is 2,000 words.
 
     Examples
     --------
@@ -126,7 +132,7 @@ def best_parse(grammar: AnyGrammar, sentence: list[str], *, unknown: str = "erro
     )
     if not any(given) or not all(word is None or isinstance(word, str) for word in given):
         raise ValueError("sentence must be a list of words, such as text.split()")
-    if len(given) > MAX_WORDS:
+    if len(given) > MAX_WORDS and not getattr(grammar, "_layers", None):
         raise ValueError(f"sentence has {len(given):,} words, and the limit is {MAX_WORDS:,}")
     words = names.positions(given, grammar.vocabulary)
     words[words < 0] = (

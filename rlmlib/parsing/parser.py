@@ -8,6 +8,7 @@ import numpy as np
 
 from ..sparse import AnyGrammar, SparseGrammar, require_rules
 from .batches import Batch
+from .evidence import Evidence
 from .heard import Heard, Nodes
 from .hierarchy.parser import HierarchyParser
 from .sparse.parser import SparseParser
@@ -28,13 +29,13 @@ class Parser(Protocol):
     def derivation(self, words: np.ndarray) -> Nodes:
         """One sentence's best tree."""
 
-    def draws(self, words: np.ndarray, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
+    def draws(self, evidence: Evidence, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
         """A tree for each possible sentence, drawn from its posterior."""
 
-    def listen(self, words: np.ndarray, lengths: np.ndarray) -> Heard:
+    def listen(self, evidence: Evidence, lengths: np.ndarray) -> Heard:
         """The posterior of the symbol above each place."""
 
-    def spans(self, words: np.ndarray) -> np.ndarray:
+    def spans(self, evidence: Evidence) -> np.ndarray:
         """[i, j, a]: the chance that a covers places i to j - 1 of one possible sentence."""
 
     def prefixes(self, words: np.ndarray, lengths: np.ndarray, to_end: bool) -> Prefixes:
@@ -44,13 +45,10 @@ class Parser(Protocol):
         """The log-likelihood, and the uses of the deep and the surface rules, given the words."""
 
 
-def parser_for(
-    grammar: AnyGrammar, longest: int, charts: int, purpose: str = "Parsing", noise: float = 0
-) -> Parser:
+def parser_for(grammar: AnyGrammar, longest: int, charts: int, purpose: str = "Parsing") -> Parser:
     """The parser of this kind of grammar, if there is room for the work.
 
     That is `charts` charts of a sentence of `longest` words, and the parser's copies of the rules.
-    With chance `noise`, each word is taken to have been replaced by a uniform one.
     """
     require_rules(grammar, purpose)
     kind: Any = StoredParser
@@ -58,11 +56,11 @@ def parser_for(
         kind = HierarchyParser if grammar._layers else SparseParser
     kind.check_memory(purpose, grammar, longest, charts)
     small = isinstance(grammar, SparseGrammar) or grammar.M.size + grammar.O.size < 10**5
-    parser: Parser = _kept(kind, grammar, noise) if small else kind(grammar, noise)
+    parser: Parser = _kept(kind, grammar) if small else kind(grammar)
     return parser
 
 
 @lru_cache(maxsize=4)
-def _kept(kind: Any, grammar: AnyGrammar, noise: float) -> Any:
+def _kept(kind: Any, grammar: AnyGrammar) -> Any:
     """Setting a parser up can cost as much as a sentence."""
-    return kind(grammar, noise)
+    return kind(grammar)

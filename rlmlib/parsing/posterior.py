@@ -5,16 +5,17 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import csr_array
 
 from .._helpers import checks
 from .._helpers.checks import Seed, read_only
 from .._helpers.frozen import Frozen
 from ..corpus import Corpus, require_corpus
 from ..forest import Forest
-from ..sparse import AnyGrammar, draw_words, require_layers
-from .batches import batches, lengths_with_breaks, runs
+from ..sparse import AnyGrammar, require_layers, require_rules
+from .batches import batches, lengths_with_breaks, runs, stand_in
+from .evidence import Evidence, checked_table
 from .heard import Heard
+from .hierarchy.parser import n_numbers
 from .parser import Parser, parser_for
 
 
@@ -24,14 +25,21 @@ def posterior(
     hidden: ArrayLike | None = None,
     noise: float = 0.0,
     unknown: str = "error",
+    *,
+    evidence: ArrayLike | None = None,
 ) -> "Posterior":
     """What a listener who knows the grammar can tell of the trees behind some sentences.
 
-    A *place* is a word or a break. With N hidden symbols and T words, the `Posterior` that is
-    returned gives these, all exactly:
+    A *place* is a word or a break. What the listener heard at a place is its *evidence*: for each
+    of the grammar's T words, the chance of hearing that if the word was said. Places are misheard
+    independently. By default the corpus's words are heard for certain. `evidence` takes any other
+    likelihoods, and `hidden` and `noise` are short for the two commonest kinds.
+
+    With N hidden symbols, the `Posterior` that is returned gives these, all exactly:
 
     - `tags`, an array (places, N): the law of the symbol just above each place.
     - `words`, an array (places, T): the law of each place's word, given all the other places.
+      To count the place itself too, multiply its row by its evidence, and divide by the sum.
     - `spans(i)`: the chance that each symbol covers each run of places in sentence i. `plot.spans`
       draws it.
     - `level(d)`, for a hierarchy: the law of each symbol d levels below the root.
@@ -45,12 +53,19 @@ def posterior(
     ----------
     hidden
         True for each place whose word the listener misses: one flat array, or a row for each
-        sentence if all have one length. A break is always hidden.
+        sentence if all have one length. A break is always hidden. Such a place's evidence is all ones.
     noise
         The chance that each word was replaced by a uniform one, which may be the same. The corpus
-        holds the words as they were heard: no noise is added to it.
+        holds the words as they were heard: no noise is added to it. The evidence is noise / T for
+        each word, and 1 - noise more for the one that was heard.
     unknown
         With "any", a word that the grammar lacks is hidden, and not an error.
+    evidence
+        An array (places, T), or (sentences, length, T) if all have one length. Its columns follow
+        `grammar.vocabulary`. A row need not sum to 1, and may hold densities: scaling it changes
+        only `log_probability`. It stands in for the corpus's words and breaks, so the corpus gives
+        only the sentences' lengths, and the labels of `plot.spans`. It cannot be combined with
+        `hidden` or `noise`.
 
     Examples
     --------
@@ -61,8 +76,18 @@ def posterior(
     >>> heard.spans(0).sum(axis=2).round(2)  # The chance of a phrase from [start, end].
     array([[0., 1., 1.],
            [0., 0., 1.]])
+
+    Here "ba" is said three times less often than "da", but what was heard is six times as likely
+    after it:
+
+    >>> grammar = rlm.Grammar(M=[[[1]]], O=[[0.25, 0.75]], p=0.8, vocabulary=["ba", "da"])
+    >>> evidence = np.array([[0.6, 0.1]])
+    >>> heard = rlm.posterior(grammar, rlm.Corpus.from_sentences([["ba"]]), evidence=evidence)
+    >>> odds = heard.words * evidence
+    >>> (odds / odds.sum(axis=1, keepdims=True)).round(2), np.exp(heard.log_probability)
+    (array([[0.67, 0.33]]), array([0.18]))
     """
-    return Posterior(grammar, corpus, hidden, noise, unknown)
+    return Posterior(grammar, corpus, hidden, noise, unknown, evidence)
 
 
 class Posterior(Frozen):
@@ -80,40 +105,56 @@ class Posterior(Frozen):
     """
 
     def __init__(
-        self, grammar: AnyGrammar, corpus: Corpus, hidden: Any, noise: float, unknown: str
+        self,
+        grammar: AnyGrammar,
+        corpus: Corpus,
+        hidden: Any,
+        noise: float,
+        unknown: str,
+        evidence: Any = None,
     ) -> None:
         require_corpus(corpus)
-        lengths = lengths_with_breaks(corpus)
-        self._grammar, self._noise = grammar, checks.number("noise", noise, 0, 1)
-        self._batches = list(batches(grammar, corpus, unknown, hidden=_mask(hidden, lengths)))
-        self.offsets = read_only(np.append(0, lengths.cumsum()))
-        self._speaking = np.flatnonzero(grammar.p_by_symbol)
-        self._heard = np.empty(self.offsets[-1], np.int64)
-        for which, words, sizes in self._batches:
-            self._heard[runs(self.offsets[which], sizes)] = words
+        require_rules(grammar, "Parsing")
+        lengths, noise = lengths_with_breaks(corpus), checks.number("noise", noise, 0, 1)
+        if evidence is not None:
+            if hidden is not None or noise:
+                raise ValueError("evidence takes the place of hidden and noise: give it alone")
+            stand_in(grammar, unknown)  # A bad value is refused, though none is used.
+            unknown = "any"
+        parts = batches(grammar, corpus, unknown, hidden=_mask(hidden, lengths))
+        self._grammar, self._speaking = grammar, np.flatnonzero(grammar.p_by_symbol)
+        self.offsets, n_places = read_only(np.append(0, lengths.cumsum())), int(lengths.sum())
+        size = 2 * n_places * len(self._speaking)
         if layers := getattr(grammar, "_layers", None):
             _refuse(lengths != layers.length, f"all of its sentences have {layers.length} places")
-            _check_room(
-                "This posterior", len(corpus) * (6 * layers.length * layers.v + layers.n_classes)
-            )
-        found = (
-            self._parser().listen(self._heard, lengths)
-            if layers and len(corpus)
-            else self._listen()
-        )
-        _refuse(found.log_probability == -np.inf)
-        self.log_probability, self._tags, self._around = map(read_only, found[:3])
+            size = 3 * len(corpus) * n_numbers(layers, layers.length)
+        _check_room("This posterior", size + (evidence is not None) * n_places * grammar.T)
+        parser, words, self._batches = self._parser(), np.empty(n_places, np.int64), []
+        for which, some, sizes in parts:
+            words[runs(self.offsets[which], sizes)] = some
+            self._batches.append((which, sizes))
+        table, scales = None, np.zeros(len(corpus))
+        if evidence is not None:
+            table, of_places = checked_table(evidence, lengths, grammar.T)
+            scales = np.add.reduceat(of_places, self.offsets[:-1])
+        self._evidence = Evidence(words, noise, table)
+        at_once = layers and len(corpus)
+        found = parser.listen(self._evidence, lengths) if at_once else self._listen(parser)
+        advice = "hide some words, allow noise" if table is None else "allow more words in evidence"
+        _refuse(found.log_probability == -np.inf, f"{advice}, or leave it out")
+        self.log_probability = read_only(found.log_probability + scales)
+        self._tags, self._around = read_only(found.tags), read_only(found.around)
         self._levels = tuple(map(read_only, found.levels))
 
-    def _listen(self) -> Heard:
+    def _listen(self, parser: Parser) -> Heard:
         """A batch at a time, since charts are far larger than what we keep of them."""
-        shape = len(self._heard), len(self._speaking)
-        _check_room("This posterior", 2 * shape[0] * shape[1])
-        parser, totals = self._parser(), np.zeros(len(self.offsets) - 1)
+        shape, totals = (self.offsets[-1], len(self._speaking)), np.zeros(len(self.offsets) - 1)
         tags, around = np.empty(shape), np.empty(shape)
-        for which, words, sizes in self._batches:
+        for which, sizes in self._batches:
             rows = runs(self.offsets[which], sizes)
-            totals[which], tags[rows], around[rows], _ = parser.listen(words, sizes)
+            totals[which], tags[rows], around[rows], _ = parser.listen(
+                self._evidence.at(rows), sizes
+            )
             if totals[which].min() == -np.inf:
                 break
         return Heard(totals, tags, around)
@@ -147,21 +188,22 @@ class Posterior(Frozen):
         """
         n = len(self.log_probability)
         i = checks.count("i", i, -n, n - 1) % n
-        words = self._heard[self.offsets[i] : self.offsets[i + 1]]
-        size = 4 * len(words) ** 2 * self._grammar.N
+        evidence = self._evidence.at(slice(*self.offsets[i : i + 2]))
+        copies = 1 if self._levels else 4  # A hierarchy needs no charts beside the result.
+        size = copies * (len(evidence.words) + 1) ** 2 * self._grammar.N
         checks.fits_in_memory(f"The spans of sentence {i}", 8 * size, "Use a shorter one.")
-        return self._parser().spans(words)[:-1]
+        return self._parser().spans(evidence)[:-1]
 
     def level(self, d: int) -> np.ndarray:
         """For a hierarchy, the law of each symbol that lies d levels below the root.
 
-        It is an array (sentences, `branching**d`, v), where v is the number of symbols in a level.
+        It is an array (sentences, `branching**d`, v), where v is the number of symbols at level d.
         Level 0 is the class, and has `n_classes` columns. The last level is the words as they were
         said, given all that was heard.
         """
         layers = require_layers(self._grammar, "level")
         d = checks.count("d", d, 0, layers.depth)
-        shape = 0, layers.branching**d, layers.v if d else layers.n_classes
+        shape = 0, layers.branching**d, layers.sizes[d]
         return self._levels[d] if self._levels else np.empty(shape)
 
     def sample(self, rng: Seed = None) -> Forest:
@@ -169,33 +211,30 @@ class Posterior(Frozen):
         grammar, parser, rng = self._grammar, self._parser(), checks.generator(rng)
         starts = 2 * self.offsets - np.arange(len(self.offsets))
         nodes, shapes = np.empty(starts[-1], np.int32), np.empty(starts[-1], bool)
-        for which, words, sizes in self._batches:
-            rows = runs(starts[which], 2 * sizes - 1)
-            nodes[rows], shapes[rows] = parser.draws(words, sizes, rng)
-        tags, words = nodes[~shapes], self._heard.copy()
-        anew = words == grammar.T
-        if self._noise and len(words):
-            said = (1 - self._noise) * csr_array(grammar.O)[tags, words % grammar.T]
-            anew |= rng.random(len(words)) * (said + self._noise / grammar.T) >= said
-        words[anew] = draw_words(grammar, tags[anew], rng)
+        for which, sizes in self._batches:
+            rows, places = runs(starts[which], 2 * sizes - 1), runs(self.offsets[which], sizes)
+            nodes[rows], shapes[rows] = parser.draws(self._evidence.at(places), sizes, rng)
+        words = self._evidence.draw_said(grammar, nodes[~shapes], rng)
         return Forest(words, self.offsets, grammar.vocabulary, nodes, shapes, grammar.symbols)
 
     def __repr__(self) -> str:
-        n_hidden = np.count_nonzero(self._heard == self._grammar.T)
+        words, noise, table = self._evidence
+        n_hidden = np.count_nonzero(words == self._grammar.T)
+        how = f"{n_hidden:,} of them hidden, and noise {noise:g}"
         return (
-            f"Posterior of {len(self.log_probability):,} sentences: {len(self._heard):,} places, "
-            f"{n_hidden:,} of them hidden, and noise {self._noise:g}"
+            f"Posterior of {len(self.log_probability):,} sentences: {len(words):,} places, "
+            f"{how if table is None else 'each with its own evidence'}"
         )
 
     def _parser(self) -> Parser:
         longest = int(np.diff(self.offsets).max(initial=0))
-        return parser_for(self._grammar, longest, 5, "A posterior", self._noise)
+        return parser_for(self._grammar, longest, 5, "A posterior")
 
 
 def words_heard(heard: Posterior, i: int) -> list[str]:
     """The word at each place of sentence i, or [?] if it is hidden."""
     grammar, i = heard._grammar, int(i) % len(heard.log_probability)
-    words = heard._heard[heard.offsets[i] : heard.offsets[i + 1]].tolist()
+    words = heard._evidence.words[heard.offsets[i] : heard.offsets[i + 1]].tolist()
     return [grammar.vocabulary[B] if B < grammar.T else "[?]" for B in words]
 
 
@@ -214,14 +253,12 @@ def _mask(hidden: Any, lengths: np.ndarray) -> np.ndarray | None:
     return mask.ravel() == 1
 
 
-def _refuse(
-    impossible: np.ndarray, advice: str = "hide some words, allow noise, or leave it out"
-) -> None:
+def _refuse(impossible: np.ndarray, advice: str) -> None:
     if impossible.any():
         raise ValueError(
             f"The grammar cannot produce sentence {impossible.argmax()} of the corpus: {advice}"
         )
 
 
-def _check_room(what: str, n_numbers: int) -> None:
-    checks.fits_in_memory(what, 8 * n_numbers, "Take fewer sentences at a time, with select.")
+def _check_room(what: str, size: int) -> None:
+    checks.fits_in_memory(what, 8 * size, "Take fewer sentences at a time, with select.")

@@ -1,108 +1,183 @@
 """The parser of a hierarchy. It knows the shape of the tree, so its time is linear."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
 import numpy as np
-from scipy.sparse import eye_array
-from scipy.special import softmax
+from scipy.sparse import coo_array, eye_array
 
 from ..._helpers import checks
-from ..._helpers.compiled import kernel
+from ...layers import Layer, Layers, numbered
 from ...sparse import SparseGrammar, require_layers
-from ..batches import MAX_WORDS
+from ..batches import Batch
+from ..evidence import Evidence
 from ..heard import Heard, Nodes
-from ..sparse.chart import Pool
-from ..sparse.parser import SparseParser
 from ..stored.prefix import Prefixes
 from .beliefs import Beliefs
+from .lookup import Lookup, looked_up, lookups
+from .messages import chosen, shared_out
+
+_AT_ONCE = 2**17  # Numbers in the messages of sentences that are scored together.
 
 
-class HierarchyParser(SparseParser):
-    """Best trees, counts and the array of all spans are left to the general chart."""
+class HierarchyParser:
+    """It answers for the binary grammar, whose start symbol stands for all the classes."""
 
-    def __init__(self, grammar: SparseGrammar, noise: float = 0) -> None:
-        super().__init__(grammar, noise)
-        self.layers = require_layers(grammar, "Parsing")
+    def __init__(self, grammar: SparseGrammar) -> None:
+        self.grammar, self.layers = grammar, require_layers(grammar, "Parsing")
         self.surface = eye_array(grammar.T, format="csr")
 
     @staticmethod
     def check_memory(purpose: str, grammar: SparseGrammar, longest: int, charts: int) -> None:
         layers = require_layers(grammar, purpose)
-        size = 32 * charts * (min(longest, layers.length) * layers.v + layers.n_classes)
-        what = f"{purpose} with v={layers.v} and sentences of up to {longest} words"
+        what = f"{purpose} with v={max(layers.sizes)} and sentences of up to {longest} words"
+        size = 16 * max(charts, 2) * n_numbers(layers, longest)
         checks.fits_in_memory(what, size, "Use a smaller hierarchy.")
 
     def log_probabilities(self, words: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        beliefs = self._beliefs(self._rows(words, lengths), None)
-        return np.where(lengths == self.layers.length, beliefs.log_probability, -np.inf)
+        totals, layers = np.full(len(lengths), -np.inf), self.layers
+        which, rows = self._whole(words, lengths)
+        if self._lookups and (heard := rows.max(axis=1) < self.grammar.T).any():
+            totals[which[heard]] = looked_up(self._lookups, layers.classes, rows[heard])
+            which, rows = which[~heard], rows[~heard]
+        step = 1 + _AT_ONCE // n_numbers(layers, layers.length)
+        for first in range(0, len(which), step):
+            part = slice(first, first + step)
+            totals[which[part]] = Beliefs(layers, self._leaves(rows[part])).log_probability
+        return totals
 
     def prefixes(self, words: np.ndarray, lengths: np.ndarray, to_end: bool) -> Prefixes:
-        rows, v = self._rows(words, lengths), self.layers.v
-        beliefs, (n, known) = self._beliefs(rows, "before"), rows.shape
-        laws, size = beliefs.down[-1], lengths.max() + 1
-        chances = beliefs.as_logs(np.take_along_axis(laws, rows[..., None] % v, axis=2)[..., 0])
-        begins, expected = np.full((n, size + 1), -np.inf), np.zeros((n, size, v))
-        begins[:, 0], begins[:, 1 : known + 1] = 0, np.where(rows < v, chances, 0).cumsum(axis=1)
-        expected[:, :known] = beliefs.as_chances(laws)
+        n, size, T = len(lengths), lengths.max() + 1, self.grammar.T
+        rows = np.full((n, size), T)  # Padded with any word to one place past the longest.
+        rows[np.arange(size) < lengths[:, None]] = words
+        rows, known = rows[:, : self.layers.length], min(size, self.layers.length)
+        laws = Beliefs(self.layers, self._leaves(rows)).down(later_too=False)[-1]
+        said = np.take_along_axis(laws.values, rows[..., None] % T, axis=2)[..., 0]
+        chances = laws._replace(values=said).written(True)
+        begins, expected = np.full((n, size + 1), -np.inf), np.zeros((n, size, T))
+        begins[:, 0], begins[:, 1 : known + 1] = 0, np.where(rows < T, chances, 0).cumsum(axis=1)
+        expected[:, :known] = laws.written(False)
         begins, kept = begins[:, :size], np.arange(size) <= lengths[:, None]
         ends = np.where(np.arange(size) == self.layers.length, begins, -np.inf)
         return Prefixes(begins[kept], ends[kept], expected[kept], begins[kept])
 
-    def listen(self, words: np.ndarray, lengths: np.ndarray) -> Heard:
-        beliefs, v = self._beliefs(self._rows(words, lengths), "around"), self.layers.v
-        totals = np.where(lengths == self.layers.length, beliefs.log_probability, -np.inf)
-        levels = tuple(map(beliefs.posterior, range(self.layers.depth + 1)))
-        around = beliefs.as_chances(beliefs.down[-1]).reshape(-1, v)
-        return Heard(totals, levels[-1].reshape(-1, v), around, levels)
+    def listen(self, evidence: Evidence, lengths: np.ndarray) -> Heard:
+        beliefs, T = self._beliefs(evidence), self.grammar.T
+        around = beliefs.down(later_too=True)
+        levels, words = beliefs.posteriors(around), around[-1].written(False).reshape(-1, T)
+        return Heard(beliefs.log_probability, levels[-1].reshape(-1, T), words, levels)
 
-    def draws(self, words: np.ndarray, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
-        beliefs, n, chosen = self._beliefs(self._rows(words, lengths), None), len(lengths), []
-        root, *levels = map(beliefs.as_logs, beliefs.up)
-        parents = rng.multinomial(1, softmax(root[:, 0], axis=1)).argmax(axis=1)
-        for layer, below in zip(self.layers.each, levels):
-            below = below.reshape(len(parents), -1, self.layers.v)
-            luck, logs = rng.random(len(parents)), np.log(layer.chances)
-            rules = _choose(layer.rules, logs, layer.starts, below, parents, luck)
-            chosen.append(rules.reshape(n, -1))
-            parents = layer.rules[rules, 1:].ravel()
-        return self.layers.trees(chosen)
+    def draws(self, evidence: Evidence, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
+        beliefs = self._beliefs(evidence)
+        return _descend(beliefs, rng.multinomial(1, beliefs.classes).argmax(axis=1), rng)
 
-    def _rows(self, words: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-        """A row for each sentence, padded with any word to one place past the longest."""
-        rows = np.full((len(lengths), lengths.max() + 1), self.layers.v)
-        rows[np.arange(rows.shape[1]) < lengths[:, None]] = words
-        return rows[:, : self.layers.length]
-
-    def _beliefs(self, rows: np.ndarray, given: str | None) -> Beliefs:
-        v = self.layers.v
-        leaves = np.where(rows < v, self.noise / v, 1.0)[..., None].repeat(v, axis=2)
-        leaves[*np.indices(rows.shape, sparse=True), rows % v] += (rows < v) * (1 - self.noise)
-        return Beliefs(self.layers, leaves, given)
-
-    def _chart(self, words: np.ndarray, best: bool = False) -> Pool:
-        if len(words) > MAX_WORDS:
+    def derivation(self, words: np.ndarray) -> Nodes:
+        if len(words) != self.layers.length:
             raise ValueError(
-                f"A sentence has {len(words):,} words, and the limit for spans and counts is "
-                f"{MAX_WORDS:,}. The levels of a posterior have no such limit."
+                f"The grammar cannot produce this sentence: it has {len(words):,} words, and all "
+                f"of this hierarchy's have {self.layers.length:,}"
             )
-        SparseParser.check_memory("Parsing", self.grammar, len(words), 4)
-        return super()._chart(words, best)
+        beliefs = Beliefs(self._one_class, self._leaves(words[None]), best=True)
+        if beliefs.log_probability[0] == -np.inf:
+            raise ValueError("The grammar cannot produce this sentence")
+        return _descend(beliefs, np.zeros(1, np.int64), None)
+
+    def spans(self, evidence: Evidence) -> np.ndarray:
+        beliefs, n, s = self._beliefs(evidence), self.layers.length, self.layers.branching
+        laws, parents = np.zeros((n + 1, n + 1, self.grammar.N)), beliefs.classes
+        laws[0, n, 0] = 1
+        for layer, below, first in zip(self.layers.each, beliefs.up[1:], self.layers.firsts[1:]):
+            level, edges = [], np.arange(0, n + 1, n // (s * len(parents)))
+            for node, parent in enumerate(parents):
+                family = slice(s * node, s * node + s)
+                own = below._replace(values=below.values[:, family])
+                uses, children = shared_out(layer, parent[None], own)
+                level.append(children)
+                # A joint covers the children from its own to the last.
+                np.add.at(
+                    laws, (edges[family][1:-1], edges[family.stop], layer.joints), uses[:, None]
+                )
+            laws[edges[:-1], edges[1:], first : first + layer.v] = parents = np.vstack(level)
+        return laws
+
+    def level_counts(self, batches: Iterable[Batch]) -> tuple[float, np.ndarray, list[np.ndarray]]:
+        """The log-likelihood, and the uses of each class and of each layer's `rules`."""
+        total, classes = 0.0, np.zeros(self.layers.n_classes)
+        counts = [np.zeros(len(layer.rules)) for layer in self.layers.each]
+        for _, words, lengths in batches:
+            _, rows = self._whole(words, lengths)
+            if len(rows) < len(lengths):
+                total = -np.inf
+            if len(rows):
+                beliefs = Beliefs(self.layers, self._leaves(rows))
+                total += beliefs.log_probability.sum()
+                classes += (laws := beliefs.classes).sum(axis=0)
+                for layer, below, tally in zip(self.layers.each, beliefs.up[1:], counts):
+                    uses, laws = shared_out(layer, laws, below)
+                    tally += uses
+        return float(total), classes, counts
+
+    def posterior_counts(self, batches: Iterable[Batch]) -> tuple[float, coo_array, coo_array]:
+        (total, _, counts), firsts = self.level_counts(batches), self.layers.firsts
+        deep, surface = self.grammar.rule_probabilities()
+        listed, tally = np.ravel_multi_index(deep.coords, deep.shape), np.zeros(deep.nnz)
+        for d, (layer, uses) in enumerate(zip(self.layers.each, counts)):
+            rules, joints, uses = layer.rules[uses > 0], layer.joints[uses > 0], uses[uses > 0]
+            parents, children = (rules[:, :1] + firsts[d]) * (d > 0), rules[:, 1:] + firsts[d + 1]
+            chain = np.hstack(
+                [parents, joints, children[:, -1:]]
+            )  # Each yields a child and the next.
+            pairs = np.ravel_multi_index(
+                (chain[:, :-1], children[:, :-1], chain[:, 1:]), deep.shape
+            )
+            np.add.at(tally, np.searchsorted(listed, pairs), uses[:, None])
+        words = np.zeros(self.grammar.T)
+        np.add.at(words, self.layers.each[-1].rules[:, 1:], counts[-1][:, None])
+        deep_used = coo_array((tally, deep.coords), deep.shape)
+        return total, deep_used, coo_array((words, surface.coords), surface.shape)
+
+    @cached_property
+    def _lookups(self) -> list[Lookup]:
+        return lookups(self.layers)
+
+    @cached_property
+    def _one_class(self) -> Layers:
+        """The layers under the start symbol, whose tuple's chance is summed over the classes."""
+        top = self.layers.each[0]
+        first, which = numbered(top.rules[:, 1:])
+        chances = np.bincount(which, top.chances * self.layers.classes[top.rules[:, 0]])
+        kept, chances = first[chances > 0], chances[chances > 0]
+        rules = np.column_stack([np.zeros_like(kept), top.rules[kept, 1:]])
+        merged = Layer(rules, chances, top.joints[kept], top.v)
+        return replace(self.layers, each=(merged, *self.layers.each[1:]), classes=np.ones(1))
+
+    def _whole(self, words: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The sentences that have the hierarchy's length, and their words in rows."""
+        fits = lengths == self.layers.length
+        kept = words if fits.all() else words[np.repeat(fits, lengths)]
+        return np.flatnonzero(fits), kept.reshape(-1, self.layers.length).astype(int, copy=False)
+
+    def _leaves(self, rows: np.ndarray) -> np.ndarray:
+        return Evidence(rows.ravel()).written_out(self.grammar.T).reshape(*rows.shape, -1)
+
+    def _beliefs(self, evidence: Evidence) -> Beliefs:
+        T = self.grammar.T
+        return Beliefs(self.layers, evidence.written_out(T).reshape(-1, self.layers.length, T))
 
 
-@kernel
-def _choose(
-    rules: np.ndarray,
-    logs: np.ndarray,
-    starts: np.ndarray,
-    below: np.ndarray,
-    parents: np.ndarray,
-    luck: np.ndarray,
-) -> np.ndarray:
-    """A rule for each node, in proportion to its chance times its children's messages."""
-    chosen = np.empty_like(parents)
-    for node, a in enumerate(parents):
-        scores = logs[starts[a] : starts[a + 1]].copy()
-        for r in range(len(scores)):
-            for j in range(below.shape[1]):
-                scores[r] += below[node, j, rules[starts[a] + r, j + 1]]
-        sums = np.exp(scores - scores.max()).cumsum()
-        chosen[node] = starts[a] + np.searchsorted(sums, (1 - luck[node]) * sums[-1])
-    return chosen
+def n_numbers(layers: Layers, n_words: int) -> int:
+    """How many numbers the messages of all levels hold, above a sentence's first words."""
+    n_words, s = min(n_words, layers.length), layers.branching
+    return sum(v * -(-n_words // s**height) for height, v in enumerate(layers.sizes[::-1]))
+
+
+def _descend(beliefs: Beliefs, parents: np.ndarray, rng: np.random.Generator | None) -> Nodes:
+    """The trees under these classes: drawn, or without `rng` the best."""
+    n, each = len(parents), []
+    for layer, below in zip(beliefs.layers.each, beliefs.up[1:]):
+        luck = np.full(len(parents), np.inf) if rng is None else rng.random(len(parents))
+        rules = chosen(layer, parents, below, luck)
+        each.append(rules.reshape(n, -1))
+        parents = layer.rules[rules, 1:].ravel()
+    return beliefs.layers.trees(each)

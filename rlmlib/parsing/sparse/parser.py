@@ -1,8 +1,7 @@
 """The parser of a sparse grammar."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 from scipy.sparse import coo_array, csc_array, csr_array
@@ -12,9 +11,9 @@ from ...grammar import log
 from ...sparse import SparseGrammar
 from ..batches import Batch
 from ..branching import Series
+from ..evidence import Evidence
 from ..heard import Heard, Nodes, from_logs, joined, span_laws
 from ..stored.prefix import Prefixes
-from ..stored.rules import misheard
 from . import chart
 from .chart import Pool
 
@@ -22,9 +21,9 @@ from .chart import Pool
 class SparseParser:
     """The rules sorted by left child, and the lexicon by word. Word T is any word."""
 
-    def __init__(self, grammar: SparseGrammar, noise: float = 0) -> None:
+    def __init__(self, grammar: SparseGrammar) -> None:
         self.N, (a, b, c) = grammar.N, grammar.deep_rules.T
-        self.grammar, self.noise = grammar, noise
+        self.grammar = grammar
         self.order = order = np.argsort(b, kind="stable")
         starts = np.searchsorted(b[order], np.arange(self.N + 1))
         self.rules = starts, a[order], c[order], np.log(grammar.deep_probabilities[order])
@@ -59,22 +58,22 @@ class SparseParser:
             raise ValueError("The grammar cannot produce this sentence")
         return self._derive(pool, np.full(2 * len(words) - 1, np.inf))
 
-    def draws(self, words: np.ndarray, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
-        each = _sentences(words, lengths)
-        return joined(self._derive(self._chart(one), rng.random(2 * len(one) - 1)) for one in each)
+    def draws(self, evidence: Evidence, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
+        pools = map(self._heard_chart, _each(evidence, lengths))
+        return joined(self._derive(pool, rng.random(2 * n - 1)) for pool, n in zip(pools, lengths))
 
-    def listen(self, words: np.ndarray, lengths: np.ndarray) -> Heard:
+    def listen(self, evidence: Evidence, lengths: np.ndarray) -> Heard:
         totals, leaves, outsides = [], [], []
-        for sentence in _sentences(words, lengths):
-            pool, i = self._chart(sentence), np.arange(len(sentence))
-            totals.append(chart.start_value(pool, len(sentence)))
+        for sentence, n in zip(_each(evidence, lengths), lengths):
+            pool, i = self._heard_chart(sentence), np.arange(n)
+            totals.append(chart.start_value(pool, n))
             leaves.append(chart.written_out(pool, i, i + 1, self.N))
             outsides.append(chart.written_out(self._outside(pool), i, i + 1, self.N))
         logs = np.vstack(outsides), np.vstack(leaves)
         return from_logs(np.array(totals), *logs, self.grammar.p_by_symbol)
 
-    def spans(self, words: np.ndarray) -> np.ndarray:
-        pool, n = self._chart(words), len(words) + 1
+    def spans(self, evidence: Evidence) -> np.ndarray:
+        pool, n = self._heard_chart(evidence), len(evidence.words) + 1
         i, j = np.divmod(np.arange(n * n), n)
         logs = [chart.written_out(each, i, j, self.N) for each in [pool, self._outside(pool)]]
         return span_laws(*(each.reshape(n, n, -1) for each in logs))
@@ -139,21 +138,34 @@ class SparseParser:
             begins, np.array([chart.start_value(pool, k) for k in range(n + 1)]), f, scale
         )
 
-    def _chart(self, words: np.ndarray, best: bool = False) -> Pool:
+    def _heard_chart(self, evidence: Evidence) -> Pool:
+        """Unless the evidence is plain, each place is a word of its own."""
+        if evidence.plain:
+            return self._chart(evidence.words)
+        if evidence.table is None:
+            said = log(self.lexicon[:, evidence.words].toarray().T)
+            logs = evidence.misheard(said, self.grammar)
+        else:
+            logs = self._weighed(evidence.table)
+        live = csr_array(logs > -np.inf)
+        starts, tags = (x.astype(self.lexicon.indptr.dtype) for x in [live.indptr, live.indices])
+        return self._chart(np.arange(len(logs)), leaves=(starts, tags, logs[logs > -np.inf]))
+
+    def _weighed(self, table: np.ndarray) -> np.ndarray:
+        """[place, a]: the log-chance of the evidence under a."""
+        (tags, words), chances = self.grammar.surface_rules.T, self.grammar.surface_probabilities
+        speaking, starts = np.unique(tags, return_index=True)
+        logs, of_rules = np.full((len(table), self.N), -np.inf), np.log(chances)
+        for place, row in enumerate(log(table)):
+            logs[place, speaking] = np.logaddexp.reduceat(row[words] + of_rules, starts)
+        return logs
+
+    def _chart(self, words: np.ndarray, best: bool = False, leaves: Pool | None = None) -> Pool:
         """Span (i, j) has the symbols and values from `bounds[i, j, 0]` to `bounds[i, j, 1]`."""
-        leaves: Any = self.leaves
-        if self.noise:  # Then any symbol that speaks may stand above any word.
-            logs, known = log(self.lexicon[:, words].toarray().T), words < self.grammar.T
-            logs[known] = misheard(logs[known], self.grammar, self.noise)
-            live, words = csr_array(logs > -np.inf), np.arange(len(words))
-            leaves = (
-                *(x.astype(leaves[0].dtype) for x in [live.indptr, live.indices]),
-                logs[logs > -np.inf],
-            )
 
         def fill(pool: Pool, width: int, used: int) -> int:
             if width == 1:
-                return int(chart.fill_words(leaves, pool, words))
+                return int(chart.fill_words(leaves or self.leaves, pool, words))
             return int(chart.fill_width(self.rules, pool, width, used, best))
 
         return self._filled(fill, range(1, len(words) + 1))
@@ -191,6 +203,10 @@ class SparseParser:
 
 def _sentences(words: np.ndarray, lengths: np.ndarray) -> list[np.ndarray]:
     return np.split(words, lengths.cumsum()[:-1])
+
+
+def _each(evidence: Evidence, lengths: np.ndarray) -> Iterator[Evidence]:
+    return (evidence.at(slice(end - n, end)) for n, end in zip(lengths, lengths.cumsum()))
 
 
 def _yields(grammar: SparseGrammar, longest: int) -> tuple[np.ndarray, np.ndarray]:

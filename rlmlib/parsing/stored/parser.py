@@ -8,6 +8,7 @@ import numpy as np
 from ..._helpers import checks
 from ...grammar import Grammar
 from ..batches import Batch
+from ..evidence import Evidence
 from ..heard import Heard, Nodes, from_logs, joined, span_laws
 from .chart import Chart
 from .logchart import LogChart, derive
@@ -36,21 +37,23 @@ class StoredParser(Rules):
             raise ValueError("The grammar cannot produce this sentence")
         return derive(self.log_deep, chart.inside, np.full(2 * len(words) - 1, np.inf))
 
-    def draws(self, words: np.ndarray, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
-        chart = Chart(self, words, lengths)
+    def draws(self, evidence: Evidence, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
+        chart = Chart(*self.hearing(evidence), lengths)
         return joined(
             derive(self.log_deep, chart.logs(s), rng.random(2 * n - 1))
             for s, n in enumerate(lengths)
         )
 
-    def listen(self, words: np.ndarray, lengths: np.ndarray) -> Heard:
-        chart = Chart(self, words, lengths)
-        outside, leaves = Outside(chart, self, words).of_places(), self.log_lexicon[words]
+    def listen(self, evidence: Evidence, lengths: np.ndarray) -> Heard:
+        rules, words = self.hearing(evidence)
+        chart = Chart(rules, words, lengths)
+        outside, leaves = Outside(chart, rules, words).of_places(), rules.log_lexicon[words]
         return from_logs(chart.log_probability, outside, leaves, self.grammar.p_by_symbol)
 
-    def spans(self, words: np.ndarray) -> np.ndarray:
-        chart = Chart(self, words, np.array([len(words)]))
-        return span_laws(chart.logs(0), Outside(chart, self, words).of_spans(0))
+    def spans(self, evidence: Evidence) -> np.ndarray:
+        rules, words = self.hearing(evidence)
+        chart = Chart(rules, words, np.array([len(words)]))
+        return span_laws(chart.logs(0), Outside(chart, rules, words).of_spans(0))
 
     def prefixes(self, words: np.ndarray, lengths: np.ndarray, to_end: bool) -> Prefixes:
         return prefixes(self, words, lengths, to_end)

@@ -1,12 +1,13 @@
 """A stored grammar as the charts take it."""
 
+from copy import copy
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from scipy.special import logsumexp
 
 from ...grammar import Grammar, log
+from ..evidence import Evidence
 
 _FLOOR = -690  # Still a number, but so small that the chart turns to logarithms.
 
@@ -15,15 +16,37 @@ class Rules:
     """The deep rules, and the chance that each symbol yields each word. Word T is any word.
 
     Each word's chances are `lexicon[B] * exp(word_scale[B])`, so that a word which every symbol
-    finds rare does not underflow. With chance `noise`, a word is heard as a uniform one.
+    finds rare does not underflow.
     """
 
-    def __init__(self, grammar: Grammar, noise: float = 0) -> None:
+    def __init__(self, grammar: Grammar) -> None:
         self.grammar, self.N = grammar, grammar.N
         self.deep = (1 - grammar.p_by_symbol)[:, None, None] * grammar.M
-        self.log_lexicon = np.vstack([log_surface(grammar).T, log(grammar.p_by_symbol)])
-        if noise:
-            self.log_lexicon[:-1] = misheard(self.log_lexicon[:-1], grammar, noise)
+        self._set_lexicon(np.vstack([log_surface(grammar).T, log(grammar.p_by_symbol)]))
+
+    def hearing(self, evidence: Evidence) -> tuple["Rules", np.ndarray]:
+        """Rules and words that stand for the evidence. If need be, each place is a word of its own."""
+        if evidence.plain:
+            return self, evidence.words
+        rules = copy(self)
+        if evidence.table is None:
+            rules._set_lexicon(evidence.misheard(self.log_lexicon[evidence.words], self.grammar))
+        else:
+            rules._set_lexicon(self._weighed(evidence.table))
+        return rules, np.arange(len(evidence.words))
+
+    def _weighed(self, table: np.ndarray) -> np.ndarray:
+        """[place, a]: the log-chance of the evidence under a. A tiny one is summed in logarithms."""
+        chances = table @ self.surface.T
+        logs, speaking = log(chances), self.grammar.p_by_symbol > 0
+        for place in np.flatnonzero((chances[:, speaking] < 1e-250).any(axis=1)):
+            words = np.flatnonzero(table[place])
+            terms = np.log(table[place, words, None]) + self.log_lexicon[words]
+            logs[place] = np.logaddexp.reduce(terms)
+        return logs
+
+    def _set_lexicon(self, log_lexicon: np.ndarray) -> None:
+        self.log_lexicon = log_lexicon
         self.word_scale = self.log_lexicon.max(axis=1).clip(-1e300)
         relative = (self.log_lexicon - self.word_scale[:, None]).clip(_FLOOR)
         self.lexicon = np.exp(relative) * (self.log_lexicon > -np.inf)
@@ -54,11 +77,6 @@ class Rules:
     def next_symbols(self) -> np.ndarray:
         """[d, a, b]: the weight with which d is expected, once a has a finished left child b."""
         return np.tensordot(self.corner, self.deep, (0, 2))
-
-
-def misheard(log_leaves: np.ndarray, grammar: Any, noise: float) -> np.ndarray:
-    """[word, a]: the log-chance that a word is heard under a, from that of its being said."""
-    return np.logaddexp(log(1 - noise) + log_leaves, log(noise / grammar.T * grammar.p_by_symbol))
 
 
 def closure(log_L: np.ndarray) -> np.ndarray:
