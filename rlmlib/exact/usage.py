@@ -10,7 +10,9 @@ from scipy.special import gammaln, xlogy
 
 from .._helpers import checks
 from .._helpers.compiled import kernel
+from ..forest import USUAL_MAX_LENGTH
 from ..grammar import Grammar
+from ..hierarchy import Hierarchy
 from ..parsing.branching import require_finite_mean
 from ..sparse import SparseGrammar, require_rules
 from . import sparse_usage
@@ -32,6 +34,8 @@ def usage(grammar: Grammar | SparseGrammar, max_length: int | None) -> Usage:
     require_rules(grammar, "rlmlib.exact")
     if max_length is not None:
         max_length = checks.count("max_length", max_length, high=MAX_LENGTH)
+    if isinstance(grammar, Hierarchy) and max_length == USUAL_MAX_LENGTH < grammar.length:
+        max_length = None
     known = _KNOWN.setdefault(grammar, {})
     if max_length not in known:
         work: Any = _stored_usage if isinstance(grammar, Grammar) else _sparse_usage

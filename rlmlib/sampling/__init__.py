@@ -8,8 +8,9 @@ import numpy as np
 from .._helpers import checks
 from .._helpers.checks import Seed
 from .._helpers.compiled import U, inline, kernel, new_state, random_bits, search, uniform
-from ..forest import MAX_LENGTH, Forest
+from ..forest import MAX_LENGTH, USUAL_MAX_LENGTH, Forest
 from ..grammar import Grammar
+from ..hierarchy import Hierarchy
 from ..lazy import LazyGrammar, label_trees
 from ..sparse import AnyGrammar, SparseGrammar
 from .one_length import of_length
@@ -23,7 +24,7 @@ def sample(
     grammar: AnyGrammar | LazyGrammar,
     n_sentences: int,
     *,
-    max_length: int = 1000,
+    max_length: int = USUAL_MAX_LENGTH,
     length: int | None = None,
     rng: Seed = None,
 ) -> Forest:
@@ -33,7 +34,8 @@ def sample(
     ----------
     max_length
         Longer sentences are redrawn, never cut short, so the result follows the grammar
-        conditioned on the length. At most 10^6.
+        conditioned on the length. At most 10^6. The default does not hold back a `Hierarchy`,
+        whose sentences all have its own length.
     length
         Every sentence has exactly this many words, however rare that is, and `max_length` does
         not apply. At most 2,000, except in a hierarchy.
@@ -51,9 +53,9 @@ def sample(
     n_sentences = checks.count("n_sentences", n_sentences, low=0)
     max_length = checks.count("max_length", max_length, high=MAX_LENGTH)
     checks.fits_in_memory(f"n_sentences={n_sentences}", 40 * n_sentences, "Draw fewer at a time.")
-    rng, layers = checks.generator(rng), getattr(grammar, "_layers", None)
-    if layers and length == layers.length:
-        max_length = layers.length
+    rng = checks.generator(rng)
+    if isinstance(grammar, Hierarchy):
+        max_length = _own_length(grammar, n_sentences, max_length, length)
     elif length is not None:
         return of_length(grammar, n_sentences, length, rng)
     state = new_state(rng)
@@ -66,6 +68,17 @@ def sample(
         label_trees(grammar, offsets, shapes, state, nodes, words)
     words, offsets, nodes, shapes = map(checks.read_only, [words, offsets, nodes, shapes])
     return Forest(words, offsets, grammar.vocabulary, nodes, shapes, grammar.symbols)
+
+
+def _own_length(tree: Hierarchy, n_sentences: int, max_length: int, length: int | None) -> int:
+    always = f"Every sentence of this hierarchy has {tree.length:,} words"
+    if length is not None and checks.count("length", length) != tree.length:
+        raise ValueError(f"{always}, so there is no sentence of length={length}")
+    if length is None and USUAL_MAX_LENGTH != max_length < tree.length:
+        raise ValueError(f"{always}, so it never finishes one within max_length={max_length}")
+    size = 18 * n_sentences * tree.length
+    checks.fits_in_memory(f"n_sentences={n_sentences}", size, "Draw fewer at a time.")
+    return tree.length
 
 
 def _grow(
