@@ -14,8 +14,9 @@ from scipy.special import entr
 
 from .._helpers import checks
 from ..grammar import Grammar
-from ..sparse import AnyGrammar, require_rules
+from ..sparse import AnyGrammar, require_layers, require_rules
 from .pairs import tag_pairs
+from .places import pair_at
 from .usage import MAX_LENGTH as _MAX_LENGTH
 from .usage import by_symbol, finishing, inside_by_length, total_length, usage
 
@@ -233,16 +234,30 @@ def _shares(counts: np.ndarray) -> np.ndarray:
     return counts / counts.sum()
 
 
-def pair_distribution(grammar: AnyGrammar, distance: int = 1) -> np.ndarray:
-    """The joint law of two words that are `distance` places apart in one sentence.
+def pair_distribution(
+    grammar: AnyGrammar, distance: int | None = None, *, positions: tuple[int, int] | None = None
+) -> np.ndarray:
+    """The joint law of two words of one sentence, `distance` places apart or at two `positions`.
 
-    It is an array (T, T) over the grammar's T words, with the earlier word as its row. The pairs
-    are pooled over all places in all sentences, so this is not the law at two given places.
-    `distance` is at most 2,000. No cut-off applies, so sentences must have a finite mean length.
+    It is an array (T, T) over the grammar's T words, with the first word as its row.
+
+    Parameters
+    ----------
+    distance
+        From 1, the default, to 2,000. The pairs are pooled over all places in all sentences, so
+        this is not the law at two given places. No cut-off applies, so sentences must have a
+        finite mean length.
+    positions
+        Two places in the sentence of a `Hierarchy`, counted from 0. Nothing is pooled.
     """
     require_rules(grammar, "rlmlib.exact")
-    distance, T = checks.count("distance", distance, high=2000), grammar.T
+    T = grammar.T
     checks.fits_in_memory(f"The law of two words with T={T}", 48 * T * T, "Lower T.")
+    if positions is not None:
+        if distance is not None:
+            raise ValueError("Give distance or positions, but not both")
+        return pair_at(require_layers(grammar, "positions"), positions)
+    distance = 1 if distance is None else checks.count("distance", distance, high=2000)
     tags = np.flatnonzero(grammar.p_by_symbol)
     pairs, O = tag_pairs(grammar, distance, tags), grammar.O[tags]
     if not pairs.any():
@@ -250,19 +265,26 @@ def pair_distribution(grammar: AnyGrammar, distance: int = 1) -> np.ndarray:
     return O.T @ (pairs / pairs.sum()) @ O
 
 
-def mutual_information(grammar: AnyGrammar, distance: int = 1) -> float:
-    """What a word tells of the one `distance` places later in an endless sample, in nats.
+def mutual_information(
+    grammar: AnyGrammar, distance: int | None = None, *, positions: tuple[int, int] | None = None
+) -> float:
+    """What one word of a sentence tells of another, in an endless sample, in nats.
 
-    The pairs are those of `exact.pair_distribution`, with no cut-off. They are pooled over all
-    places in all sentences, so this is not the information between two given places.
+    The pairs are those of `exact.pair_distribution`, with no cut-off. With a `distance`, by default
+    1, they are pooled over all places in all sentences, so this is not the information between two
+    given places. For that, give a `Hierarchy` and two `positions`, counted from 0. It tends to fall
+    by a step with each level that one must climb to join the two, and pooling hides that staircase.
 
     Examples
     --------
     >>> grammar = rlm.Ensemble(N=10, T=27, eps_d=0.01, eps_s=0.01).draw(rng=1)
     >>> [f"{rlm.exact.mutual_information(grammar, d):.1e}" for d in [1, 10, 100]]
     ['5.2e-02', '1.7e-05', '2.6e-08']
+    >>> tree = rlm.random_hierarchy(v=16, m=4, depth=3, rng=1)
+    >>> [round(rlm.exact.mutual_information(tree, positions=(0, j)), 2) for j in range(1, 8)]
+    [1.14, 0.11, 0.08, 0.0, 0.0, 0.0, 0.0]
     """
-    joint = pair_distribution(grammar, distance)
+    joint = pair_distribution(grammar, distance, positions=positions)
     apart = np.outer(joint.sum(axis=1), joint.sum(axis=0))
     joint, apart = joint[apart > 0], apart[apart > 0]
     excess = ((joint - apart) / apart).clip(1e-15 - 1)
