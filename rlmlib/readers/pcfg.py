@@ -14,14 +14,16 @@ import numpy as np
 from scipy.sparse import coo_array
 
 from ..grammar import Grammar
+from ..hierarchy import Hierarchy
 from ..names import fresh as fresh_name
 from ..sparse import AnyGrammar, SparseGrammar, require_rules
+from . import layered
 from .normal_form import Rule, Word, to_grammar
 from .rule_lines import nltk_style
 from .source import Source, composed
 from .weight_first import LINE, weighted_rules
 
-FORMAT = 2
+FORMAT = 3
 # A comment that NLTK skips. It keeps the order of the names, and those that NLTK could not read.
 _HEADER = "# rlmlib "
 _START = re.compile(r"%\s*start\s+(\S+)|Grammar with \d+ productions \(start state = (\S+)\)")
@@ -34,7 +36,7 @@ def read_grammar(
     *,
     encoding: str | None = None,
     sparse: Literal[False] = False,
-) -> Grammar: ...
+) -> Grammar | Hierarchy: ...
 @overload
 def read_grammar(
     path: str | Path,
@@ -55,6 +57,9 @@ def read_grammar(
     symbols or one word. That keeps every sentence's probability, and may add symbols. The child of
     a unit rule, such as `S -> VP`, leaves the tree there, and leaves `symbols` if it stands nowhere
     else.
+
+    A `Hierarchy` that `write_grammar` wrote comes back as one, unless `start` names a symbol below
+    its root. If you edit its file, the rules must still fit the levels on the first line.
 
     Parameters
     ----------
@@ -98,6 +103,12 @@ def read_grammar(
         raise source.error(1, "there are no rules")
     lines = {rule.parent: rule.line for rule in reversed(rules)}
     written_as = {name: written for written, name in header["symbols"].items()}
+    spellings = {composed(word): word for word in header["words"]} | header.get("stand-ins", {})
+    if header.get("format") == 3 and _from_root(header, written_as.get(start, start)):
+        rules = _normalised(source, rules, lines, spared=1e-6)
+        tree = layered.to_hierarchy(source, rules, header, spellings)
+        source.warn()
+        return tree
     as_written = start is None
     if start is None and weighted:
         start = _root(source, rules)
@@ -111,7 +122,6 @@ def read_grammar(
     # Removing unit rules strands symbols, so a written grammar may well have some.
     _check_reach(source, rules, symbols, lines, header["symbols"] if as_written else {})
     used = (str(child) for rule in rules for child in rule.children if isinstance(child, Word))
-    spellings = {composed(word): word for word in header["words"]} | header.get("stand-ins", {})
     words = list(dict.fromkeys([*spellings, *used]))
     if not words:
         raise source.error(1, "no rule has a word: put words in quotes")
@@ -129,7 +139,8 @@ def write_grammar(grammar: AnyGrammar, path: str | Path) -> None:
     """Write every rule of nonzero probability, in full precision, in a form that NLTK loads.
 
     The grammar may be stored or sparse. Names that NLTK could not read get stand-ins, which
-    `read_grammar` undoes. A drawn grammar's raw log-weights are not in the text.
+    `read_grammar` undoes. A drawn grammar's raw log-weights are not in the text. A `Hierarchy` is
+    written level by level, with its classes and any rules of probability 0, and is read back whole.
     """
     require_rules(grammar, "write_grammar")
     taken: dict[str, None] = {}
@@ -142,17 +153,33 @@ def write_grammar(grammar: AnyGrammar, path: str | Path) -> None:
     if stand_ins := {new: old for new, old in zip(words, grammar.vocabulary) if new != old}:
         header |= {"format": 2, "stand-ins": stand_ins}
     quoted = [f'"{word}"' if "'" in word else f"'{word}'" for word in words]
-    by_parent: list[list[str]] = [[] for _ in symbols]
-    for rules, names in zip(map(coo_array, grammar.rule_probabilities()), [symbols, quoted]):
-        for (a, *children), chance in zip(np.transpose(rules.coords).tolist(), rules.data):
-            # NLTK cannot read 1e-05.
-            text = np.format_float_positional(min(chance, 1.0), trim="0")
-            by_parent[a].append(f"{symbols[a]} -> {' '.join(names[i] for i in children)} [{text}]")
-    lines = [_HEADER + json.dumps(header), *chain.from_iterable(by_parent)]
+    if isinstance(grammar, Hierarchy):
+        header |= layered.header_of(grammar, symbols)
+        rules = layered.lines_of(grammar, header, quoted)
+    else:
+        rules = _binary_lines(grammar, symbols, quoted)
+    lines = [_HEADER + json.dumps(header)]
+    for parent, children, chance in rules:
+        text = np.format_float_positional(min(chance, 1.0), trim="0")  # NLTK cannot read 1e-05.
+        lines.append(f"{parent} -> {' '.join(children)} [{text}]")
     path = Path(path).expanduser().resolve()
     scratch = path.with_name(f".{path.name}.part")  # A full disk must not cost the old file.
     scratch.write_text("\n".join(lines) + "\n", encoding="utf-8")
     scratch.replace(path)
+
+
+def _binary_lines(
+    grammar: AnyGrammar, symbols: list[str], words: list[str]
+) -> Iterator[layered.Line]:
+    by_parent: list[list[layered.Line]] = [[] for _ in symbols]
+    for rules, names in zip(map(coo_array, grammar.rule_probabilities()), [symbols, words]):
+        for (a, *children), chance in zip(np.transpose(rules.coords).tolist(), rules.data):
+            by_parent[a].append((symbols[a], [names[i] for i in children], chance))
+    return chain.from_iterable(by_parent)
+
+
+def _from_root(header: dict[str, Any], start: str | None) -> bool:
+    return start in [None, next(iter(header["symbols"]))]
 
 
 def _writable(vocabulary: Sequence[str]) -> list[str]:
@@ -196,7 +223,9 @@ def _header(source: Source, number: int, line: str) -> dict[str, Any]:
         ]
         if not all(isinstance(name, str) and name for name in names):
             raise TypeError("a name is not text")
-        return header
+        if header["format"] == 3 and not layered.is_sound(header):
+            raise TypeError("these are not the levels of a hierarchy")
+        return {**header, "line": number}
     except (json.JSONDecodeError, AttributeError, KeyError, TypeError) as error:
         raise source.error(number, "this list of names is damaged: delete the line") from error
 
@@ -263,8 +292,13 @@ def _check_reach(
         source.report(lines[lost[0]], message)
 
 
-def _normalised(source: Source, rules: list[Rule], lines: dict[str, int]) -> list[Rule]:
-    """Like NLTK we accept a sum within 0.01 of 1, as with three times 0.333; we then rescale it."""
+def _normalised(
+    source: Source, rules: list[Rule], lines: dict[str, int], spared: float = 0
+) -> list[Rule]:
+    """Like NLTK we accept a sum within 0.01 of 1, as with three times 0.333; we then rescale it.
+
+    One that is within `spared` of 1 is left as it is.
+    """
     chances = defaultdict(list)
     for rule in rules:
         chances[rule.parent].append(rule.probability)
@@ -275,4 +309,6 @@ def _normalised(source: Source, rules: list[Rule], lines: dict[str, int]) -> lis
             raise source.error(lines[parent], f"{message}, not 1")
         if abs(total - 1) > 1e-6:
             source.report(lines[parent], f"{message}, and were rescaled")
+        if abs(total - 1) <= spared:
+            totals[parent] = 1
     return [Rule(*rule[:3], rule.probability / totals[rule.parent]) for rule in rules]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hierarchies import ODD, assert_same
 
 import rlmlib as rlm
 
@@ -93,3 +94,24 @@ def test_reading_a_forests_tags_does_not_change_its_seed():
     forest = rlm.sample(ENSEMBLE.draw(1), 3, rng=1)
     before, _ = draw(), (forest.tags, forest.rules)
     assert draw() == before
+
+
+def test_pickled_hierarchies_open_whole():
+    old = pickle.loads((Path(__file__).parent / "hierarchies_3.pickle").read_bytes())
+    today = {
+        "ternary": rlm.random_hierarchy(3, 4, 2, rng=2, branching=3, n_classes=5),
+        "lognormal": rlm.fixed_depth(rlm.Ensemble(3, 1, 0.1, 1).draw(4), 2),
+    }
+    for name, (tree, drawn, nodes, levels) in old.items():
+        assert_same(tree, today[name], rtol=1e-12)
+        np.testing.assert_equal(rlm.sample_levels(tree, 5, rng=1), drawn)
+        np.testing.assert_equal(rlm.sample(tree, 5, rng=1).nodes, nodes)
+        np.testing.assert_equal(tree.levels, levels)
+        words = rlm.from_tokens(drawn[-1], tree.vocabulary)
+        classes = [rlm.posterior(g, words).level(0) for g in [tree, today[name]]]
+        assert classes[0] == pytest.approx(classes[1])
+
+
+def test_a_hierarchys_file_opens_whole():
+    tree = rlm.read_grammar(Path(__file__).parent / "grammar_3.pcfg")
+    assert_same(tree, rlm.Hierarchy.from_levels(*ODD))

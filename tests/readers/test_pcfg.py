@@ -170,7 +170,7 @@ def test_rounded_probabilities_are_rescaled_aloud(read):
         ("A -> A [1.0]", "circle"),
         ("A -> A S|<,-A> [1.0]", r"symbol S\|<,-A> has a vertical bar"),
         ("S|<A-A> -> A A [1.0]", r"symbol S\|<A-A> has a vertical bar.*from_nltk"),
-        ('# rlmlib {"format": 3}', "upgrade"),
+        ('# rlmlib {"format": 4}', "upgrade"),
         ("%start X", "X has no rule"),
         ('# rlmlib {"format": 1, "symbols": {}, "words": [1]}', "damaged"),
     ],

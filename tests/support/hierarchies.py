@@ -73,11 +73,13 @@ def sentence_law(tree):
     return dict(law)
 
 
-def assert_same(found, tree):
-    """Both are hierarchies, with the same arrays and names to the last digit."""
+def assert_same(found, tree, rtol=0):
+    """Both are hierarchies, with the same arrays and names, by default to the last digit."""
     assert type(found) is type(tree) is rlm.Hierarchy and found.depth == tree.depth
     for d in range(tree.depth):
         assert np.array_equal(found.rules(d), tree.rules(d))
-        assert np.array_equal(found.probabilities(d), tree.probabilities(d))
-    for name in "classes deep_rules deep_probabilities surface_rules vocabulary symbols".split():
+        np.testing.assert_allclose(found.probabilities(d), tree.probabilities(d), rtol)
+    for name in ["classes", "deep_probabilities"]:
+        np.testing.assert_allclose(getattr(found, name), getattr(tree, name), rtol)
+    for name in ["deep_rules", "surface_rules", "vocabulary", "symbols"]:
         assert np.array_equal(getattr(found, name), getattr(tree, name)), name
