@@ -18,6 +18,7 @@ from .._helpers import checks
 from .._helpers.progress import progress_bar
 from ..corpus import Corpus, require_corpus
 from ..grammar import Grammar, log, require_stored
+from ..hierarchy import Hierarchy
 from ..parsing.batches import lengths_with_breaks
 from ..parsing.inside import Counts, log_probability
 from ..parsing.saddle import saddle_point
@@ -25,6 +26,7 @@ from ..parsing.unknown import naming_cost, require_words
 from ..sparse import AnyGrammar, require_rules
 from .alignment import align
 from .fitting import fit
+from .levels import em_step
 from .phrases import rule_counter
 from .tables import Layout, Tables
 
@@ -82,13 +84,14 @@ def em(
     student
         The grammar to start from. If she has one p, the chance of yielding a word, she learns one
         p, and if she has one a symbol she learns each. A sparse student stays sparse, with one p a
-        symbol.
+        symbol. A `Hierarchy` stays one, and learns the probabilities of its classes and its rules.
     pseudocount
-        Uses that are added to each rule's count. A sparse student adds them only to her own rules.
+        Uses that are added to each rule's count. A sparse student adds them only to her own rules,
+        and a hierarchy to its own rules and classes.
     max_length
         If the text was cut off at this many words, the likelihood is conditioned on that.
     keep_deep
-        If true, the deep rules M are given rather than learned.
+        If true, the deep rules M are given rather than learned. A hierarchy has no others.
 
     Examples
     --------
@@ -103,6 +106,12 @@ def em(
     pseudocount, m = checks.number("pseudocount", pseudocount, low=0), len(corpus)
     hear = _listener(student, corpus)
 
+    def step_by_level(tree: Hierarchy) -> tuple[float, Hierarchy]:
+        # All of its sentences have one length, so a cut-off hides none.
+        objective, following = em_step(tree, corpus, pseudocount)
+        _check_heard(objective, tree, corpus)
+        return objective, tree if keep_deep else following
+
     def step(grammar: AnyGrammar) -> tuple[float, AnyGrammar]:
         # E: how often each rule was used, if this grammar spoke the text.
         counts, layout = hear(grammar), Layout(grammar)
@@ -116,6 +125,8 @@ def em(
             tables = _within_cut_off(layout, tallies, m, max_length, keep_deep)
         return likelihood + prior, layout.build(tables)
 
+    if isinstance(student, Hierarchy):
+        return _iterate(step_by_level, student, steps, progress)
     return _iterate(step, student, steps, progress)
 
 
@@ -272,15 +283,19 @@ def _listener(student: AnyGrammar, corpus: Corpus) -> Callable[[Any], Counts]:
 
     def hear(grammar: AnyGrammar) -> Counts:
         counts = count(grammar)
-        if counts.log_likelihood == -np.inf:
-            sentence = log_probability(grammar, corpus).argmin()
-            raise ValueError(
-                f"The student cannot produce sentence {sentence} of the corpus. Start from a "
-                "hotter grammar, or one with more rules, or leave that sentence out."
-            )
+        _check_heard(counts.log_likelihood, grammar, corpus)
         return counts
 
     return hear
+
+
+def _check_heard(log_likelihood: float, grammar: AnyGrammar, corpus: Corpus) -> None:
+    if log_likelihood == -np.inf:
+        sentence = log_probability(grammar, corpus).argmin()
+        raise ValueError(
+            f"The student cannot produce sentence {sentence} of the corpus. Start from a "
+            "hotter grammar, or one with more rules, or leave that sentence out."
+        )
 
 
 def _log_passing(grammar: AnyGrammar, max_length: int | None) -> float:
