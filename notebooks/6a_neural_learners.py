@@ -164,9 +164,9 @@ predict = can_train and jax.jit(forward)
 
 # %%
 def inputs(tokens, start):
-    """For each place, the token before it and its number."""
-    previous = np.insert(tokens[:, :-1].clip(0), 0, start, axis=1)
-    return previous, np.indices(tokens.shape)[1]
+    """For each place, the token before it, and its number since the last `start`."""
+    previous, k = np.insert(tokens[:, :-1].clip(0), 0, start, axis=1), np.arange(tokens.shape[1])
+    return previous, k - np.maximum.accumulate(k * (previous == start), axis=1)
 
 
 def training(net, batches, steps, rate):
@@ -365,7 +365,7 @@ results.finding(
 )
 
 # %% [markdown]
-# The lowest probe seems to rise first, but the errors overlap.
+# The probe for pairs rises before that for four words. The time for eight is too uncertain to tell.
 #
 # ## Warming the teacher
 #
@@ -439,22 +439,29 @@ results.finding("closest approach under lognormal rules", *approach(lognormal, "
 #
 # ## Score a model of your own
 #
-# `rlm.to_tokens` gives an array of integers, with a row for each sentence, which PyTorch and JAX
-# take as it is. With a vocabulary of [$T$](manual/glossary.md#number-of-words) words, the [tokens](manual/glossary.md#token) 0 to $T - 1$ are words, $T$ marks the
-# end, and **−1 pads the rest of the row**. A sentence that is too long is cut, and has no end.
-# Leave the padding out of your loss, and do not look it up in an embedding. Train on as many
-# sentences as you like, and put your model in place of `my_model`.
+# `rlm.to_tokens` gives an array of integers, which PyTorch and JAX take as it is. With a vocabulary
+# of [$T$](manual/glossary.md#number-of-words) words, the [tokens](manual/glossary.md#token) 0 to $T - 1$ are words, and $T$ marks the end of a sentence. With
+# `pack=True` the sentences follow one another, and **−1 pads the last row**. Leave the padding out
+# of your loss, and do not look it up in an embedding. The manual shows how to make
+# [a stream of such batches](manual/training-data.md). Train on as many as you like, and put your model in place of
+# `my_model`.
+#
+# A row may open in the middle of a sentence, whose start the model cannot see. So we score only the
+# tokens after a row's first end, and a perfect model gets zero. If your grammar's sentences run to
+# thousands of words, pass `pack=False`. Each sentence then has a row, and is cut or padded to fit.
 
 
 # %%
-def score(model, grammar, length=32):
+def score(model, grammar, length=128, pack=True):
     """The divergence of `model(tokens)` from the exact law, in nats a token."""
     test = rlm.sample(grammar, 1000, max_length=10**5, rng=2)  # A cut-off would change the law.
-    tokens, truth = rlm.to_tokens(test, length), rlm.next_word(grammar, test, length)
+    tokens = rlm.to_tokens(test, length, pack=pack)
+    truth, ends = rlm.next_word(grammar, test, length, pack=pack), tokens == grammar.T
+    scored = (tokens >= 0) & (ends.cumsum(axis=1) > ends if pack else True)
     laws = np.asarray(model(tokens), float)
     if laws.shape != truth.shape:
         raise ValueError(f"The model must return the shape {truth.shape}, not {laws.shape}")
-    laws, truth = laws[tokens >= 0], truth[tokens >= 0]
+    laws, truth = laws[scored], truth[scored]
     if not ((laws >= 0).all() and np.allclose(laws.sum(axis=1), 1, atol=1e-3)):
         raise ValueError("Each row must be probabilities that sum to 1. Apply a softmax to logits.")
     return divergence(truth, laws / laws.sum(axis=1, keepdims=True))
@@ -464,7 +471,7 @@ def score(model, grammar, length=32):
 def my_model(tokens):
     """Entry [i, k] is the law of tokens[i, k], given only tokens[i, :k].
 
-    Words are 0 to T - 1, T ends a sentence, and -1 pads the rest of its row.
+    Words are 0 to T - 1, T ends a sentence, and -1 is padding.
     """
     return np.full((*tokens.shape, my_grammar.T + 1), 1 / (my_grammar.T + 1))
 

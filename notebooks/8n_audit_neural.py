@@ -36,9 +36,9 @@ T = 32  # words
 p = 0.55  # chance that a symbol yields a word
 eps = 0.01  # deep temperature; the surface one is twice this
 other_eps = [0.05, 1.0]  # to cross the transition; quick: []
-length = 16  # tokens that the network sees; quick: 6
+length = 16  # tokens of a sentence that the network learns; quick: 6
 width = 32  # of the network; quick: 8
-steps = 1000  # of training, each on 20 rows of fresh sentences; quick: 5
+steps = 1000  # of training, each on 7 rows of fresh sentences; quick: 5
 rates = [0.003]  # of learning; any later ones are a check
 n_grammars = 3  # at each temperature; quick: 2
 seed = 11
@@ -91,23 +91,23 @@ def best_ngrams(grammar, test, rng):
 # %% [markdown]
 # ## The experiment
 #
-# Sentences average about four tokens, so we pack several into each row of a [batch](manual/glossary.md#batch). The network also
-# speaks, and we measure the [entropy](manual/glossary.md#entropy) [$H_s$](manual/glossary.md#word-entropy) of its words, and the information that neighbours share
-# beyond their [shuffled](manual/glossary.md#shuffled-words) twins.
+# Sentences average six or seven tokens, so `rlm.to_tokens` packs them into rows of 64, and a
+# [batch](manual/glossary.md#batch) has seven rows. The network learns from the first 16 tokens of each sentence, which
+# are also those that we test. It skips what is left of a sentence that began in the row before.
+#
+# The network also speaks, and we measure the [entropy](manual/glossary.md#entropy) [$H_s$](manual/glossary.md#word-entropy) of its words, and the information that
+# neighbours share beyond their [shuffled](manual/glossary.md#shuffled-words) twins.
 
 
 # %%
-def packed(tokens):
-    """The network's inputs and targets, with as many whole sentences in each row as fit."""
-    sizes, starts, at = (tokens >= 0).sum(axis=1), [], 0
-    for size in sizes.tolist():
-        at += -at % length if at % length + size > length else 0
-        starts.append(at)
-        at += size
-    rows = np.full((3, -(-at // (20 * length)) * 20 * length), [[0], [0], [-1]])
-    places = np.array(starts)[:, None] + np.arange(length)
-    rows[:, places[tokens >= 0]] = np.stack([*inputs(tokens, T), tokens])[:, tokens >= 0]
-    return rows.reshape(3, -1, 20, length).swapaxes(0, 1)
+def lessons(grammar, rng):
+    """Batches without end: the network's inputs, and its targets, where -1 is not learned."""
+    while True:
+        rows = rlm.to_tokens(speak(grammar, 1000 * length, rng), 4 * length, pack=True)
+        for first in range(0, len(rows) - 7, 7):
+            previous, place = inputs(tokens := rows[first : first + 7], T)
+            wanted = place < np.arange(4 * length).clip(max=length)
+            yield previous, place.clip(max=length - 1), np.where(wanted, tokens, -1)
 
 
 # %%
@@ -134,7 +134,7 @@ def study(temperature, rate, teacher, rng):
     ngrams, rows, live = dict(best_ngrams(grammar, tokens, world)), [], tokens >= 0
     fixed = {name: divergence(truth, model) for name, model in ngrams.items()}
     fixed |= {f"teacher's {name}": value for name, value in listen(tokens, rng).items()}
-    batches = packed(rlm.to_tokens(speak(grammar, 10 * length * steps, rng), length))
+    batches = lessons(grammar, rng)
     for step, net in training(new_network(T + 1, length, rng), batches, steps, rate):
         law = np.exp(np.asarray(predict(net, *inputs(tokens, T))[0], float))
         rows.append({"step": step, "network": divergence(truth, law), **fixed})
