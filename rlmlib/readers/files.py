@@ -60,9 +60,10 @@ def transcripts(
 
 
 def _unused(name: str, files: dict[str, File], path: Path) -> str:
-    new, file = name, PurePosixPath(name)
+    new, file, number = name, PurePosixPath(name), len(files)
     while new in files:
-        new = str(file := file.with_stem(f"{file.stem} again"))
+        ending = "again" if new == name else f"again {(number := number + 1)}"
+        new = str(file.with_stem(f"{file.stem} {ending}"))
     if new != name:
         warnings.warn(
             f"{path} has {name} twice: the later is called {new}", ReadWarning, stacklevel=4

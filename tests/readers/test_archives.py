@@ -192,3 +192,13 @@ def test_a_name_that_comes_twice_gives_both_files(tmp_path):
     with pytest.warns(rlm.ReadWarning, match="has first.txt twice"):
         text = rlm.read_corpus(packed(tmp_path / "a.zip", [b"first.txt"] * 2))
     assert len(text.by_source()) == 2 and text.sentences() == [["word0"], ["word1"]]
+
+
+@pytest.mark.filterwarnings("ignore:Duplicate name")
+def test_a_name_that_comes_many_times_stays_short(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        for _ in range(50):
+            archive.writestr("a.txt", "word")
+    with pytest.warns(rlm.ReadWarning, match="has a.txt twice"):
+        names = rlm.read_corpus(tmp_path / "a.zip").by_source()
+    assert len(names) == 50 and max(map(len, names)) == len("a again 50.txt")
