@@ -181,11 +181,13 @@ def _supplied_ages(
 
     if not isinstance(ages, Mapping):
         return {} if ages is None else dict.fromkeys(files, months(ages))
-    supplied = {}
-    paths = {name: f if isinstance(f, Path) else f.path for name, f in files.items()}
+    supplied, called = {}, dict[str, list[str]]()
+    for name, file in files.items():
+        path = file if isinstance(file, Path) else file.path
+        for spelling in {name, path.name, path.stem, str(path)}:
+            called.setdefault(spelling, []).append(name)
     for key, age in ages.items():
-        found = [name for name, f in paths.items() if str(key) in [name, f.name, f.stem, str(f)]]
-        if len(found) != 1:
+        if len(found := called.get(str(key), [])) != 1:
             raise ValueError(f"ages names {str(key)!r}, which matches {len(found)} files, not one")
         supplied[found[0]] = months(age)
     return supplied
