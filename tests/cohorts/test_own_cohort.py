@@ -133,3 +133,29 @@ def test_own_cohort_then_ours_then_the_conclusion(record, run, tmp_path):
     verdicts = run("7_conclusion")[0]["verdicts"]
     assert np.array_equal(verdicts.verdict, rlm.read_table(rlm.data_path("claims.csv")).verdict)
     assert not verdicts.changed.any()
+
+
+@pytest.mark.parametrize("name", ["4b_cohort", "4c_first_combinations"])
+def test_mistyped_corpora_never_give_our_saved_numbers(name, run, tmp_path):
+    with pytest.raises(FileNotFoundError, match="nowhere"):
+        run(name, corpora=str(tmp_path / "nowhere"))
+
+
+def test_our_chapter_reads_a_corpus_zipped_or_not(record, tmp_path):
+    def heard():
+        namespace, given = {}, {"corpora": str(tmp_path), "n_corpora": 1, "cache": False}
+        for source in cells("4b_cohort", out=str(tmp_path / "out"), **given):
+            if "children" not in namespace:
+                exec(source, namespace)
+        return {(c.corpus, c.name): c.speech.sentences() for c in namespace["children"]}
+
+    record("Ann", [22, 25], n_sentences=5)
+    folder = shutil.move(record("Bo", [22], n_sentences=5), tmp_path / "cohort/Town")
+    unzipped = heard()
+    assert {key: len(said) for key, said in unzipped.items()} == {
+        ("Town", "Ann"): 10,
+        ("Town", "Bo"): 5,
+    }
+    shutil.make_archive(folder, "zip", folder.parent, "Town")
+    shutil.rmtree(folder)
+    assert heard() == unzipped
