@@ -114,8 +114,8 @@ def expected_counts(grammar: AnyGrammar, corpus: Corpus) -> Counts:
 def best_parse(grammar: AnyGrammar, sentence: list[str], *, unknown: str = "error") -> Tree:
     """The most probable tree of a list of words, in which `None` stands for any word.
 
-    With `unknown="any"`, a word that the grammar lacks is scored as any word, and is no error. Among
-    trees of equal probability, any may be returned.
+    With `unknown="any"`, a word that the grammar lacks is scored as any word, and is no error.
+    Among trees of equal probability, any may be returned.
 
     A hierarchy gives the best tree of its `to_sparse()`, whose root stands for all the classes. Its
     time is linear in the length. For other grammars it is cubic, and the limit is 2,000 words.

@@ -53,7 +53,7 @@ def posterior(
     ----------
     hidden
         True for each place whose word the listener misses: one flat array, or a row for each
-        sentence if all have one length. A break is always hidden. Such a place's evidence is all ones.
+        sentence if all have one length. A break is always hidden. Its evidence is a row of ones.
     noise
         The chance that each word was replaced by a uniform one, which may be the same. The corpus
         holds the words as they were heard: no noise is added to it. The evidence is noise / T for
@@ -152,9 +152,8 @@ class Posterior(Frozen):
         tags, around = np.empty(shape), np.empty(shape)
         for which, sizes in self._batches:
             rows = runs(self.offsets[which], sizes)
-            totals[which], tags[rows], around[rows], _ = parser.listen(
-                self._evidence.at(rows), sizes
-            )
+            found = parser.listen(self._evidence.at(rows), sizes)
+            totals[which], tags[rows], around[rows], _ = found
             if totals[which].min() == -np.inf:
                 break
         return Heard(totals, tags, around)

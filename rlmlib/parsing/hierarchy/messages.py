@@ -68,9 +68,8 @@ def shared_out(layer: Layer, parents: np.ndarray, below: Messages) -> tuple[np.n
 def chosen(layer: Layer, parents: np.ndarray, below: Messages, luck: np.ndarray) -> np.ndarray:
     """A rule for each of these symbols, from one uniform number each. Infinity takes the best."""
     logs = below.written(True).reshape(len(parents), -1, layer.v)
-    return np.asarray(
-        _choose(layer.rules, np.log(layer.chances), layer.starts, logs, parents, luck)
-    )
+    rules = layer.rules, np.log(layer.chances), layer.starts
+    return np.asarray(_choose(*rules, logs, parents, luck))
 
 
 @inline

@@ -125,12 +125,10 @@ class HierarchyParser:
         for d, (layer, uses) in enumerate(zip(self.layers.each, counts)):
             rules, joints, uses = layer.rules[uses > 0], layer.joints[uses > 0], uses[uses > 0]
             parents, children = (rules[:, :1] + firsts[d]) * (d > 0), rules[:, 1:] + firsts[d + 1]
-            chain = np.hstack(
-                [parents, joints, children[:, -1:]]
-            )  # Each yields a child and the next.
-            pairs = np.ravel_multi_index(
-                (chain[:, :-1], children[:, :-1], chain[:, 1:]), deep.shape
-            )
+            # The parent and then each joint yields one child, and the next of this chain.
+            chain = np.hstack([parents, joints, children[:, -1:]])
+            binary = chain[:, :-1], children[:, :-1], chain[:, 1:]
+            pairs = np.ravel_multi_index(binary, deep.shape)
             np.add.at(tally, np.searchsorted(listed, pairs), uses[:, None])
         words = np.zeros(self.grammar.T)
         np.add.at(words, self.layers.each[-1].rules[:, 1:], counts[-1][:, None])

@@ -142,17 +142,15 @@ class SparseParser:
         """Unless the evidence is plain, each place is a word of its own."""
         if evidence.plain:
             return self._chart(evidence.words)
-        if evidence.table is None:
-            said = log(self.lexicon[:, evidence.words].toarray().T)
-            logs = evidence.misheard(said, self.grammar)
-        else:
-            logs = self._weighed(evidence.table)
+        logs = self._log_leaves(evidence)
         live = csr_array(logs > -np.inf)
         starts, tags = (x.astype(self.lexicon.indptr.dtype) for x in [live.indptr, live.indices])
         return self._chart(np.arange(len(logs)), leaves=(starts, tags, logs[logs > -np.inf]))
 
-    def _weighed(self, table: np.ndarray) -> np.ndarray:
-        """[place, a]: the log-chance of the evidence under a."""
+    def _log_leaves(self, evidence: Evidence) -> np.ndarray:
+        """[place, a]: the log-chance that symbol a yields what was heard there."""
+        if (table := evidence.table) is None:
+            return evidence.misheard(log(self.lexicon[:, evidence.words].toarray().T), self.grammar)
         (tags, words), chances = self.grammar.surface_rules.T, self.grammar.surface_probabilities
         speaking, starts = np.unique(tags, return_index=True)
         logs, of_rules = np.full((len(table), self.N), -np.inf), np.log(chances)

@@ -25,7 +25,7 @@ class Rules:
         self._set_lexicon(np.vstack([log_surface(grammar).T, log(grammar.p_by_symbol)]))
 
     def hearing(self, evidence: Evidence) -> tuple["Rules", np.ndarray]:
-        """Rules and words that stand for the evidence. If need be, each place is a word of its own."""
+        """Rules and words for the charts. Unless the evidence is plain, each place is a word."""
         if evidence.plain:
             return self, evidence.words
         rules = copy(self)
@@ -36,7 +36,7 @@ class Rules:
         return rules, np.arange(len(evidence.words))
 
     def _weighed(self, table: np.ndarray) -> np.ndarray:
-        """[place, a]: the log-chance of the evidence under a. A tiny one is summed in logarithms."""
+        """[place, a]: the log-chance of the evidence under a. Tiny ones are summed as logs."""
         chances = table @ self.surface.T
         logs, speaking = log(chances), self.grammar.p_by_symbol > 0
         for place in np.flatnonzero((chances[:, speaking] < 1e-250).any(axis=1)):
