@@ -108,8 +108,7 @@ def test_a_sentence_far_past_the_charts_limit():
     heard = rlm.posterior(tree, text)
     assert all((heard.level(d).argmax(axis=2) == level).all() for d, level in enumerate(levels))
     assert (heard.sample(1).words == text.words).all()
-    with pytest.raises(ValueError, match="limit for spans and counts"):
-        rlm.expected_counts(tree, text)
+    assert rlm.expected_counts(tree, text).M.sum() == pytest.approx(2**14 - 1)
     assert rlm.sample(tree, 1, length=2**14).lengths.tolist() == [2**14]
 
 

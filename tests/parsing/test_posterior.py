@@ -25,9 +25,13 @@ def spans_of(nodes, shapes, words):
 
 
 def enumerated(grammar, heard, noise):
+    T = grammar.T
+    return weighed(grammar, np.vstack([(1 - noise) * np.eye(T) + noise / T, np.ones(T)])[heard])
+
+
+def weighed(grammar, channel):
     """The weight of each derivation, and the laws of spans and words that follow from them."""
-    n, T = len(heard), grammar.T
-    channel = np.vstack([(1 - noise) * np.eye(T) + noise / T, np.ones(T)])[heard]
+    n, T = channel.shape
     trees, spans, words = {}, np.zeros((n, n + 1, grammar.N)), np.zeros((n, T))
     for tree, weight in all_derivations(grammar, n).items():
         if len(tree[2]) == n and weight:
@@ -71,6 +75,75 @@ def test_draws_follow_the_exact_law_and_not_another(noise, kind):
     assert pvalue(drawn, enumerated(grammar, [0, 2, 1], noise)[0]) > ALPHA
     assert pvalue(drawn, enumerated(mirrored, [0, 2, 1], noise)[0]) < ALPHA
     assert pvalue(drawn, enumerated(grammar, [0, 2, 1], noise + 0.2)[0]) < ALPHA
+
+
+@pytest.mark.parametrize("grammar", [small_grammar(), with_gaps()], ids=["full", "gaps"])
+def test_any_evidence_equals_enumeration(grammar, kind):
+    text = corpus_of("w1", "w0 ? w1", "w0 lion w1 w0")  # Only the lengths count.
+    evidence = np.random.default_rng(1).uniform(0, 3, (8, 2))
+    evidence[[2, 6], [0, 1]] = 0
+    heard = rlm.posterior(kind(grammar), text, evidence=evidence)
+    for i in range(3):
+        rows = slice(*heard.offsets[i : i + 2])
+        _, total, spans, laws = weighed(grammar, evidence[rows])
+        places = np.arange(len(laws))
+        assert heard.log_probability[i] == pytest.approx(np.log(total))
+        assert np.allclose(heard.spans(i), spans, atol=1e-12)
+        assert np.allclose(heard.tags[rows], spans[places, places + 1], atol=1e-12)
+        assert np.allclose(heard.words[rows], laws, atol=1e-12)
+
+
+def test_draws_follow_the_evidence_and_not_other_evidence(kind):
+    grammar, evidence = small_grammar(), np.array([[0.2, 0.9], [0, 3], [1, 0.5]])
+    text, each = corpus_of(*["w0 w0 w0"] * 2000), np.tile(evidence, (2000, 1, 1))
+    drawn = trees_of(rlm.posterior(kind(grammar), text, evidence=each).sample(rng=1))
+    assert pvalue(drawn, weighed(grammar, evidence)[0]) > ALPHA
+    assert pvalue(drawn, weighed(grammar, evidence**0.5)[0]) < ALPHA
+
+
+@pytest.mark.parametrize(
+    "grammar",
+    [small_grammar(), small_grammar().to_sparse(), rlm.random_hierarchy(3, 2, 2, rng=1)],
+    ids=["stored", "sparse", "hierarchy"],
+)
+def test_hidden_and_noise_are_special_cases_of_evidence(grammar):
+    text, hidden = rlm.sample(grammar, 5, length=4, rng=1), np.arange(20) % 3 == 0
+    evidence = 0.7 * np.eye(grammar.T)[text.words] + 0.3 / grammar.T
+    evidence[hidden] = 1
+    short = rlm.posterior(grammar, text, hidden, 0.3)
+    long = rlm.posterior(grammar, text, evidence=evidence)
+    for part in ["log_probability", "tags", "words"]:
+        assert np.allclose(getattr(short, part), getattr(long, part)), part
+    evidence[:] = 0  # The posterior has its own copy.
+    assert np.allclose(short.spans(2), long.spans(2))
+    nothing = rlm.posterior(grammar, text.select([]), evidence=evidence[:0])
+    assert nothing.words.shape == (0, grammar.T) and len(nothing.sample(1)) == 0
+
+
+def test_a_rare_word_with_faint_evidence_does_not_underflow(kind):
+    grammar = kind(rlm.Grammar([[[1]]], [[1, 1e-200, 0]], 0.5))
+    heard = rlm.posterior(grammar, corpus_of("w0"), evidence=[[0, 1e-200, 1]])
+    assert heard.log_probability[0] == pytest.approx(np.log(0.5) - 400 * np.log(10))
+    assert heard.sample(1).sentences() == [["w1"]]
+
+
+def test_bad_evidence_is_refused_by_name(kind):
+    grammar, text, good = kind(with_gaps()), corpus_of("w0", "w0 ? w1"), [[1, 1]] * 3
+    for evidence, message in [
+        (good, r"evidence must have shape \(4, 2\).* not \(3, 2\)"),
+        (np.ones((2, 2, 2)), "evidence must have shape"),
+        ([*good, [1]], "evidence must be a rectangular array"),
+        ([*good, [1, np.nan]], r"Row 3 of evidence \(sentence 1, place 2\) .* not finite"),
+        ([*good, [1, np.inf]], "not finite"),
+        ([[-1, -2], *good], r"\(sentence 0, place 0\) has a negative number"),
+        ([*good, [0, 0]], "only zeros"),
+        ([[0, 1], *good], "cannot produce sentence 0 .* evidence"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            rlm.posterior(grammar, text, evidence=evidence)
+    for options in [{"noise": 0.1}, {"hidden": [True] * 4}]:
+        with pytest.raises(ValueError, match="evidence takes the place of hidden and noise"):
+            rlm.posterior(grammar, text, evidence=np.ones((4, 2)), **options)
 
 
 def test_draws_stay_with_their_sentences(kind):
