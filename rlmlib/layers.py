@@ -105,10 +105,6 @@ class Layers(Frozen):
         super().__setstate__({"classes": np.full(n, 1 / n)} | state)
 
     @property
-    def v(self) -> int:
-        return self.each[-1].v
-
-    @property
     def sizes(self) -> tuple[int, ...]:
         """The number of symbols at each level, from the classes to the words."""
         return self.n_classes, *(layer.v for layer in self.each)
