@@ -18,13 +18,14 @@
 # *The notebook to copy.*
 #
 # You will learn how to measure your own transcripts, fit a grammar to them, study a grammar that
-# you wrote, [sweep](manual/glossary.md#sweep) a new observable, and define an [ensemble](manual/glossary.md#ensemble). Set `path` to a [CHAT](manual/glossary.md#childes) (`.cha`), [CoNLL-U](manual/glossary.md#conll-u)
+# you wrote, [sweep](manual/glossary.md#sweep) a new observable, define an [ensemble](manual/glossary.md#ensemble), and build a hierarchy. Set `path` to a [CHAT](manual/glossary.md#childes) (`.cha`), [CoNLL-U](manual/glossary.md#conll-u)
 # (`.conllu`) or text (`.txt`, a sentence a line) file, or to a folder of them. Until then we use
 # three tiny made-up transcripts, so the numbers below say nothing about real children.
 
 # %%
 import os
 
+import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -300,16 +301,52 @@ results.figure("your_ensemble")
 # never leaves the [start symbol](manual/glossary.md#start-symbol), and there is nothing to share.
 # [5b_universality](5b_universality.ipynb) compares six more ensembles.
 #
+# ## A hierarchy of your own
+#
+# In a *hierarchy* all trees have one shape, and each level has its own symbols and rules.
+# `Hierarchy.from_levels` takes an array of rules for each level, and an array of their
+# probabilities. We borrow the rules of a [Random Hierarchy Model](manual/glossary.md#random-hierarchy-model), in which each of 16 symbols has four
+# equally likely rules, and give them probabilities in proportion to 1, 1/2, 1/3 and 1/4, as in
+# [Zipf's law](manual/glossary.md#zipf-law).
+
+# %%
+even = rlm.random_hierarchy(v=16, m=4, depth=5, rng=seed)
+weights = 1 / np.arange(1, 5)
+chances = np.tile(weights / weights.sum(), (16, 1))  # a row for each symbol
+zipf = rlm.Hierarchy.from_levels([even.rules(d) for d in range(5)], [chances] * 5)
+rlm.write_grammar(zipf, results.folder / "zipf.pcfg")
+rlm.read_grammar(results.folder / "zipf.pcfg")
+
+# %% [markdown]
+# It comes back from its file as a hierarchy. How much does the first word of a sentence tell of
+# each later one? `positions` gives the exact [mutual information](manual/glossary.md#mutual-information) between two places, counted from 0.
+
+# %%
+later = np.arange(1, zipf.length)
+_, ax = plt.subplots()
+for name, tree in {"equally likely rules": even, "Zipf's probabilities": zipf}.items():
+    told = [rlm.exact.mutual_information(tree, positions=(0, j)) for j in later]
+    ax.semilogy(later, told, "o-", drawstyle="steps-mid", label=name)
+ax.set(xlabel="place of the later word", ylabel="shared with the first word (nats)")
+ax.legend()
+results.figure("your_hierarchy")
+
+# %% [markdown]
+# **The information falls in a staircase.** It drops at places 2, 4, 8 and 16, where the two words
+# first meet one level higher in the tree. Given a distance and no `positions`, the function pools
+# all pairs of places that far apart, which hides these steps.
+#
 # ## Where your files went
 
 # %%
 print(f"In the folder {os.path.relpath(results.folder)}, from where this notebook runs:")
-figures = [f"figures/your_{name}.png" for name in ["text", "fit", "sweep", "ensemble"]]
-for file in ["fitted.pcfg", "tables/your_measurements.csv", *figures]:
+drawn = ["text", "fit", "sweep", "ensemble", "hierarchy"]
+figures = [f"figures/your_{name}.png" for name in drawn]
+for file in ["fitted.pcfg", "zipf.pcfg", "tables/your_measurements.csv", *figures]:
     print(" ", file)
 
 # %% [markdown]
-# Each figure is there as a PDF too. `rlm.read_grammar` and NLTK both read `fitted.pcfg`.
+# Each figure is there as a PDF too. `rlm.read_grammar` and NLTK both read the `.pcfg` files.
 #
 # ## Things to try
 #
@@ -317,4 +354,5 @@ for file in ["fitted.pcfg", "tables/your_measurements.csv", *figures]:
 # - If your files have syntax, pass `links="dependency"` to `rlm.clustering`. The examples have
 #   none, but `rlm.data_path("examples/utterances.conllu")` does.
 # - With your own files, raise `equal_size`. What do you gain, and which ages do you lose?
-# - Train your own grammar on a text, with `learning.em(grammar, text)`. A sparse one works too.
+# - Train your own grammar on a text, with `learning.em(grammar, text)`. A sparse one or a
+#   hierarchy works too.
