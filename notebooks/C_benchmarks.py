@@ -413,7 +413,7 @@ compare(name, lambda: [rlm.best_parse(stored, words) for words in each], score, 
 
 # %%
 tree = rlm.random_hierarchy(32, 8, hierarchy_depth, rng)
-flat = replace(tree, deep_rules=tree.deep_rules.copy())
+flat = tree.to_sparse()
 tokens = rlm.sample_levels(tree, 64, rng)[-1]
 tokens[rng.random(tokens.shape) < 0.3] = 99
 masked = rlm.from_tokens(tokens, tree.vocabulary, unknown=99)
@@ -436,6 +436,63 @@ name = "the general chart's inside pass, over a hierarchy's whole posterior"
 compare(name, general, whole_posterior, scale=16, at_least=60)
 draws = [partial(draw, tree, 2000, rng=1) for draw in [rlm.sample, rlm.sample_levels]]
 compare("sample, over sample_levels", *draws, at_least=5)
+
+# %% [markdown]
+# No tuple of that model has two parents. So when every word is heard, a sentence has one tree, and
+# scoring it takes one look-up for each node. The reference is drawing as many sentences. Each
+# sentence picks one class in 32, and one rule in 8 at every node, which gives its probability.
+
+# %%
+clear = rlm.from_tokens(rlm.sample_levels(tree, 2000, rng=1)[-1], tree.vocabulary)
+score = partial(rlm.log_probability, tree, clear)
+assert np.allclose(score(), -np.log(32) - (tree.length - 1) * np.log(8))
+compare("a hierarchy's log_probability, over sample_levels", score, draws[1], at_most=5)
+
+# %% [markdown]
+# A word's posterior should cost no more in a deep tree than in a shallow one. The risk is that
+# chances near the root grow so small that they need logarithms, which are slow. Only some
+# hierarchies have such chances, so we time eight together, each with 16 symbols and 4 rules. One
+# word in ten is replaced by a uniform one, and both depths get the same number of words.
+
+
+# %%
+def noisy_posteriors(depth, n_sentences):
+    cases = []
+    for draw in map(np.random.default_rng, range(8)):
+        tree = rlm.random_hierarchy(16, 4, depth, draw)
+        said = rlm.sample_levels(tree, n_sentences, draw)[-1]
+        heard = np.where(draw.random(said.shape) < 0.1, draw.integers(16, size=said.shape), said)
+        cases.append((tree, rlm.from_tokens(heard, tree.vocabulary)))
+    return lambda: [rlm.posterior(*case, noise=0.1).log_probability for case in cases]
+
+
+# %%
+low, high = hierarchy_depth - 1, hierarchy_depth + 5
+name = f"a word's posterior at depth {high}, over one at depth {low}"
+compare(name, noisy_posteriors(high, 4), noisy_posteriors(low, 4 * 2 ** (high - low)), at_most=2)
+
+# %% [markdown]
+# `best_parse` and `expected_counts` also follow the known tree, so ten times the length should take
+# at most ten times as long. That means that a word of a long sentence costs no more than one of a
+# short sentence. We return to 32 symbols and 8 rules, and add four levels, which makes the sentences
+# 16 times as long. Every call has a fixed cost too, so the ratio can fall below 1.
+
+
+# %%
+def on_the_known_tree(depth):
+    tree = rlm.random_hierarchy(32, 8, depth, rng=1)
+    text = rlm.sample(tree, 8, length=tree.length, rng=2)
+    words = text.sentences()[0]
+    assert rlm.best_parse(tree, words) == text.tree(0)
+    assert np.isclose(rlm.expected_counts(tree, text).M.sum(), len(text.rules))
+    return partial(rlm.best_parse, tree, words), partial(rlm.expected_counts, tree, text)
+
+
+# %%
+low, high = hierarchy_depth, hierarchy_depth + 4
+for deep, shallow in zip(on_the_known_tree(high), on_the_known_tree(low)):
+    name = f"a word of {deep.func.__name__} at depth {high}, over one at depth {low}"
+    compare(name, deep, shallow, scale=2 ** (low - high), at_most=1)
 
 # %% [markdown]
 # ## Learning
