@@ -11,6 +11,7 @@ from .batches import Batch
 from .evidence import Evidence
 from .heard import Heard, Nodes
 from .hierarchy.parser import HierarchyParser
+from .sparse.chain import ChainParser, is_chain
 from .sparse.parser import SparseParser
 from .stored.parser import StoredParser
 from .stored.prefix import Prefixes
@@ -53,7 +54,10 @@ def parser_for(grammar: AnyGrammar, longest: int, charts: int, purpose: str = "P
     require_rules(grammar, purpose)
     kind: Any = StoredParser
     if isinstance(grammar, SparseGrammar):
-        kind = HierarchyParser if grammar._layers else SparseParser
+        if grammar._layers:
+            kind = HierarchyParser
+        else:
+            kind = ChainParser if is_chain(grammar) else SparseParser
     kind.check_memory(purpose, grammar, longest, charts)
     small = isinstance(grammar, SparseGrammar) or grammar.M.size + grammar.O.size < 10**5
     parser: Parser = _kept(kind, grammar) if small else kind(grammar)
