@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
+from typing import Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,12 +13,14 @@ from .._helpers.checks import Seed
 from .._helpers.progress import progress_bar
 from ..corpus import Corpus, require_corpus
 from ..grammar import Grammar, require_stored
-from ..parsing.batches import MAX_WORDS, grouped, lengths_with_breaks, longest, numbered
+from ..parsing.batches import MAX_WORDS, lengths_with_breaks, longest, numbered
 from ..parsing.inside import log_probability, perplexity
-from ..parsing.parser import parser_for
 from ..parsing.unknown import require_words
+from ..sparse import AnyGrammar
+from .chains import ChainStudent
 from .starts import first_guess, vocabulary_of
-from .tables import Layout, Tables
+from .tables import Tables
+from .trees import TreeStudent
 
 # Step k moves the counts (k + 2)^-this of the way to its batch's. That forgets too fast to settle,
 # but learns quickly, and we keep only the mean of a whole round.
@@ -30,6 +33,7 @@ def fit(
     corpus: Corpus,
     N: int | None = None,
     *,
+    shape: str = "tree",
     held_out: Corpus | None = None,
     n_branching: int | None = None,
     start: Grammar | None = None,
@@ -38,10 +42,10 @@ def fit(
     batch: int = 64,
     max_length: int = 40,
     min_count: int | None = None,
-    watch: Callable[[Grammar, int], object] | None = None,
+    watch: Callable[[Any, int], object] | None = None,
     rng: Seed = None,
     progress: bool = True,
-) -> Grammar:
+) -> AnyGrammar:
     """Learn a grammar of N hidden symbols from sentences alone, a small batch at a time.
 
     After each round it takes the `perplexity` of the held-out text, and it stops when that no
@@ -50,6 +54,13 @@ def fit(
 
     Parameters
     ----------
+    shape
+        With "tree" a sentence may have any tree, and the result is a `Grammar`. With "chain" it is
+        a hidden Markov model of N states, whose time is only N^2 a word. That is returned as a
+        `SparseGrammar` that branches only to the right. It has 2N + 1 symbols: the start S; the
+        states C1, C2, ..., which yield the words; and R1, R2, ..., each of which is the rest of a
+        sentence from that state on. A sentence of one word comes straight from S. A chain takes
+        neither `n_branching` nor `start`.
     held_out
         Text to stop on, and to choose between restarts. By default a tenth of `corpus` is set
         aside, and at most 2,000 sentences.
@@ -63,7 +74,7 @@ def fit(
     restarts, rounds
         The number of random guesses, and the most rounds for each. A round is a pass through the
         corpus, of 5 to 200 batches. A small grammar is cheap, so by default it gets more of both:
-        from 8 and 60 up to N = 5, to 1 and 5 from N = 45.
+        from 8 and 60 up to N = 5, to 1 and 5 from N = 45. A chain gets 1 and 5 from N = 300.
     batch
         Sentences in each step.
     max_length
@@ -74,7 +85,8 @@ def fit(
         every word that the grammar has not heard. The default is 2. For text that was sampled from
         a grammar it is 0, which keeps every word of `corpus.vocabulary`.
     watch
-        Called after every step, with the grammar and the number of sentences heard so far.
+        Called after every step, with the grammar and the number of sentences heard so far. That
+        slows a chain, whose grammar must then be built each time.
 
     Examples
     --------
@@ -83,10 +95,12 @@ def fit(
     >>> fitted = rlm.learning.fit(text, 8, restarts=1, rounds=10, rng=2, progress=False)
     >>> rlm.perplexity(fitted, text) < 1.3 * rlm.perplexity(toy, text)
     True
+    >>> rlm.learning.fit(text, 20, shape="chain", restarts=1, rng=2, progress=False).N
+    41
     """
-    rng, batch = checks.generator(rng), checks.count("batch", batch)
-    N = _size(N, n_branching, start)
-    cost = (n_branching or N) * N * N / 45**3
+    rng, N, chain = checks.generator(rng), _size(N, shape, n_branching, start), shape == "chain"
+    batch = checks.count("batch", batch)
+    cost = (1 if chain else n_branching or N) * N * N / 45**3
     if restarts is None:
         restarts = 1 if start else int(np.clip(0.012 / cost, 1, 8))
     restarts = checks.count("restarts", restarts)
@@ -99,30 +113,37 @@ def fit(
     T, most = len(vocabulary), max(longest(heard), longest(held_out))
     what = f"Fitting with N={N}, T={T} and sentences of up to {most} words"
     size = 120 * (N**3 + N * T) + 36 * most**2 * (N + 2)
+    if chain:
+        size = 800 * N**2 + 200 * N * T + 48 * N * most * max(min(batch, len(heard)), 256)
     checks.fits_in_memory(what, size, "Lower N or max_length.")
     for name, text in texts.items():
         _check_sayable(text, name, max_length, vocabulary, start)
     words, lengths = numbered(heard, vocabulary, None, T), lengths_with_breaks(heard)
     steps = int(np.clip(-(-len(heard) // batch), *_STEPS_A_ROUND))
 
-    def candidates() -> Iterator[tuple[float, Grammar]]:
+    def new_student() -> TreeStudent | ChainStudent:
+        if chain:
+            return ChainStudent(words, vocabulary, N, rng)
+        return TreeStudent(words, start or first_guess(words, vocabulary, N, n_branching, rng))
+
+    def candidates() -> Iterator[tuple[float, Any, Any]]:
         for _ in range(restarts):
-            guess = start or first_guess(words, vocabulary, N, n_branching, rng)
-            lessons, scores = _lessons(guess, words, lengths, batch, watch, rng), list[float]()
+            student: Any = new_student()
+            lessons, scores = _lessons(student, words, lengths, batch, watch, rng), list[float]()
             while len(scores) < rounds and not _stalled(scores):
                 # A round's counts together are far less noisy than the running ones.
                 total: list = [0, 0, 0]
                 for tallies in islice(lessons, steps):
                     total = [t + new / steps for t, new in zip(total, tallies)]
-                grammar = _smoothed(Layout(guess), total, _prior(guess, words))
-                scores.append(perplexity(grammar, held_out))
-                yield scores[-1], grammar
+                model = student.smoothed(total)
+                scores.append(student.perplexity(model, held_out))
+                yield scores[-1], student, model
 
     found = progress_bar(candidates(), restarts * rounds, "rounds", progress)
     # BLAS's threads gain nothing on matrices so small, and on a busy machine they cost a lot.
     with threadpool_limits(1):
-        score, best = min(found, key=lambda pair: pair[0])
-        return start if start and perplexity(start, held_out) <= score else best
+        score, student, best = min(found, key=lambda candidate: candidate[0])
+        return start if start and perplexity(start, held_out) <= score else student.grammar(best)
 
 
 def _check_sayable(
@@ -145,45 +166,33 @@ def _stalled(scores: list[float]) -> bool:
 
 
 def _lessons(
-    grammar: Grammar,
+    student: Any,
     words: np.ndarray,
     lengths: np.ndarray,
     batch: int,
-    watch: Callable[[Grammar, int], object] | None,
+    watch: Callable[[Any, int], object] | None,
     rng: np.random.Generator,
 ) -> Iterator[Tables]:
-    """Each batch's counts, scaled to the whole corpus. The grammar learns from each in turn."""
-    layout, prior, starts = Layout(grammar), _prior(grammar, words), lengths.cumsum() - lengths
-    running = layout.tallies(*(len(words) / grammar.N * x for x in grammar.rule_probabilities()))
+    """Each batch's counts, scaled to the whole corpus. The student learns from each in turn."""
+    model, running, starts = student.guess, student.first_tallies, lengths.cumsum() - lengths
     step = n_heard = 0
     while True:
         for part in np.array_split(rng.permutation(len(lengths)), -(-len(lengths) // batch)):
-            parser = parser_for(grammar, lengths[part].max(), 4, "Fitting")
-            _, *counts = parser.posterior_counts(
-                grouped(grammar, words, starts[part], lengths[part])
-            )
-            tallies = layout.tallies(*(len(lengths) / len(part) * x for x in counts))
+            scale = len(lengths) / len(part)
+            tallies = student.tallies(model, words, starts[part], lengths[part], scale)
             rate, step, n_heard = (step + 2) ** -_FORGETTING, step + 1, n_heard + len(part)
             running = [old + rate * (new - old) for old, new in zip(running, tallies)]
-            grammar = _smoothed(layout, running, prior)
+            model = student.smoothed(running)
             if watch:
-                watch(grammar, n_heard)
+                watch(student.grammar(model), n_heard)
             yield tallies
 
 
-def _prior(guess: Grammar, words: np.ndarray) -> Tables:
-    """One more branching and one more word for each symbol, among the rules that `guess` has."""
-    deep, surface, stops = Layout(guess).tables
-    shares = (np.bincount(words, minlength=guess.T)[: guess.T] + 1) / (len(words) + guess.T)
-    return [(deep > 0) / guess.N**2, (surface > 0) * shares, (stops > 0) * 0.01]
-
-
-def _smoothed(layout: Layout, tallies: Tables, prior: Tables) -> Grammar:
-    grammar: Grammar = layout.build(layout.in_proportion([t + p for t, p in zip(tallies, prior)]))
-    return grammar
-
-
-def _size(N: int | None, n_branching: int | None, start: Grammar | None) -> int:
+def _size(N: int | None, shape: str, n_branching: int | None, start: Grammar | None) -> int:
+    if shape not in ["tree", "chain"]:
+        raise ValueError(f'shape must be "tree" or "chain", not {shape!r}')
+    if shape == "chain" and (start is not None or n_branching is not None):
+        raise ValueError('shape="chain" takes neither n_branching nor start')
     if start is None:
         N = checks.count("N", N)
         if n_branching is not None:

@@ -10,7 +10,7 @@ from ..corpus import Corpus
 from ..forest import Forest
 from ..grammar import Grammar
 
-_SPREAD = 2.0  # Of the log-weights. With less, the symbols take passes to part.
+SPREAD = 2.0  # Of the log-weights. With less, the symbols take passes to part.
 
 
 def vocabulary_of(heard: Corpus, min_count: int | None) -> Sequence[str]:
@@ -34,7 +34,7 @@ def first_guess(
 ) -> Grammar:
     """Every symbol says words about as often as they are heard. Noise tells the symbols apart."""
     T = len(vocabulary)
-    log_O = np.log(np.bincount(words, minlength=T)[:T] + 0.5) + rng.normal(0, _SPREAD, (N, T))
+    log_O = np.log(np.bincount(words, minlength=T)[:T] + 0.5) + rng.normal(0, SPREAD, (N, T))
     p = np.full(N, 0.6) if n_branching is None else 1.0 * (np.arange(N) >= n_branching)
     p[0] = 0.2
-    return Grammar.from_log_weights(rng.normal(0, _SPREAD, (N, N, N)), log_O, p, vocabulary)
+    return Grammar.from_log_weights(rng.normal(0, SPREAD, (N, N, N)), log_O, p, vocabulary)
