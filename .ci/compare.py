@@ -15,6 +15,7 @@ from rlmlib.book import findings
 MEASURED = ["children*.csv", "human_exponents*.csv", "treebank*.csv"]
 MEASURED += ["hearing_ngrams.csv", "hearing_eve.csv"]
 MEASURED += ["cohort.csv", "cohort_controls.csv", "cohort_overlap.csv", "sides*.csv"]
+MEASURED += ["growth*.csv"]
 # Training a network magnifies rounding, so another processor gives what is nearly a new sample.
 RESAMPLED = ["findings_6a_neural_learners", "findings_8n_audit_neural"]
 

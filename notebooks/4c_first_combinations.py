@@ -9,7 +9,8 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     effort: 60
+#     after: 4b_cohort
+#     effort: 150
 #     part: beyond
 # ---
 
@@ -18,15 +19,21 @@
 #
 # *Beyond the paper: a direct test of its claim about children.*
 #
-# **No. From their first recorded two-word [utterances](manual/glossary.md#utterance), children keep each word to one side, and this
-# hardly changes at 22 to 26 months.** The paper proposes that a child's grammar starts out *[hot](manual/glossary.md#hot-and-cold)*,
-# so that her words come in any order, and *cools* through a [transition](manual/glossary.md#transition) at that age. We first work
-# out what this predicts, on model children who are recorded like the real ones. The real children
-# are ordered from the start, about as much as their mothers, and lack the rise that the paper's
-# [paths](manual/glossary.md#gamma) predict. A transition some months earlier remains possible.
+# **Not at the age that the paper names. Before they are two, children keep each word to one side in
+# their two-word [utterances](manual/glossary.md#utterance), and this hardly changes at 22 to 26 months.** The paper proposes that a
+# child's grammar starts out *[hot](manual/glossary.md#hot-and-cold)*, so that her words come in any order, and *cools* through a
+# [transition](manual/glossary.md#transition) at that age. We first work out what this predicts, on model children who are recorded
+# like the real ones. The real children are already ordered, about as much as their mothers, and lack
+# the rise that the paper's [paths](manual/glossary.md#gamma) predict. A second [cohort](manual/glossary.md#cohort), in four more languages, gives the same
+# answer.
 #
-# Unless you set `corpora`, we use our saved measurements of the 23 children of [the previous
-# chapter](4b_cohort.ipynb).
+# The few who were recorded combining words before 18 months do start nearer to disorder, and then
+# rise. That may be the paper's transition, most of a year early. We could not tell it from transcribed
+# babble.
+#
+# Unless you set `corpora`, we use our saved measurements. The *first* cohort is the 23 children of
+# [the previous chapter](4b_cohort.ipynb), who learn English or French. The *second* is 28 children
+# who learn Cantonese, Danish, Estonian or Spanish.
 
 # %%
 import numpy as np
@@ -37,8 +44,8 @@ import rlmlib as rlm
 from rlmlib import bias, cohorts, plot
 
 # %% tags=["parameters"]
-corpora = None  # folder that holds cohort/; by default RLMLIB_CORPORA
-n_corpora: int | None = None  # how many of our corpora to use, if not all; quick: 1
+corpora = None  # folder that holds cohort/ and second-cohort/; by default RLMLIB_CORPORA
+n_corpora: int | None = None  # how many corpora of each cohort to use, if not all; quick: 1
 adult = "Mother"  # the speaker to set beside each child
 n_pairs = 60  # different two-word utterances in each measurement, if there are transcripts
 split = 24  # the age of the supposed transition, in months
@@ -50,10 +57,8 @@ cache = True  # keep finished work; the transcripts' words go to your private ca
 # %%
 results = rlm.Results("4c_first_combinations", globals())
 plot.use_style()
-(read_ours,), (looks,) = (
-    results.borrow("4b_cohort", "read_ours"),
-    results.borrow("4a_children", "looks"),
-)
+read_ours = results.borrow("4b_cohort", "read_ours")[0]
+(looks,) = results.borrow("4a_children", "looks")
 
 # %% [markdown]
 # ## Side consistency
@@ -102,12 +107,26 @@ def summary(child):
 
 
 # %%
-children, tables = read_ours(), {}
-for name, rows_of in {"sides": summary, "sides_by_age": course}.items():
-    if children:
-        results.table(name, table := pd.DataFrame(r for c in children for r in rows_of(c)).round(4))
-    tables[name] = table if children else rlm.read_table(rlm.data_path(f"{name}.csv"))
-sides, by_age = tables.values()
+def of_both_cohorts(**measures):
+    """A table for each keyword, whose function gives a child's rows. Without transcripts, ours."""
+    parts = {name: [] for name in measures}
+    for cohort, (folder, end) in {
+        "first": ("cohort", ""),
+        "second": ("second-cohort", "_second"),
+    }.items():
+        children = read_ours(folder)
+        for name, rows_of in measures.items():
+            if children:
+                table = pd.DataFrame(row for child in children for row in rows_of(child)).round(4)
+                results.table(name + end, table)
+            else:
+                table = rlm.read_table(rlm.data_path(f"{name}{end}.csv"))
+            parts[name].append(table.assign(cohort=cohort))
+    return [pd.concat(tables, ignore_index=True) for tables in parts.values()]
+
+
+# %%
+sides, by_age = of_both_cohorts(sides=summary, sides_by_age=course)
 
 # %% [markdown]
 # ## What the paper predicts
@@ -119,7 +138,7 @@ sides, by_age = tables.values()
 # on path 3 the [lexicon](manual/glossary.md#lexicon), and on path 2 both. It favours 2 and 3.
 #
 # A model child has 20 categories and 1,000 words. Her temperature falls from 10 at 22 months to 0.1
-# at 26. She is recorded in the months of one real child, and says as many two-word utterances as
+# at 26. She is recorded in the months of one child of the first cohort, and says as many two-word utterances as
 # that child did. We try each path with and without a *[bias](manual/glossary.md#bias)* that gives her words [Zipf's law](manual/glossary.md#zipf-law) of
 # frequencies.
 
@@ -130,7 +149,7 @@ paths = {
     "3": lambda x: (0.09, x),
     "never hot": lambda x: (0.09, 0.03),
 }
-hers = by_age[by_age.speaker == "child"].groupby(["corpus", "child"])
+hers = by_age.query("speaker == 'child' and cohort == 'first'").groupby(["corpus", "child"])
 calendars = [rows.set_index("age")["two-word utterances"] for _, rows in hers]
 
 
@@ -174,7 +193,7 @@ results.mean("rise of model children's side consistency", models.rise, ["path", 
 # ## The children
 
 # %%
-real = sides.set_index(["speaker", "corpus"]).assign(
+real = sides.set_index(["speaker", "cohort", "corpus"]).assign(
     rise=lambda table: table.later - table["first"]
 )
 a, b = plot.panels(2, figsize=(9, 3.8))
@@ -193,9 +212,11 @@ for marker, (path, rows) in zip("s^D*", models.groupby("path")):
         label=name,
         zorder=3,
     )
-a.plot(real.loc["child"]["first"], real.loc["child"].rise, "C0o", alpha=0.6, label="a real child")
+for cohort, fill in {"first": "full", "second": "none"}.items():
+    rows = real.loc["child"].loc[cohort]
+    a.plot(rows["first"], rows.rise, "C0o", fillstyle=fill, alpha=0.7, label=f"{cohort} cohort")
 a.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3)
-a.fill_between([0.4, 0.6, 0.6, 0.9], [-0.25, -0.25, 0.1, 0.1], 0.35, color="0.92", zorder=0)
+a.fill_between([0.4, 0.6, 0.6, 0.95], [-0.25, -0.25, 0.1, 0.1], 0.38, color="0.92", zorder=0)
 a.set(xlabel="side consistency of the first pairs", ylabel="its rise to the later pairs")
 for speaker, look in looks.items():
     each = by_age[by_age.speaker == speaker].pivot_table(
@@ -209,24 +230,29 @@ b.legend(ncols=2)
 results.figure("first_combinations")
 
 # %% [markdown]
-# **The children look like a model that was never hot.** In (a), each dot is a real child, and the
-# larger symbols are the model's means: filled with Zipf's law, and hollow with no bias. The shaded
-# region meets at least one criterion. A few children stray into it, as single noisy measurements
-# will: one who starts low by chance also seems to rise. In (b), the children's mean is level
-# through the grey band, and close to their mothers'. The two [controls](manual/glossary.md#control) learn no grammar: one is the
-# child's own later speech, selected to be as short as at each age, and the other her mother with
-# common [words left out](manual/glossary.md#words-left-out). Both are roughly level too, so neither effect hides a rise.
+# **At this age the children look like a model that is already cold.** In (a), each circle is a real
+# child. The larger black symbols are the model's means: filled with Zipf's law, and hollow with no
+# bias. The shaded region meets at least one criterion. Some children stray into it, as single noisy
+# measurements will: one who starts low by chance also seems to rise. In (b), the mean of both
+# cohorts is level through the grey band, and close to the mothers'. The two [controls](manual/glossary.md#control) learn no
+# grammar: one is the child's own later speech, selected to be as short as at each age, and the other
+# her mother with common [words left out](manual/glossary.md#words-left-out). Both are roughly level too, so neither effect hides a rise.
 
 # %%
-results.mean("side consistency of the first pairs", real["first"], "speaker")
-results.mean("rise of side consistency across 22 to 26 months", real.rise, "speaker")
+pooled = pd.concat([real, real.rename(lambda _: "both", level="cohort")])
+by = ["speaker", "cohort"]
+results.mean("side consistency of the first pairs", pooled["first"], by)
+results.mean("rise of side consistency across 22 to 26 months", pooled.rise, by)
 
 # %% [markdown]
 # In brackets are the [95% interval](manual/glossary.md#t-interval) and the number of speakers. Shuffling each utterance gives 1/2,
 # as it must. *Rarer words* leaves out every utterance with one of her ten commonest words. That
-# changes nothing, so a few fixed frames are not doing all the work. **The children's mean meets
-# neither criterion.** Here is each [corpus](manual/glossary.md#corpus) apart. All three are well above 1/2, but only Manchester
-# has enough children to exclude the rise by itself.
+# changes little, so a few fixed frames are not doing all the work.
+#
+# **Neither cohort's mean meets either criterion,** and we kept the criteria unchanged for the second.
+# Its first pairs are clearly ordered. It is too small to exclude a rise of 0.1 by itself, but the two
+# cohorts together do. Here is each [corpus](manual/glossary.md#corpus) apart. All but the two Danish children are above 1/2. Only
+# Manchester and the Cantonese corpus exclude the rise by themselves.
 
 # %%
 results.mean("side consistency of the children's first pairs", real.loc["child"]["first"], "corpus")
@@ -261,23 +287,109 @@ results.mean("first pairs of other model children", varied["first"], ["version",
 results.mean("rise in other model children", varied.later - varied["first"], ["version", "bias"])
 
 # %% [markdown]
-# Every version that crosses near 24 months rises by more than the children's interval allows, even
+# Every version that crosses near 24 months rises by more than the interval of both cohorts allows, even
 # those that start nearly as high as they do. But a child who crosses at 19 months looks just like
 # them. So we exclude the paper's age, and not the transition itself.
 #
+# ## The very youngest
+#
+# We noticed afterwards that the children who start lowest are mostly those who were recorded earliest.
+# So this section explores, and is no test. Is that a transition before 18 months? Or is it babble
+# that a transcriber wrote down as words? Babble comes in any order, and we leave it out only where the
+# file marks it.
+#
+# We take the children of both cohorts who have 60 pairs before that age, and try three ways to remove
+# babble. We keep only *words that adults say* at least three times in her corpus. Of those we keep only
+# *words that adults combine*, which stand alone in under a fifth of their uses, unlike *oh* and *mm*. And
+# we leave out *her commonest word*, which may be one sound that was always given one spelling. Each way
+# loses pairs, so here we accept as few as 20.
+
+
+# %%
+def only(text, words):
+    allowed = np.array([word in words for word in text.vocabulary])[text.words]
+    return text.select(np.logical_and.reduceat(allowed, text.offsets[:-1]))
+
+
+def without_babble(child, early):
+    uses = pd.Series(child.adults.words).value_counts()
+    alone = pd.Series(child.adults.select(child.adults.lengths == 1).words).value_counts()
+    said, names = uses.index[uses >= 3], np.array(child.adults.vocabulary)
+    combined = said[alone.reindex(said, fill_value=0) < 0.2 * uses[said]]
+    different = {frozenset(pair) for pair in early.select(early.lengths == 2).sentences()}
+    commonest = pd.Series(sorted(word for pair in different for word in pair)).mode()[0]
+    rest = set(child.speech.vocabulary) - {commonest}
+    kept = {"adults say": set(names[said]), "adults combine": set(names[combined]), "rest": rest}
+    return {name: only(child.speech, words) for name, words in kept.items()}
+
+
+# %%
+def with_what_there_is(text):
+    tries = (rlm.side_consistency(text, n) for n in range(n_pairs, n_pairs // 3 - 1, -1))
+    return next((value for value in tries if not np.isnan(value)), np.nan)
+
+
+def youngest(child):
+    for before in [17, 18, 19]:
+        early = child.speech.select(child.speech.child_ages < before)
+        if np.isnan(rlm.side_consistency(early, n_pairs)):
+            continue
+        versions = {"all": child.speech, **without_babble(child, early), "mother": child.adult}
+        for name, text in ((name, text) for name, text in versions.items() if len(text)):
+            ages = text.child_ages
+            spans = {"first": ages < before, "later": (ages >= 26) & (ages < 32)}
+            found = {key: with_what_there_is(text.select(span)) for key, span in spans.items()}
+            yield {
+                "corpus": child.corpus,
+                "child": child.name,
+                "before": before,
+                "pairs": name,
+            } | found
+
+
+# %%
+(young,) = of_both_cohorts(sides_youngest=youngest)
+young = young.assign(rise=young.later - young["first"])
+young = young.set_index(["before", "pairs", "corpus", "child"])[["first", "rise"]]
+young = young.rename_axis(columns="measure").stack()
+results.mean("side consistency before 18 months", young[18], ["pairs", "measure"])
+less = young[18]["all"] - young[18]["mother"]
+results.mean("side consistency before 18 months, less the mother's", less, "measure")
+results.mean(
+    "side consistency of the youngest",
+    young.xs("all", level="pairs").sort_index(),
+    ["before", "measure"],
+)
+
+# %% [markdown]
+# **The youngest do rise, and plain babble does not explain it. But the evidence is too thin to call it
+# a transition.** In the paper's favour, the rise is above our criterion of 0.1, and
+# it keeps its size under all three ways of removing babble.
+#
+# Against it, these are nine children, and the rise is barely clear of zero. It halves if we draw the
+# line at 17 or 19 months. Their mothers are also rather low in those recordings, though a mother's grammar does not
+# cool, and the children cannot be told from them. Talk with an infant is full of names and calls, which
+# can stand on either side. One child's first pairs are plainly hums and cries. And a sound that was
+# spelt as a common adult word passes our first two filters. To decide, someone must listen to the
+# recordings, or record many more children from 12 months.
+#
 # ## Limits
 #
-# - **We cannot exclude an earlier transition,** before the recordings have 60 pairs, or one in what
-#   she understands. We test speech, at the age that the paper names.
+# - **We cannot exclude an earlier transition,** or one in what she understands. We test speech, at
+#   the age that the paper names. Her *first* pairs are the first that were recorded, and about half of
+#   the first cohort complete them only at 22 months or later.
 # - **Side consistency sees position, and not syntax.** Memorised frames such as *more X*, and
 #   echoes of an adult, would score as well as rules do. But a hot grammar has no such frames
 #   either.
 # - **A transcriber may hear order that is not there,** by writing a filler sound as a word.
 # - **Late talkers are missing,** if they have too few pairs before 24 months. And a cooling that
 #   took years, rather than months, would show too little rise to be seen.
-# - **The test was not blind.** A rough earlier program had already given a level of about 0.73 and
-#   little change, and we chose to pool the corpora after seeing them apart. Other children are the
-#   real check. [The cohort notebook](D_your_own_cohort.ipynb) applies the same criteria to yours.
+# - **The test of the first cohort was not blind.** We knew roughly what it would give, and chose to pool
+#   its corpora after seeing them apart. The second cohort played no part in choosing the criteria.
+#   [The cohort notebook](D_your_own_cohort.ipynb) applies them to your children.
+#
+# If children do not cool at two, what do they do? [The next chapter](4d_cool_or_grow.ipynb) asks
+# whether their grammar grows.
 #
 # ## Things to try
 #
