@@ -19,11 +19,12 @@
 #
 # *Beyond the paper: the comparison with more children that its Section VII asks for.*
 #
-# **On average their measures rise too, slowly, but speakers who learn no grammar reproduce most of
-# that.** The paper takes a rise in how one child's words are interconnected, at about 24 months, as
-# the sign of a sudden change in his grammar. We measure 23 more children, learning English or
-# French. Longer [utterances](manual/glossary.md#utterance) are enough to give the paper's two measures their rise. Word order seems
-# to improve as well, but so it does in an adult who drops fewer and fewer small words.
+# **Only in part. Their words gain more neighbours, as longer [utterances](manual/glossary.md#utterance) alone would give, and their
+# [clustering](manual/glossary.md#clustering) hardly changes.** The paper takes a rise in how one child's words are interconnected, at
+# about 24 months, as the sign of a sudden change in his grammar. It has two measures of that, [degree](manual/glossary.md#degree)
+# and clustering. We measure 23 more children, learning English or French. Their degree rises slowly,
+# but so does that of a speaker who learns no grammar. Word order seems to improve as well, but so it
+# does in an adult who drops fewer and fewer small words.
 #
 # The [corpora](manual/glossary.md#corpus) are Manchester, Providence and Lyon, from [CHILDES](manual/glossary.md#childes), and their credits are in
 # `data/README.md`. Unless you set `corpora`, this page plots our saved measurements. For your own
@@ -206,8 +207,9 @@ for value in rise:
     )
 
 # %% [markdown]
-# **Once length is allowed for, we detect no rise in clustering, degree or function words:** their
-# intervals in the middle column include zero. For function words the interval is too wide to say
+# **Degree clearly rises, and length explains it. Clustering has next to no rise to explain:** its
+# interval in the first column reaches down to zero. Once length is allowed for, in the middle column,
+# the intervals of both include zero, and so does that of function words. For function words the interval is too wide to say
 # more. Order agreement survives that control, but leaving words out reproduces two thirds of its
 # rise. When a word is dropped, its two neighbours form a pair that adults never say, and such a
 # pair scores 1/2. The third that remains is barely clear of zero, and we have not applied both
@@ -264,10 +266,14 @@ results.mean(
 )
 
 # %% [markdown]
-# **The children are at least as free with their determiners as their mothers are, before 24 months
-# and after.** Both have about half the overlap of a free choice, since many nouns go with one
-# determiner for reasons of meaning. Only half of the children use enough determiners to be measured
-# early.
+# **We cannot tell the children from their mothers before 24 months.** Both have about half the overlap
+# of a free choice, since many nouns go with one determiner for reasons of meaning. But only half of the
+# children use enough determiners to be measured early, and their interval allows a fifth more or less.
+#
+# Later they score above their mothers, but the controls warn against reading much into that. The fixed
+# grammar is the child's own late speech, and yet scores lower than she does. It draws from only four
+# months, and repeats utterances when it runs short, so the ratio also depends on how varied a sample is. The adult
+# who leaves out words scores like the mother later on. Early on she hardly ever keeps enough determiners.
 #
 # ## Limits
 #
