@@ -33,7 +33,7 @@
 #
 # - **The [parse](manual/glossary.md#parse) appears gradually.** For sentences of 12 words from a vocabulary of 1,000, half of
 #   it is revealed between $x_d$ = 0.1 and 0.2. As $N$ grows, the change gets steeper and moves to the
-#   warm side, perhaps towards 1/4. With only 27 words it stays near 0.1 or below. Longer sentences
+#   warm side, perhaps towards a limit at or somewhat below 1/4. With only 27 words it stays near 0.1 or below. Longer sentences
 #   move it to the cold side, and do not sharpen it.
 # - **The symbol at the top of a very deep tree has a sharp threshold.** It lies
 #   colder than 1/8 at our sizes. In the larger grammars it is a jump.
@@ -464,8 +464,10 @@ results.finding(
 # ## Limits
 #
 # - **The listener knows the grammar.** Learning it is [another matter](2a_how_much_to_hear.ipynb).
-# - **The limit 1/4 is a conjecture.** Four small sizes and one length cannot establish it, nor say
-#   whether the root's threshold will pass 1/8. The largest size has only three grammars.
+# - **The limit 1/4 is a conjecture, and may be too high.** Our four sizes would also fit a point that
+#   rises for ever, as $\log N$. [A fifth size](8m_audit_listener.ipynb#The-parse:-a-larger-grammar) speaks
+#   against that, but it stops near 0.22. Nor can we say whether the root's threshold will pass 1/8. The
+#   largest sizes have only three or four grammars.
 # - **A finite depth reads the root's threshold too warm,** by [about a
 #   tenth](8m_audit_listener.ipynb#The-root:-depth-and-population).
 # - **The root's trees are not the paper's.** They are full, their shape is known, and they have no

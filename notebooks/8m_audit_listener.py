@@ -22,12 +22,16 @@
 
 # %%
 import numpy as np
+import pandas as pd
 from scipy.special import entr
 
 import rlmlib as rlm
+from rlmlib import scaling
 
 # %% tags=["parameters"]
 audit_N = 20  # hidden symbols; quick: 4
+large_sizes = [80, 160]  # the chapter's largest N, and a larger one; quick: [4, 8]
+length = 12  # words in each sentence; quick: 5
 n_sentences = 24  # from each grammar; quick: 4
 depth = 60  # quick: 4
 population = 1500  # quick: 100
@@ -54,6 +58,33 @@ share = round(revealed(even, rlm.sample(even, 20, length=8, rng=seed)), 9) + 0
 results.finding("share revealed under even rules", share, say="Under even rules it is {}.")
 
 # %% [markdown]
+# ## The parse: a larger grammar
+#
+# The chapter's halfway points rise with [$N$](manual/glossary.md#number-of-symbols) about as $\log N$ does. So they would also fit a fixed
+# [$\tilde\epsilon_d = x_d / \log N$](manual/glossary.md#eps_d), and then [$x_d$](manual/glossary.md#x_d) would have no limit at all. We double $N$ once more,
+# and let the listener hear the [tags](manual/glossary.md#tag).
+
+# %%
+parsing, halfway = results.borrow("5f_listener", "parsing", "halfway")
+grid = {"N": large_sizes, "x": [0.15, 0.18, 0.21, 0.25], "hearing": ["the tags"]}
+larger = results.sweep(parsing, grid)
+points = {N: scaling.jackknife(runs, halfway) for N, runs in larger.groupby("N")}
+small, large = large_sizes
+points["predicted"] = tuple(np.multiply(points[small], np.log(large) / np.log(small)))
+words = {
+    small: f"N = {small}",
+    large: f"N = {large}",
+    "predicted": f"N = {large}, at a fixed eps_d",
+}
+points = pd.Series(points).rename(words).rename_axis("grammar")
+results.finding("halfway point in a larger grammar", points, say="The x_d that reveals half:")
+
+# %% [markdown]
+# **The point hardly moves, so a fixed $\tilde\epsilon_d$ does not explain the drift.** But nor does it
+# come much nearer to 1/4, and the limit may lie below that. The value at $N = 80$ is about 0.01 above the
+# chapter's, which used other grammars and fewer [temperatures](manual/glossary.md#temperature). So errors from so few grammars are too
+# hopeful.
+#
 # ## The root: a case with no jump
 #
 # With two symbols, let each child copy its parent, and flip with a chance that we vary. That is the
