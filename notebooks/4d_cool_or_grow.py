@@ -9,7 +9,7 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     after: 4b_cohort
+#     after: 4c_first_combinations
 #     effort: 90
 #     part: beyond
 # ---
@@ -19,13 +19,24 @@
 #
 # *Beyond the paper: the growing grammar that its Section IV leaves to future work.*
 #
-# The paper holds the numbers of categories and words fixed, and lets a child's grammar *cool*. Here
-# we also let it *grow*, find which measures of a transcript tell the two apart, and apply them to
-# 23 children.
+# **It does not simply cool. Slow [growth](manual/glossary.md#growth) fits best, but a second group of children did not confirm
+# it.** The paper holds the numbers of categories and words fixed, and lets a child's grammar *cool*
+# from noise into order. Here we also let it *grow*. A cooling child comes to use fewer [different
+# words](manual/glossary.md#different-words), and a growing child more.
+#
+# In 23 children who learn English or French, that number rises by 13%, and their words are in order
+# from the first measurement. We fixed our criteria on them, and only then measured children who
+# learn four other languages. These are in order too. Their number of words rises by 5%, which may be
+# chance, but is far from the fall of a quarter that our model of cooling gives.
+#
+# The transcripts are from [CHILDES](manual/glossary.md#childes), and their credits are in `data/README.md`. Unless you set
+# `corpora`, this page uses our saved measurements. For your own children, use
+# [the cohort notebook](D_your_own_cohort.ipynb#Cooling-or-growth).
 
 # %%
 import numpy as np
 import pandas as pd
+from scipy import stats
 
 import rlmlib as rlm
 from rlmlib import cohorts, exact, plot
@@ -43,17 +54,17 @@ cache = True  # keep finished work; the transcripts' words go to your private ca
 # %%
 results = rlm.Results("4d_cool_or_grow", globals())
 plot.use_style()
-(read_ours,) = results.borrow("4b_cohort", "read_ours")
+(of_both_cohorts,) = results.borrow("4c_first_combinations", "of_both_cohorts")
 
 # %% [markdown]
 # ## Three childhoods with one adult
 #
-# The adult is a random grammar with $N = 20$ categories and $T = 1000$ words. Each of her rules has
+# The adult is a random grammar with [$N = 20$](manual/glossary.md#number-of-symbols) categories and [$T = 1000$](manual/glossary.md#number-of-words) words. Each of her rules has
 # a weight, whose logarithm is a normal random number of variance $1/(2\tilde\epsilon)$. The number
-# $\tilde\epsilon$ is the *temperature*. Hers is 0.02, which is *cold*: a few rules have most of the
+# [$\tilde\epsilon$](manual/glossary.md#temperature) is the *temperature*. Hers is 0.02, which is *[cold](manual/glossary.md#hot-and-cold)*: a few rules have most of the
 # weight. A *hot* grammar uses all of its rules about equally, and speaks noise.
 #
-# A child has some of the adult's categories and words, with the adult's log-weights times a factor.
+# A child has some of the adult's categories and words, with the adult's [log-weights](manual/glossary.md#log-weight) times a factor.
 # Her *stage* $s$ runs from 0 to 1, where she is the adult.
 
 
@@ -73,9 +84,9 @@ def part_of(grown, N, T, deep=1, surface=1):
 #   temperature falls from 1 to the adult's.
 # - In **growth** she is as cold as the adult from the start, and gains categories and words. She
 #   begins with 3 and 30, and both numbers rise by a fixed percentage each month.
-# - **Extensive growth** gains them in the same way, but holds another temperature fixed. The paper
+# - **[Extensive growth](manual/glossary.md#extensive-growth)** gains them in the same way, but holds another temperature fixed. The paper
 #   first defines its temperatures for the whole grammar, as $\epsilon_d = N^3 \tilde\epsilon_d$ for
-#   the syntax and $\epsilon_s = N T \tilde\epsilon_s$ for the lexicon. A physicist calls these
+#   the [syntax](manual/glossary.md#syntax) and $\epsilon_s = N T \tilde\epsilon_s$ for the [lexicon](manual/glossary.md#lexicon). A physicist calls these
 #   *extensive*, because they are proportional to the number of rules. If they stay fixed, a small
 #   grammar is hot, and cools as it grows.
 #
@@ -120,12 +131,19 @@ results.show(pd.Series(heard, name="four sentences of four words").rename_axis("
 
 # %% [markdown]
 # The words are made up. The cooling child says any of a thousand words, in any order. The growing
-# child repeats a few words in fixed patterns. On the third path she has as few words, but no
-# patterns.
+# child leans on a few words. On the third path she has as few words to choose from, but favours
+# none of them.
 #
 # ## Which measures tell them apart?
 #
-# We follow 20 adults through each childhood, and take 1,000 words at each stage.
+# We follow 20 adults through each childhood. At each stage we count the different words among 1,000.
+# We also measure **[side consistency](manual/glossary.md#side-consistency)**: the chance that two different two-word [utterances](manual/glossary.md#utterance) which share
+# a word, such as *more milk* and *more tea*, have it on the same side. Words in any order give 1/2.
+#
+# The other four measures are the paper's. The [entropy](manual/glossary.md#entropy) [$H_s$](manual/glossary.md#word-entropy) is the uncertainty of one word, and
+# $H_s / \log T$ is its share of the most that it could be. The [order parameter](manual/glossary.md#order-parameter) $Q_2$ says how
+# unevenly the syntax's rules are used. If we link words that stand side by side, [clustering](manual/glossary.md#clustering) is the
+# chance that two of a word's neighbours are linked to each other.
 
 
 # %%
@@ -159,12 +177,19 @@ axes = np.ravel(plot.panels(2, 3, figsize=(8, 8)))
 for ax, (name, label) in zip(axes, labels.items()):
     look = {"xscale": "linear", "xlabel": "stage $s$", "ylabel": label}
     plot.curves(stages, "stage", name, "path", ax=ax, legend=ax is axes[0], **look)
-axes[0].set_yscale("log")
 axes[4].set_yscale("log")
 results.figure("three_childhoods")
 
 # %% [markdown]
-# **Two measures are enough: the number of different words, and early side consistency.**
+# **The number of different words (a) and early side consistency (b) together tell all three
+# childhoods apart.** Only cooling loses words throughout, and only growth is ordered early. Extensive
+# growth gains words at first, and loses some at the end. Bars are [standard errors](manual/glossary.md#standard-error) over the adults.
+#
+# The paper's main measures do less. The normalised entropy (d) is the same for cooling and extensive
+# growth, and $Q_2$ (e) is the same for cooling and growth. Besides, the first needs the size $T$ of the
+# vocabulary and the second the hidden categories, and a transcript shows neither. Plain entropy (c)
+# says what the count of words says. Clustering (f) does separate the paths, but
+# [it also changes when utterances lengthen](4b_cohort.ipynb).
 #
 # ## Our criteria
 #
@@ -231,57 +256,59 @@ def named(rows, margin=10, ordered=0.6):
 
 # %% [markdown]
 # The margin of 10% is about twice the scatter of a speaker who does not change. The bound of 0.6 is
-# that of [the previous chapter](4c_first_combinations.ipynb). For a whole cohort we judge the mean,
-# with its 95% interval. Cooling needs a change below zero, and extensive growth a side consistency
-# below 0.6. Growth needs the opposite of both, and a change above that of the children's mothers.
-#
-# We measure the real children now, because the model children will be recorded like them. Beside
-# each child we take her mother over the same months, and two controls that learn no grammar.
+# that of [the previous chapter](4c_first_combinations.ipynb). For a group of three or more children we
+# judge the mean, and its whole [95% interval](manual/glossary.md#t-interval) must agree. Cooling needs a change below zero, and
+# extensive growth a side consistency below 0.6. Growth needs the opposite of both, and a change above
+# that of the children's mothers, who talk about the same things in the same months.
 
 
 # %%
-def sets_by_speaker(child):
-    months = {}
+def interval(values):
+    values = values.dropna()
+    return stats.ttest_1samp(values, 0).confidence_interval() if len(values) > 2 else [np.nan] * 2
+
+
+def group_named(rows, ordered=0.6):
+    each = rows.set_index(["corpus", "child", "speaker"])
+    changes = each.change.unstack().reindex(columns=["child", "mother"])
+    change, side = interval(changes.child), interval(each.side.unstack().child)
+    if change[1] < 0 or side[1] < ordered:
+        return "cooling" if change[1] < 0 else "extensive growth"
+    grows = change[0] > 0 and side[0] > ordered and interval(changes.child - changes.mother)[0] > 0
+    return "growth" if grows else "cannot tell"
+
+
+# %% [markdown]
+# We measure the real children now, because the model children will be recorded like them. Beside
+# each child we take her mother over the same months, and two controls that learn no grammar. The
+# *[fixed grammar](manual/glossary.md#fixed-grammar)* is the child's own last four months of speech, drawn to match her lengths at each
+# age. *[Words left out](manual/glossary.md#words-left-out)* is her mother, dropping common words until her utterances are as short.
+
+
+# %%
+def speakers_of(child):
+    months, who = {}, {"corpus": child.corpus, "child": child.name}
     for age, speaker, text in cohorts.speakers(child, 1, seed):
         months.setdefault(speaker, []).append((age, text))
-    return {speaker: sets_of(own, n_pairs) for speaker, own in months.items()}
+    sets = {speaker: sets_of(own, n_pairs) for speaker, own in months.items()}
+    start = sets["child"].age.min()
+    return [who | {"speaker": speaker} | summary(own, start) for speaker, own in sets.items()]
 
 
-def measure_children(children):
-    """A row for each speaker, and one for each child and month."""
-    rows, months = [], []
-    for child in children:
-        sets, who = sets_by_speaker(child), {"corpus": child.corpus, "child": child.name}
-        start = sets["child"].age.min()
-        rows += [who | {"speaker": name} | summary(own, start) for name, own in sets.items()]
-        words = {name: own.words.groupby(own.age // 1).mean() for name, own in sets.items()}
-        for age, text in child.speech.by_age().items():
-            means = {name: words[name].get(age) for name in ["child", "mother"] if name in words}
-            means = {f"words of the {name}": value for name, value in means.items()}
-            months.append(who | {"age": age + 0.5, "pairs": np.sum(text.lengths == 2), **means})
-    return pd.DataFrame(rows).round(3), pd.DataFrame(months).round(3)
+def calendar_of(child):
+    for age, text in child.speech.by_age().items():
+        who = {"corpus": child.corpus, "child": child.name}
+        yield who | {"age": age + 0.5, "pairs": np.sum(text.lengths == 2)}
 
 
 # %%
-def of_cohort(folder, name):
-    """From the transcripts if we have them, and otherwise our saved measurements."""
-    tables = [name, f"{name}_by_age"]
-    if not (children := read_ours(folder)):
-        return [rlm.read_table(rlm.data_path(f"{table}.csv")) for table in tables]
-    found = measure_children(children)
-    for table, rows in zip(tables, found):
-        results.table(table, rows)
-    return found
-
-
-# %%
-first_cohort, first_months = of_cohort("cohort", "growth")
+people, months = of_both_cohorts(growth=speakers_of, growth_calendars=calendar_of)
 
 # %% [markdown]
 # ## How often are the criteria right?
 #
 # A model child goes through her childhood from 12 to 36 months. She is recorded in the months of
-# one real child, and says as many two-word utterances in each as that child did. Two more speakers
+# one child of the first [cohort](manual/glossary.md#cohort), and says as many two-word utterances in each as that child did. Two more speakers
 # have the adult's grammar throughout. One *only lengthens* her utterances. The other *leaves out
 # words*: at first she drops nine in ten uses of her 20 commonest words, and in the end none.
 
@@ -317,7 +344,7 @@ def recorded(speak, grown, calendar, rng, ages=(12, 36), n_pairs=n_pairs):
 
 
 # %%
-calendars = calendars_of(first_months)
+calendars = calendars_of(months[months.cohort == "first"])
 speakers = {name: two_words(path) for name, path in paths.items()}
 speakers |= {"only lengthens": two_words(lengthening), "leaves out words": leaving_out}
 
@@ -346,12 +373,126 @@ results.mean("change in model children's different words", models.change, "speak
 results.mean("side consistency of model children's first sets", models.side, "speaker")
 
 # %% [markdown]
+# **One child's recordings are usually enough, and the two other speakers are hardly ever taken for
+# growth.** Cooling is always named rightly, and the other paths about four times in five. Extensive
+# growth is taken for cooling when the recordings begin late, since its count of words falls at the
+# end. A speaker who leaves out words is taken for cooling one time in three: her rare words stand
+# out until the common ones arrive. So a fall would be weak evidence of cooling, and a rise could be
+# partly hidden.
+#
 # ## The children
+#
+# The *first* cohort is the 23 children of [the earlier chapters](4b_cohort.ipynb). The *second* has
+# 28, who learn Cantonese, Danish, Estonian or Spanish. Of those, 22 say enough for a first set, and 19
+# for a later one.
 
 # %%
-people = first_cohort.set_index(["speaker", "corpus", "child"])
-results.mean("change in the children's different words", people.change, "speaker")
-results.mean("side consistency of the children's first sets", people.side, "speaker")
-beyond = people.change["child"] - people.change["mother"]
-results.mean("children's change in different words, less their mothers'", beyond)
-results.show(tally(people, "speaker"), say="What the criteria name, for each real speaker:")
+real = people.set_index(["speaker", "cohort", "corpus", "child"])
+a, b = plot.panels(2, figsize=(9, 4.6))
+for (name, colour), marker in zip(zip(sorted(paths), plot.colours(3)), "s^D"):
+    rows = models.loc[name]
+    a.plot(rows.side, rows.change, marker, color=colour, alpha=0.25, markersize=3)
+    b.plot([0, 1], rows[["first", "later"]].mean(), f"{marker}:", color=colour, label=name)
+for cohort, fill in {"first": "full", "second": "none"}.items():
+    for speaker, colour in {"child": "C3", "mother": "0.4"}.items():
+        rows = real.loc[speaker].loc[cohort].dropna(subset="change")
+        look = {"color": colour, "marker": "o", "fillstyle": fill}
+        b.plot([0, 1], rows[["first", "later"]].mean(), label=f"{speaker}, {cohort} cohort", **look)
+        if speaker == "child":
+            a.plot(rows.side, rows.change, linestyle="", **look)
+a.plot([0.2, 1, np.nan, 0.6, 0.6, np.nan, 0.6, 1], [-10, -10, 0, -10, 110, 0, 10, 10], "k", lw=0.5)
+regions = {
+    "growth": (1, 100),
+    "none of these": (1, -8),
+    "cooling": (1, -45),
+    "extensive\ngrowth": (0.42, 90),
+}
+for name, place in regions.items():
+    a.text(*place, name, ha="right", fontsize="small")
+a.set(
+    xlim=(0.2, 1.02),
+    xlabel="side consistency of the first sets",
+    ylabel="change in different words (%)",
+)
+b.set(xticks=[0, 1], xticklabels=["first sets", "later sets"], xlim=(-0.2, 1.2))
+b.set(ylabel=f"different words in {n_pairs} pairs")
+a.figure.legend(loc="outside lower center", ncols=4)
+results.figure("cool_or_grow")
+
+# %% [markdown]
+# **The children lie between growth and no change at all.** In (a), each circle is a real child, each
+# faint mark a model child, and the thin lines are our criteria. A few cooling
+# children are off to the left, since side consistency is very noisy when few words recur. Panel (b) has the means. A cooling
+# child starts with almost every word new, and falls from there. Real children start a
+# little below their mothers, and rise towards them. Our growing model starts far lower. Extensive
+# growth has about their numbers, but not their order.
+
+# %%
+by = ["speaker", "cohort"]
+results.mean("change in the children's different words", real.change, by)
+results.mean("side consistency of the children's first sets", real.side, by)
+beyond = real.change["child"] - real.change["mother"]
+results.mean("children's change in different words, less their mothers'", beyond, "cohort")
+
+# %%
+hers = real.loc[["child", "mother"]]
+counts = pd.concat(
+    {c: tally(rows, "speaker") for c, rows in hers.groupby("cohort")}, names=["cohort"]
+)
+results.show(
+    counts.rename_axis(["cohort", "speaker"]), say="What the criteria name, for each real speaker:"
+)
+for cohort, rows in people.groupby("cohort"):
+    print(f"The {cohort} cohort as a whole: {group_named(rows)}.")
+
+# %% [markdown]
+# **By our criteria the first cohort grows, and the second cannot be named.** In both, the first sets
+# are ordered, which rules out extensive growth, and the mothers and the controls do not change. The
+# second cohort's interval includes zero, so it does not confirm growth. It does exclude a fall of
+# more than 2%, where the model's cooling gives 26%. Of all 42 children who can be named, 18 are named
+# as growing, two as cooling, and four as growing extensively. The other 18 change by too little.
+#
+# ## Each language apart
+
+# %%
+languages = {"Lyon": "French", "Manchester": "English", "Providence": "English"}
+spoken = people.assign(language=people.corpus.replace(languages))
+each = spoken.set_index(["speaker", "language", "corpus", "child"])
+parts = {"child's change": each.change["child"], "mother's change": each.change["mother"]}
+parts = pd.concat(parts | {"child's side": each.side["child"]}, names=["measure"])
+results.mean("change and order in each language", parts, ["language", "measure"])
+print("; ".join(f"{name}: {group_named(rows)}" for name, rows in spoken.groupby("language")) + ".")
+
+# %% [markdown]
+# **Only English has enough children to be named by itself.** French and Spanish children gain words
+# as English ones do, and Estonian ones are too scattered to say. The Cantonese children, who also
+# learn English, lean the other way. The two Danish children gain words but start in any order, as in
+# extensive growth. They are among [the very youngest](4c_first_combinations.ipynb#The-very-youngest),
+# whose first "words" may be babble.
+#
+# ## Limits
+#
+# - **We hear only the recorded months,** which for most children begin at 19 to 24. A cooling that was
+#   over by then, or a little cooling during growth, would pass unseen.
+# - **A rise does not say what grew.** New words alone give one, and so do new categories alone. So does
+#   a lexicon that *warms*, and spreads its weight over more of the words that it has. More things to
+#   talk about would do the same, if they reached the child's speech and not her mother's.
+# - **The sizes of the model's changes are ours.** If words follow [Zipf's law](manual/glossary.md#zipf-law), cooling gives a fall of
+#   only 11 to 13%. Growth from half the categories and a third of the words rises as slowly as the
+#   children do. Their signs are the robust part.
+# - **A "word" is a spelling.** *Dog* and *dogs* count as two, so learning to inflect looks like growth.
+#   Transcribed babble works the other way. Without forms that adults do not say, the second cohort rises
+#   by 9%, clear of zero, but we tried that afterwards.
+# - **Growth is not the whole story.** In whole utterances we detect neither the rise in entropy nor the
+#   fall in clustering that it predicts. People also keep neighbouring words in order far more strictly
+#   than these grammars do.
+# - **Only half of the test was blind.** We did not know how the second cohort's words would change,
+#   but we did know roughly its side consistency.
+#
+# [The audit](8o_audit_growth.ipynb) has the evidence for these, and varies our other choices.
+#
+# ## Things to try
+#
+# - Add `"words only": lambda grown, s: growth(grown, s, first=(20, 30))` to `speakers`, inside
+#   `two_words`. Can the criteria tell new words from new categories?
+# - Start growth at `first=(10, 300)`. How near to the children does it come in panel (b)?
