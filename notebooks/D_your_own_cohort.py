@@ -20,9 +20,9 @@
 # or a zip archive, that has a folder of [CHAT](manual/glossary.md#childes) files for each child. Until you do, it runs on one
 # made-up child with three tiny recordings, who is too little for most tests.
 #
-# It uses the measures of [our cohort](4b_cohort.ipynb) and the test of [first
-# combinations](4c_first_combinations.ipynb), and draws no conclusions for you. Nothing here changes
-# the book's tables or verdicts.
+# It uses the measures of [our cohort](4b_cohort.ipynb), the test of [first
+# combinations](4c_first_combinations.ipynb), and the criteria for [cooling and
+# growth](4d_cool_or_grow.ipynb). Nothing here changes the book's tables or verdicts.
 
 # %%
 import numpy as np
@@ -42,7 +42,7 @@ reference_speaker = None  # who speaks in those, if not `adult`; "*" for everyon
 split = 24.0  # the age, in months, across which changes are measured
 word_sizes = [500]  # words in each sample: a number, or a list whose first is used
 n_resamples = 20  # samples of each month; quick: 2
-n_pairs = 60  # different two-word utterances that side consistency needs
+n_pairs = 60  # different two-word utterances in each measurement of them
 seed = 10
 out = "out"  # folder for tables and figures
 
@@ -260,3 +260,44 @@ for name, (low, high) in {"first": (-np.inf, 0.6), "rise": (0.1, np.inf)}.items(
         results.mean(f"side consistency, {name}", values)
         row = pd.DataFrame({"value": [values.mean()], "error": values.sem(), "n": len(values)})
         print(f"That the {name} value is {wanted}: {rlm.claims.judge(row, low, high).word}.")
+
+# %% [markdown]
+# ## Cooling or growth
+#
+# We take each child's two-word utterances in *sets* of `n_pairs` different pairs, and count the
+# different words in each. Her *first* sets are those within three months of her very first, which must
+# come before 30 months. Her *later* sets are those from six months after it, until she is four.
+#
+# A fall of over 10% is named *cooling*. Otherwise, first sets in any order (a side consistency below
+# 0.6) are named *[extensive growth](manual/glossary.md#extensive-growth)*, and ordered ones with a rise of over 10% *growth*.
+# [The chapter](4d_cool_or_grow.ipynb#Our-criteria) explains these criteria, which were chosen for sets of
+# 60, and says how often they are right.
+
+# %%
+criteria = "speakers_of", "named", "group_named"
+speakers_of, named, group_named = results.borrow("4d_cool_or_grow", *criteria)
+growth = pd.DataFrame(row for child in children for row in speakers_of(child))
+growth = growth.assign(named=named(growth))
+results.table("your_growth", growth)
+own = growth[growth.speaker == "child"].set_index(["corpus", "child"]).drop(columns="speaker")
+for (_, name), row in own[own.change.isna()].iterrows():
+    lacking = "later set" if row["first"] > 0 else f"set of {n_pairs} pairs before 30 months"
+    print(f"{name} cannot be named, since she has no {lacking}.")
+
+# %%
+words = {
+    "start": "age at her first set",
+    "first": "different words, first sets",
+    "later": "different words, later sets",
+    "change": "change (%)",
+    "side": "side consistency, first sets",
+    "named": "her childhood",
+}
+if own["first"].notna().any():
+    results.show(own.round(2), say="Each child's sets of pairs:", words=words)
+if own.change.count() < 3:
+    print(f"Naming the whole group needs three children with a change, not {own.change.count()}.")
+else:
+    changes = growth.set_index("speaker").change.dropna()
+    results.mean("change in different words, in per cent", changes, "speaker")
+    print(f"The group as a whole: {group_named(growth)}.")
