@@ -46,8 +46,8 @@ results.table("claims", verdicts)
 #
 # The paper ends with four conclusions, and here is our verdict on each. The *lexicon* is the part
 # of a grammar that chooses the words, and a *[bias](manual/glossary.md#bias)* favours some of them from the start.
-# We also judge [the paper's other main claims](#Its-other-main-claims), and list [what we found
-# beyond it](#What-we-found-beyond-the-paper).
+# We also judge [the paper's other main claims](#Its-other-main-claims), ask whether a child's grammar
+# [grows instead](4d_cool_or_grow.ipynb), and list [what else we found](#What-we-found-beyond-the-paper).
 
 # %% tags=["front"]
 conclusions = claims.headlines(verdicts, "conclusions")
@@ -59,6 +59,16 @@ claims.show(conclusions)
 
 # %%
 claims.show(claims.headlines(verdicts, "claims"))
+
+# %% [markdown]
+# ## Does a child's grammar cool, or grow?
+#
+# The paper leaves a growing grammar to future work. We gave one model adult three childhoods, and
+# asked [which of them real children have](4d_cool_or_grow.ipynb). These hypotheses are ours. We fixed
+# their criteria on a *first* [cohort](manual/glossary.md#cohort) of 23 children, and then tested them on a *second* of 28.
+
+# %%
+claims.show(claims.headlines(verdicts, "childhood"))
 
 # %% [markdown]
 # ## How to read a verdict
@@ -102,8 +112,8 @@ claims.show(claims.headlines(verdicts, "claims"))
 #
 # - **The criteria are our reading of the paper's words,** and we wrote most of them after the
 #   experiments.
-# - **The test on children was not blind.** We took its criteria from model children, but already
-#   knew roughly what the real ones do. It rests on 20 children, learning English or French.
+# - **The tests on children rest on about 40 of them,** in six languages. We chose the criteria when we
+#   knew roughly what the first cohort does. Only the second cohort tests them afresh.
 # - **Our copy of the paper has no figure images,** so we compared with its text and captions, and
 #   do not know all its settings.
 # - Plain slips of print are noted in their chapters, and get no verdict. The sign of the bias may

@@ -96,7 +96,7 @@ section("Networks of words")
 # ## Children
 #
 # Peter is the child whom the paper quotes. The [cohort](manual/glossary.md#cohort) is [23 other children](4b_cohort.ipynb).
-# Their values are judged with [t intervals](manual/glossary.md#t-interval).
+# A *second* cohort has [28 more](4c_first_combinations.ipynb). Their values are judged with [t intervals](manual/glossary.md#t-interval).
 
 # %%
 section("Children")
