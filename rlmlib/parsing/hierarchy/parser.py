@@ -6,8 +6,10 @@ from functools import cached_property
 
 import numpy as np
 from scipy.sparse import coo_array, eye_array
+from scipy.special import softmax
 
 from ..._helpers import checks
+from ...grammar import log
 from ...layers import Layer, Layers, numbered
 from ...sparse import SparseGrammar, require_layers
 from ..batches import Batch
@@ -69,8 +71,10 @@ class HierarchyParser:
         return Heard(beliefs.log_probability, levels[-1].reshape(-1, T), words, levels)
 
     def draws(self, evidence: Evidence, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
-        beliefs = self._beliefs(evidence)
-        return _descend(beliefs, rng.multinomial(1, beliefs.classes).argmax(axis=1), rng)
+        beliefs, prior = self._beliefs(evidence), self.layers.classes
+        # This is `beliefs.classes`, rounded so that a seed gives the trees of earlier releases.
+        classes = softmax(beliefs.up[0].written(True)[:, 0] + log(prior / prior.max()), axis=1)
+        return _descend(beliefs, rng.multinomial(1, classes).argmax(axis=1), rng)
 
     def derivation(self, words: np.ndarray) -> Nodes:
         if len(words) != self.layers.length:
