@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
@@ -143,11 +144,7 @@ def write_grammar(grammar: AnyGrammar, path: str | Path) -> None:
     written level by level, with its classes and any rules of probability 0, and is read back whole.
     """
     require_rules(grammar, "write_grammar")
-    taken: dict[str, None] = {}
-    symbols = [
-        fresh_name(re.sub(r"^\W|[^\w/^<>-]|(?<=-)>", "_", composed(name)), taken)
-        for name in grammar.symbols
-    ]
+    symbols = _writable_symbols(grammar)
     words = _writable(grammar.vocabulary)
     header = {"format": 1, "symbols": dict(zip(symbols, grammar.symbols)), "words": words}
     if stand_ins := {new: old for new, old in zip(words, grammar.vocabulary) if new != old}:
@@ -180,6 +177,18 @@ def _binary_lines(
 
 def _from_root(header: dict[str, Any], start: str | None) -> bool:
     return start in [None, next(iter(header["symbols"]))]
+
+
+def _writable_symbols(grammar: AnyGrammar) -> list[str]:
+    """The names of the symbols, with _ for each character that NLTK forbids there."""
+    names, taken = map(composed, grammar.symbols), dict[str, None]()
+    if isinstance(grammar, Hierarchy):  # NLTK reads no subscripts, but formats 1 and 2 keep them.
+        names = map(_without_subscripts, names)
+    return [fresh_name(re.sub(r"^\W|[^\w/^<>-]|(?<=-)>", "_", name), taken) for name in names]
+
+
+def _without_subscripts(name: str) -> str:
+    return "".join("_" if unicodedata.category(c) == "No" else c for c in name)
 
 
 def _writable(vocabulary: Sequence[str]) -> list[str]:

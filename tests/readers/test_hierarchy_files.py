@@ -32,7 +32,7 @@ def hierarchies(draw):
     """With shared, repeated and empty slots, tiny probabilities, and any names."""
     rng, s = np.random.default_rng(draw(st.integers(0, 2**32))), draw(st.integers(2, 4))
     sizes = draw(st.lists(st.integers(1, 4), min_size=2, max_size=5))
-    awkward = st.sampled_from(["C0", "root", "'\"", "a\\", "e\u0301", "\xe9"])
+    awkward = st.sampled_from(["C0", "root", "S₁", "'\"", "a\\", "e\u0301", "\xe9"])
     name = st.text(min_size=1, max_size=3) | awkward
 
     def names(n):
