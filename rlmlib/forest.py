@@ -124,7 +124,7 @@ class Forest(Corpus):
 
     @property
     def node_offsets(self) -> np.ndarray:
-        """Tree i is `nodes[node_offsets[i]:node_offsets[i + 1]]`."""
+        """Where each tree starts in `nodes`, with the end of the last one as a final entry."""
         return 2 * self.offsets - np.arange(len(self.offsets))
 
     @cached_property

@@ -17,7 +17,7 @@ from .grammar import Grammar, log, require_stored
 __all__ = ["MAX_LENGTH", "log_partition", "sample"]
 
 MAX_LENGTH = 2000
-"""The greatest `length` that `literal.sample` and `literal.log_partition` take: 2,000 words."""
+"""The greatest `length` that `literal.sample` and `literal.log_partition` take is 2,000 words."""
 
 
 def log_partition(grammar: Grammar, length: int, beta: float = 1.0) -> float:

@@ -41,7 +41,7 @@ __all__ = [
 ]
 
 MAX_LENGTH = _MAX_LENGTH  # Sphinx reads a constant's docstring only where it is assigned.
-"""The greatest `max_length` that the functions of `exact` take: 5,000 words."""
+"""The greatest `max_length` that the functions of `exact` take is 5,000 words."""
 
 
 def length_probabilities(grammar: AnyGrammar, max_length: int = 1000) -> np.ndarray:

@@ -172,7 +172,7 @@ class Posterior(Frozen):
 
     @cached_property
     def words(self) -> np.ndarray:
-        """The law of each place's word, given what was heard at all the others: (places, T)."""
+        """The law of each place's word given what was heard at all the others, as (places, T)."""
         if getattr(self._grammar, "_layers", None):
             return self._around
         _check_room("words", len(self._around) * self._grammar.T)
