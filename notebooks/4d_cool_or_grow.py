@@ -19,15 +19,17 @@
 #
 # *Beyond the paper: the growing grammar that its Section IV leaves to future work.*
 #
-# **It does not simply cool. Slow [growth](manual/glossary.md#growth) fits best, but a second group of children did not confirm
-# it.** The paper holds the numbers of categories and words fixed, and lets a child's grammar *cool*
-# from noise into order. Here we also let it *grow*. A cooling child comes to use fewer [different
-# words](manual/glossary.md#different-words), and a growing child more.
+# **In the months that we can hear, it does not cool. Its speech is consistent with slow [growth](manual/glossary.md#growth), but a
+# second group of children did not confirm that.** The paper lets a child's grammar *cool* from noise
+# into order. It knows that her vocabulary grows too, but expects cooling to matter more, and for
+# simplicity holds the vocabulary fixed. Here we also let the grammar *grow*. In a sample of fixed size,
+# a cooling child comes to use fewer [different words](manual/glossary.md#different-words), and a growing child more.
 #
-# In 23 children who learn English or French, that number rises by 13%, and their words are in order
-# from the first measurement. We fixed our criteria on them, and only then measured children who
-# learn four other languages. These are in order too. Their number of words rises by 5%, which may be
-# chance, but is far from the fall of a quarter that our model of cooling gives.
+# We count the different words in 60 two-word [utterances](manual/glossary.md#utterance). In 23 children who learn English or French,
+# that count rises by 13%, and their words are in order from the first measurement. We fixed our criteria
+# on them, and only then measured children who learn four other languages. These are in order too. Their
+# count rises by 5%, which may be chance, but is far from the fall of a quarter that our model of cooling
+# gives.
 #
 # The transcripts are from [CHILDES](manual/glossary.md#childes), and their credits are in `data/README.md`. Unless you set
 # `corpora`, this page uses our saved measurements. For your own children, use
@@ -59,7 +61,9 @@ plot.use_style()
 # %% [markdown]
 # ## Three childhoods with one adult
 #
-# The adult is a random grammar with [$N = 20$](manual/glossary.md#number-of-symbols) categories and [$T = 1000$](manual/glossary.md#number-of-words) words. Each of her rules has
+# The adult is a random grammar with [$N = 20$](manual/glossary.md#number-of-symbols) *categories*, which are like [parts of speech](manual/glossary.md#part-of-speech) or kinds of
+# phrase, and [$T = 1000$](manual/glossary.md#number-of-words) words. A rule of her *[syntax](manual/glossary.md#syntax)* splits one category into two, and a rule of her
+# *[lexicon](manual/glossary.md#lexicon)* turns a category into a word. She takes the second kind with the chance $p = 0.6$. Each rule has
 # a weight, whose logarithm is a normal random number of variance $1/(2\tilde\epsilon)$. The number
 # [$\tilde\epsilon$](manual/glossary.md#temperature) is the *temperature*. Hers is 0.02, which is *[cold](manual/glossary.md#hot-and-cold)*: a few rules have most of the
 # weight. A *hot* grammar uses all of its rules about equally, and speaks noise.
@@ -86,7 +90,7 @@ def part_of(grown, N, T, deep=1, surface=1):
 #   begins with 3 and 30, and both numbers rise by a fixed percentage each month.
 # - **[Extensive growth](manual/glossary.md#extensive-growth)** gains them in the same way, but holds another temperature fixed. The paper
 #   first defines its temperatures for the whole grammar, as $\epsilon_d = N^3 \tilde\epsilon_d$ for
-#   the [syntax](manual/glossary.md#syntax) and $\epsilon_s = N T \tilde\epsilon_s$ for the [lexicon](manual/glossary.md#lexicon). A physicist calls these
+#   the [syntax](manual/glossary.md#syntax) and $\epsilon_s = N T \tilde\epsilon_s$ for the [lexicon](manual/glossary.md#lexicon). The letters [$d$](manual/glossary.md#d) and $s$ stand for "deep" and "surface". A physicist calls these
 #   *extensive*, because they are proportional to the number of rules. If they stay fixed, a small
 #   grammar is hot, and cools as it grows.
 #
@@ -211,9 +215,10 @@ def sets_of(months, n_pairs):
             if len(found) == n_pairs:
                 ages, pairs = zip(*found.values())
                 side = rlm.side_consistency(rlm.Corpus.from_sentences(pairs), n_pairs)
-                rows.append([np.mean(ages), len(frozenset().union(*found)), side])
+                uses = np.sort(np.unique(pairs, return_counts=True)[1])
+                rows.append([np.mean(ages), len(uses), side, uses[-3:].sum()])
                 found = {}
-    return pd.DataFrame(rows, columns=["age", "words", "side"], dtype=float)
+    return pd.DataFrame(rows, columns=["age", "words", "side", "top three"], dtype=float)
 
 
 # %% [markdown]
@@ -228,7 +233,9 @@ def summary(sets, start, within=3, after=6):
     later = sets[sets.age.between(start + after, 48)]
     change = 100 * (later.words.mean() / first.words.mean() - 1)
     counts = {"first": first.words.mean(), "later": later.words.mean()}
-    return {"start": start, **counts, "change": change, "side": first.side.mean()}
+    moved = later.mean() - first.mean()
+    extras = {"rise": moved.side, "frames": -moved["top three"]}  # for the last section
+    return {"start": start, **counts, "change": change, "side": first.side.mean(), **extras}
 
 
 # %% [markdown]
@@ -238,9 +245,9 @@ def summary(sets, start, within=3, after=6):
 # | Her different words | Her first sets | We name it |
 # | :-- | :-- | :-- |
 # | fall by over 10% | | cooling |
-# | do not | are in any order (below 0.6) | extensive growth |
+# | do not fall so far | are in any order (below 0.6) | extensive growth |
 # | rise by over 10% | are ordered | growth |
-# | change by less | are ordered | none of these |
+# | change by less than 10% | are ordered | none of these |
 
 
 # %%
@@ -414,6 +421,7 @@ a.set(
     xlabel="side consistency of the first sets",
     ylabel="change in different words (%)",
 )
+b.plot([0, 1], models.loc["only lengthens", ["first", "later"]].mean(), "k:", label="model adult")
 b.set(xticks=[0, 1], xticklabels=["first sets", "later sets"], xlim=(-0.2, 1.2))
 b.set(ylabel=f"different words in {n_pairs} pairs")
 a.figure.legend(loc="outside lower center", ncols=4)
@@ -421,11 +429,11 @@ results.figure("cool_or_grow")
 
 # %% [markdown]
 # **The children lie between growth and no change at all.** In (a), each circle is a real child, each
-# faint mark a model child, and the thin lines are our criteria. A few cooling
-# children are off to the left, since side consistency is very noisy when few words recur. Panel (b) has the means. A cooling
-# child starts with almost every word new, and falls from there. Real children start a
-# little below their mothers, and rise towards them. Our growing model starts far lower. Extensive
-# growth has about their numbers, but not their order.
+# faint mark a model child, and the thin lines are our criteria. A few of the cooling model's children are
+# off to the left, since side consistency is very noisy when few words recur. Panel (b) has the means. A
+# cooling child starts with almost every word new, and falls from there. Real children start a little
+# below their mothers, and rise towards them. Our growing model lies far lower, but so does our model
+# adult. Extensive growth has about the children's numbers, but not their order.
 
 # %%
 by = ["speaker", "cohort"]
@@ -447,7 +455,7 @@ for cohort, rows in people.groupby("cohort"):
 
 # %% [markdown]
 # **By our criteria the first cohort grows, and the second cannot be named.** In both, the first sets
-# are ordered, which rules out extensive growth, and the mothers and the controls do not change. The
+# are ordered, unlike those of extensive growth. On average the mothers and the controls do not change. The
 # second cohort's interval includes zero, so it does not confirm growth. It does exclude a fall of
 # more than 2%, where the model's cooling gives 26%. Of all 42 children who can be named, 18 are named
 # as growing, two as cooling, and four as growing extensively. The other 18 change by too little.
@@ -470,22 +478,70 @@ print("; ".join(f"{name}: {group_named(rows)}" for name, rows in spoken.groupby(
 # extensive growth. They are among [the very youngest](4c_first_combinations.ipynb#The-very-youngest),
 # whose first "words" may be babble.
 #
+# ## Two doubts that we checked afterwards
+#
+# **Could she cool *and* grow?** That is nearest to what the paper expects. So let the lexicon cool
+# fifty-fold while categories and words arrive. Besides our two numbers, we now look at the *rise* in side
+# consistency from the first sets to the later ones.
+
+
+# %%
+def cooling_and_growing(grown, s):
+    return part_of(grown, *sizes_at(grown, s), surface=50 ** ((s - 1) / 2))
+
+
+def mixed_child(rng):
+    calendar = calendars[rng.integers(len(calendars))]
+    return recorded(two_words(cooling_and_growing), grown_up(rng), calendar, rng)
+
+
+# %%
+groups = {"cools and grows": results.sweep(mixed_child, {}), "only grows": models.loc["growth"]}
+groups["children"] = real.loc["child"]
+three = {
+    name: rows[["change", "side", "rise"]].melt(var_name="measure") for name, rows in groups.items()
+}
+three = pd.concat(three, names=["speaker"]).set_index("measure", append=True).value
+results.mean("cooling while growing, beside the children", three, ["speaker", "measure"])
+
+# %% [markdown]
+# Our criteria would take this childhood for growth, and its first two numbers match the children's better
+# than pure growth does. But cooling makes its order rise, and the children's does not. So it is the steady
+# order, more than the count of words, that speaks against the paper's picture.
+#
+# **Is it vocabulary that grows?** A small child leans on a few *frames*, such as *more X*. If she only gave
+# those up, her sets would have more different words. So we split the words that she gains into those
+# that come from using each set's three commonest words less, and the rest.
+
+# %%
+groups = dict(list(real.loc["child"].groupby("cohort"))) | {"model": models.loc["growth"]}
+gained = pd.concat(
+    {name: rows.reset_index(drop=True) for name, rows in groups.items()}, names=["cohort"]
+)
+gained = gained.eval("rest = later - first - frames")[["frames", "rest"]]
+gained = gained.rename_axis(columns="measure").stack()
+results.mean("different words gained, by their source", gained, ["cohort", "measure"])
+
+# %% [markdown]
+# Fading frames give over half of the first cohort's gain, and all of the second's. GROWTHFRAMES
+#
 # ## Limits
 #
-# - **We hear only the recorded months,** which for most children begin at 19 to 24. A cooling that was
+# - **We hear only some months.** Most children's first sets come at 19 to 24 months. A cooling that was
 #   over by then, or a little cooling during growth, would pass unseen.
 # - **A rise does not say what grew.** New words alone give one, and so do new categories alone. So does
 #   a lexicon that *warms*, and spreads its weight over more of the words that it has. More things to
 #   talk about would do the same, if they reached the child's speech and not her mother's.
 # - **The sizes of the model's changes are ours.** If words follow [Zipf's law](manual/glossary.md#zipf-law), cooling gives a fall of
-#   only 11 to 13%. Growth from half the categories and a third of the words rises as slowly as the
-#   children do. Their signs are the robust part.
+#   only 11 to 13%, and if it lasts until five years, of only 2%. That slow child is still in disorder,
+#   though, and almost every word of hers is new. Growth from half the categories and a third of the words
+#   rises as slowly as the children do.
 # - **A "word" is a spelling.** *Dog* and *dogs* count as two, so learning to inflect looks like growth.
-#   Transcribed babble works the other way. Without forms that adults do not say, the second cohort rises
-#   by 9%, clear of zero, but we tried that afterwards.
-# - **Growth is not the whole story.** In whole utterances we detect neither the rise in entropy nor the
-#   fall in clustering that it predicts. People also keep neighbouring words in order far more strictly
-#   than these grammars do.
+#   Transcribed babble works the other way: one of the two children who are named as cooling has a first set
+#   of hums and cries, at 10 months. Without forms that adults do not say, the second cohort rises by 9%,
+#   clear of zero, but we tried that afterwards.
+# - **No random grammar here is a close model of a person.** People keep neighbouring words in order far
+#   more strictly. Whole utterances, at equal lengths, are too noisy to confirm or refute a slow growth.
 # - **Only half of the test was blind.** We did not know how the second cohort's words would change,
 #   but we did know roughly its side consistency.
 #

@@ -114,6 +114,7 @@ right = 100.0 * (told.name == told.index.get_level_values("path"))
 caption = "The percentage that the criteria name rightly, of those who say enough to be named:"
 results.show(right.groupby(by, sort=False).mean().unstack(sort=False).round(), say=caption)
 results.mean("change in other model children's different words", told.change, by)
+results.mean("side consistency of other model children's first sets", told.side, by)
 
 # %% [markdown]
 # **Cooling lowers the count of words in every version, and growth raises it.** The fall is smaller
