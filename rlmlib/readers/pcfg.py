@@ -184,7 +184,7 @@ def _writable_symbols(grammar: AnyGrammar) -> list[str]:
     names, taken = map(composed, grammar.symbols), dict[str, None]()
     if isinstance(grammar, Hierarchy):  # NLTK reads no subscripts, but formats 1 and 2 keep them.
         names = map(_without_subscripts, names)
-    return [fresh_name(re.sub(r"^\W|[^\w/^<>-]|(?<=-)>", "_", name), taken) for name in names]
+    return [fresh_name(re.sub(r"^$|^\W|[^\w/^<>-]|(?<=-)>", "_", name), taken) for name in names]
 
 
 def _without_subscripts(name: str) -> str:
@@ -197,11 +197,9 @@ def _writable(vocabulary: Sequence[str]) -> list[str]:
     for word in vocabulary:
         unfit = ("'" in word and '"' in word) or len(f"[{word}]".splitlines()) > 1
         plain = composed(word)
-        words.append(
-            fresh_name(re.sub(r'["\s\x1c-\x1e]', "_", plain), taken)
-            if unfit or plain in seen
-            else word
-        )
+        if unfit or plain in seen or not plain or "\0" in plain:
+            word = fresh_name(re.sub(r'["\s\0\x1c-\x1e]', "_", plain) or "_", taken)
+        words.append(word)
         seen.add(plain)
     return words
 

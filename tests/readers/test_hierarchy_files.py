@@ -33,7 +33,8 @@ def hierarchies(draw):
     rng, s = np.random.default_rng(draw(st.integers(0, 2**32))), draw(st.integers(2, 4))
     sizes = draw(st.lists(st.integers(1, 4), min_size=2, max_size=5))
     awkward = st.sampled_from(["C0", "root", "S₁", "'\"", "a\\", "e\u0301", "\xe9"])
-    name = st.text(min_size=1, max_size=3) | awkward
+    unseen = st.sampled_from(["\0", "\ufeff"])
+    name = st.text(min_size=1, max_size=3) | awkward | unseen
 
     def names(n):
         return st.none() | st.lists(name, min_size=n, max_size=n, unique=True)
