@@ -24,9 +24,10 @@
 # long before she has the teacher's rules.** In grammars this small the difficulty grows smoothly,
 # and nothing special happens at the paper's [transition](manual/glossary.md#transition) from disorder to order.
 #
-# **From a real mother's speech, the same kind of learner finds most [parts of speech](manual/glossary.md#part-of-speech). Four thousand
-# [utterances](manual/glossary.md#utterance) do nearly as well as nine thousand, if it hears them several times.** But a table of
-# word pairs predicts the mother better than it does, and its own speech does not develop as her
+# **From a real mother's speech, the same kind of learner finds most [parts of speech](manual/glossary.md#part-of-speech), but it owes
+# that to neighbouring words and not to its trees.** Learners with no trees find them as well, and
+# one of them predicts the mother better with as many weights. Four thousand [utterances](manual/glossary.md#utterance) do nearly as
+# well as nine thousand, if it hears them several times. Its own speech does not develop as her
 # child's does.
 
 # %%
@@ -37,6 +38,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.special import xlogy
 
 import rlmlib as rlm
 from rlmlib import learning, plot, scaling
@@ -50,10 +52,12 @@ n_starts = 3  # students who start at random; quick: 1
 steps = 200  # of each student; quick: 3
 n_grammars = 5  # teachers at each temperature; quick: 2
 corpora = None  # folder that holds childes/; by default RLMLIB_CORPORA
+test_recordings = [4, 14]  # of her twenty, counted from 0
 symbols = 45  # of the mother's learners, a third of them for branching; quick: 6
 rounds = 5  # times that they hear her recordings; quick: 1
 batch = 64  # utterances between two changes of their rules
 n_learners = 3  # quick: 2
+large_chain = 200  # states of the largest chain; quick: 8
 portions = [250, 1000, 4000]  # utterances for the learners who get fewer; quick: [4000]
 seed = 15
 out = "out"  # folder for tables and figures
@@ -228,8 +232,9 @@ results.finding("rule error with the most text", typical, typical * logs.sem(), 
 # ## A real mother
 #
 # Now the text is what Eve's mother said between Eve's 18th and 27th month (Brown 1973, from
-# [CHILDES](manual/glossary.md#childes); MacWhinney 2000). We keep the 10,196 intelligible utterances of up to 15 words, and hold
-# out a tenth as a test. We may not pass them on, so unless you set `corpora` this page plots our
+# [CHILDES](manual/glossary.md#childes); MacWhinney 2000). We keep the 10,196 intelligible utterances of up to 15 words. Two of
+# the twenty recordings are held out whole as a test, so the learner has heard no part of those
+# conversations. We may not pass the transcripts on, so unless you set `corpora` this page plots our
 # saved measurements.
 #
 # The learner is `learning.fit`, which does EM on 64 utterances at a time, and goes through the
@@ -245,14 +250,17 @@ results.finding("rule error with the most text", typical, typical * logs.sem(), 
 
 
 # %%
-def mother_and_child():
+def mother_and_child(recordings=None):
+    """What the learner hears, the test, and Eve. With no recordings, the test is a random tenth."""
     warnings.simplefilter("ignore", rlm.ReadWarning)
     mother, eve = (rlm.read_corpus(Path(folder, "childes/Eve"), speaker=s) for s in ["MOT", "CHI"])
     kept = mother.lengths <= 15
     kept[mother.breaks[:, 0]] = False
     order = np.random.default_rng(seed).permutation(np.flatnonzero(kept))
-    test, heard = map(mother.select, np.split(order, [len(order) // 10]))
-    return heard, test, eve
+    aside = np.arange(len(order)) < len(order) // 10
+    if recordings is not None:
+        aside = np.isin(mother.sources[order], np.unique(mother.sources)[recordings])
+    return mother.select(order[~aside]), mother.select(order[aside]), eve
 
 
 UNIVERSAL = {
@@ -269,11 +277,15 @@ CLASSES = {
 
 # %%
 def tagged(grammar, text):
+    return named(rlm.posterior(grammar, text).tags.argmax(axis=1), text)
+
+
+def named(categories, text):
     """A row for each word: its category, its part of speech, and its category's commonest one."""
     words = pd.DataFrame(
         {"word": np.take(text.vocabulary, text.words), "true": text.parts_of_speech}
     )
-    words["category"] = rlm.posterior(grammar, text).tags.argmax(axis=1)
+    words["category"] = categories
     words = words[words.true != ""]
     tags = words.true.str.lower().str.replace("^.*#|:.*", "", regex=True)
     if tags.isin(UNIVERSAL).any():  # MOR's "part" is a participle, and theirs is a particle.
@@ -329,7 +341,7 @@ def learners(heard, test, rng):
     shuffled = (rlm.shuffle(text, within_sentences=True, rng=rng) for text in [heard, test])
     tables = [rows.assign(hears="the mother", learner=i) for i, (_, rows) in enumerate(runs)]
     tables.append(grow_up(*shuffled, rng)[1].assign(hears="shuffled", learner=0))
-    return runs[0][0], pd.concat(tables)
+    return [grammar for grammar, _ in runs], pd.concat(tables)
 
 
 def with_less(heard, test, rng):
@@ -342,7 +354,7 @@ def with_less(heard, test, rng):
         yield {"utterances": n, "agreement": agreement(tagged(fitted, test))["agreement"]}
 
 
-def categories(words):
+def largest_categories(words):
     groups = words.assign(right=words.true == words.named).groupby("category")
     common = groups.word.agg(lambda some: ", ".join(some.value_counts().index[:5]))
     found = {"share of words": groups.size() / len(words), "mostly": groups.named.first()}
@@ -351,7 +363,12 @@ def categories(words):
 
 
 # %% [markdown]
-# The rivals are *[n-gram](manual/glossary.md#n-gram)* models, which predict each word from the $n - 1$ before it. Kneser–Ney
+# ### Simpler rivals
+#
+# Shuffling shows that the order of words matters, but not that *trees* do. For that we need rivals
+# that use order and have no trees.
+#
+# The first are *[n-gram](manual/glossary.md#n-gram)* models, which predict each word from the $n - 1$ before it. Kneser–Ney
 # smoothing takes 0.75 from each count, and shares it out by a shorter context. All are scored by
 # *[perplexity](manual/glossary.md#perplexity)*: the number of equally likely choices that would be as hard as guessing the next
 # word, or the end of the utterance. `<unk>` says that a word is new, but not which word it is. So
@@ -382,11 +399,93 @@ def kneser_ney(n, heard, test, vocabulary):
     return np.exp((len(new) * np.log(len(set(new)) or 1) - np.log(chances).sum()) / len(asked))
 
 
+# %% [markdown]
+# Two more rivals put each word into one of 30 classes, whatever its sentence. The crudest gives the
+# 29 *commonest words* a class each, and the last class to all the rest. The other *clusters word
+# pairs*. It moves one word at a time to the class that lets classes best predict their neighbours,
+# as judged by the table of how often each class follows each other.
+
+
+# %%
+def clustered(pairs, n_classes, rng):
+    """`pairs` counts neighbours. Its last word is an utterance's edge, in a class of its own."""
+    classes = np.append(rng.integers(n_classes, size=len(pairs) - 1), n_classes)
+    one_hot = np.eye(n_classes + 1)
+    table = one_hot[classes].T @ pairs @ one_hot[classes]
+    rows, columns = one_hot[:-1, :, None], one_hot[:-1, None, :]
+    for word in np.tile(np.argsort(-pairs.sum(axis=1)[:-1], kind="stable"), 5):
+        others = np.arange(len(pairs)) != word
+        after, before = (np.bincount(classes, p[word] * others) for p in [pairs, pairs.T])
+        # What the word adds to the table, for each class that it might be in.
+        adds = rows * (after + pairs[word, word] * columns) + before[:, None] * columns
+        trials = table - adds[classes[word]] + adds
+        sizes = trials.sum(axis=2)
+        likelihoods = xlogy(trials, trials).sum(axis=(1, 2)) - 2 * xlogy(sizes, sizes).sum(axis=1)
+        classes[word] = likelihoods.round(6).argmax()
+        table = trials[classes[word]]
+    return classes[:-1]
+
+
+# %%
+def word_classes(heard, test, vocabulary, n_classes, rng):
+    """The class of each word of the test, by each of the two methods."""
+    number, edge = {word: i for i, word in enumerate(vocabulary)}, len(vocabulary)
+    said, asked = (
+        np.array([number.get(w, number["<unk>"]) for line in text.sentences() for w in line])
+        for text in [heard, test]
+    )
+    stream, pairs = np.insert(said, heard.offsets, edge), np.zeros((edge + 1, edge + 1))
+    np.add.at(pairs, (stream[:-1], stream[1:]), 1)
+    counts = pd.Series(pairs.sum(axis=1)[:-1], vocabulary)
+    counts["<unk>"] = 0  # It is not one word.
+    ranks = counts.rank(method="first", ascending=False).clip(upper=n_classes).to_numpy()
+    return {"commonest words": ranks[asked], "clusters": clustered(pairs, n_classes, rng)[asked]}
+
+
+# %% [markdown]
+# The closest rival is a *chain*, or [hidden Markov model](manual/glossary.md#hidden-markov-model). Each word has a hidden category, as in
+# our grammar, but that depends only on the category before it. So a chain is our learner without
+# the trees, and `fit(shape="chain")` trains it in the same way, on the same speech.
+#
+# "Equal size" can mean two things, and we try both. One chain has as many *categories* as the
+# grammar. Another has as many *weights* to adjust, which gives it about 55 categories. A third is
+# large, with 200. Agreement rises by itself with the number of categories, so we compare it only at
+# 30.
+
+
+# %%
+def contest(grammar, heard, test, rounds, rng):
+    """A row for this grammar, and one for each rival that has categories."""
+    n, T = np.count_nonzero(grammar.p == 1), grammar.T
+    n_weights = np.count_nonzero(grammar.p < 1) * grammar.N**2 + n * T
+    matched = round(np.roots([1, T, -n_weights]).max())  # A chain of k states has k² + k T.
+    options = {"held_out": test, "restarts": 1, "rounds": rounds, "rng": rng, "progress": False}
+    models = {"trees": (n, grammar)} | {
+        name: (size, learning.fit(heard, size, shape="chain", **options))
+        for name, size in {"chain": n, "matched chain": matched, "large chain": large_chain}.items()
+    }
+    for name, (size, model) in models.items():
+        right = agreement(tagged(model, test))["agreement"] if size == n else np.nan
+        yield name, size, right, rlm.perplexity(model, test)
+    for name, found in word_classes(heard, test, grammar.vocabulary, n, rng).items():
+        yield name, n, agreement(named(found, test))["agreement"], np.nan
+
+
+SCORES = ["model", "categories", "agreement", "perplexity"]
+
+
+# %% [markdown]
+# ### What the learner finds
+#
+# We now train every learner, or load what we measured, and look first at one grammar's categories.
+
+
 # %%
 def measure_mother(rng):
-    heard, test, eve = mother_and_child()
+    heard, test, eve = mother_and_child(test_recordings)
+    print(f"The learners hear {len(heard):,} utterances, and are tested on {len(test):,}.")
     fitted, history = learners(heard, test, rng)
-    rivals = [kneser_ney(n, heard, test, set(fitted.vocabulary)) for n in [1, 2, 3]]
+    ngrams = [kneser_ney(n, heard, test, set(fitted[0].vocabulary)) for n in [1, 2, 3]]
     child = [
         {"speaker": who, "age": age, **speech(text.select(text.child_ages // 2 == age // 2), rng)}
         for who, text in {"Eve": eve, "her mother": heard}.items()
@@ -394,10 +493,16 @@ def measure_mother(rng):
     ]
     return {
         "learners": history,
-        "categories": categories(tagged(fitted, test)),
-        "ngrams": pd.DataFrame({"n": [1, 2, 3], "perplexity": rivals}),
+        "categories": largest_categories(tagged(fitted[0], test)),
+        "ngrams": pd.DataFrame({"n": [1, 2, 3], "perplexity": ngrams}),
         "eve": pd.DataFrame(child),
         "portions": pd.DataFrame(with_less(heard, test, rng)),
+        "rivals": pd.concat(
+            pd.DataFrame(contest(grammar, heard, test, rounds, rng), columns=SCORES).assign(
+                learner=i
+            )
+            for i, grammar in enumerate(fitted)
+        ),
     }
 
 
@@ -431,11 +536,12 @@ ax.figure.supylabel("F1 score of the class", size="medium")
 results.figure("hearing_categories")
 
 # %% [markdown]
-# **Most classes emerge together. Adverbs come later, and adjectives last, if at all.** Each blue
+# **Most classes emerge together. Adverbs and adjectives come later, and are learned least well.** Each blue
 # curve is one learner, first tested after 64 utterances, and the dashed one is the shuffled
 # control. A class's *[F1 score](manual/glossary.md#f1-score)* is 1 if all of its words, and no others, are given its name. It is 0
-# until the class is the commonest in some category, as adjectives never were for one learner.
-# Pronouns, auxiliaries and [determiners](manual/glossary.md#determiner) start high because a few words make up most of each class.
+# until the class is the commonest in some category. One learner was slow to find the verbs.
+# Pronouns, auxiliaries and [determiners](manual/glossary.md#determiner) score well even in the control, because a few words make up
+# most of each class.
 # Nouns and verbs have many words each, and there the gain over the control comes from the order of
 # words.
 
@@ -479,25 +585,43 @@ caption = "The agreement over all words:"
 results.finding("agreement with the tags of her speech", runs.mean(), runs.sem(), say=caption)
 
 # %% [markdown]
-# **Four thousand utterances do nearly as well as all 9,000, and a thousand go most of the way.**
+# **Four thousand utterances do nearly as well as all 8,800, and a thousand go about half way.**
 # The first row is the learner after one [batch](manual/glossary.md#batch) of 64, and the last is the control.
 
 # %% [markdown]
-# ### Does it beat an n-gram model?
+# ### What do the trees add?
+#
+# **Next to nothing, on this speech.** Each learner was trained from three random starts, and the
+# errors show how those differ.
 
 # %%
-scores = {f"{n}-gram": (value, 0) for n, value in zip(ngrams.n, ngrams.perplexity)}
-scores["grammar"] = tuple(last.perplexity[last.hears == "the mother"].agg(["mean", "sem"]))
-caption = "The perplexity of the held-out utterances. Lower is better:"
+rivals = results.load("hearing_rivals")
+tags = rivals.dropna(subset="agreement").groupby("model", sort=False).agreement
+caption = "The agreement with the parts of speech, with 30 categories or classes:"
+results.finding("agreement of each model with her tags", tags.mean(), tags.sem(), say=caption)
+
+# %% [markdown]
+# **A chain, and clustered word pairs, find the parts of speech about as well as the grammar does.**
+# All three are far ahead of the commonest words, so they have learned something from word order. But
+# a word's neighbours are enough to tell its class. Next we ask how well each predicts the mother.
+
+# %%
+guesses = rivals.dropna(subset="perplexity").groupby("model", sort=False).perplexity
+scores = {model: (values.mean(), values.sem()) for model, values in guesses}
+scores |= {f"{n}-gram": (value, 0) for n, value in zip(ngrams.n, ngrams.perplexity)}
+caption = "The perplexity of the test recordings. Lower is better:"
 results.finding(
     "perplexity of the mother's speech", pd.Series(scores).rename_axis("model"), say=caption
 )
 
 # %% [markdown]
-# **No: the n-grams win.** The grammar is far better than word frequencies alone (the 1-gram), but
-# worse than word pairs, and triples are better still. An n-gram model stores each pair or triple
-# that it has heard, while the grammar must pass all that it knows about a word through 30
-# categories. One with twice the symbols [comes close to the pairs](C_benchmarks.ipynb#Learning).
+# **With as many categories, the chain predicts about as well as the grammar. With as many weights,
+# it predicts better.** Word pairs beat the grammar too, but that is a matter of size. An n-gram
+# model stores each pair that it has heard, while the grammar must pass all that it knows about a word
+# through 30 categories. With 200, a chain beats word pairs and is level with triples.
+#
+# [The audit](8j_audit_children.ipynb#Trees-against-simpler-learners) tests on all twenty recordings in turn. There the trees
+# predict a few per cent better than the chain with as many categories, and the rest is as here.
 #
 # ### Does it speak like Eve?
 #
@@ -525,7 +649,7 @@ results.figure("hearing_speech")
 # d).** The clear difference is in length: the learner has the mother's MLU almost at once, while
 # Eve's doubles. The difference in order is weaker evidence. The learners rise from about 1/2 to the
 # mother's average, and Eve is above 1/2 from the start. But each point of (d) pools only two
-# months, and even the mother's fall below 0.6 at times. We keep all of Eve's utterances, and only
+# months, and even the mother's fall to about 0.6 at times. We keep all of Eve's utterances, and only
 # the short and intelligible ones of her mother's.
 #
 # ## Limits
@@ -543,13 +667,17 @@ results.figure("hearing_speech")
 #   turned into an age, and Eve may have had a disordered stage that we cannot see. The learner
 #   starts disordered because we start it at random, and it has no limit of memory that would keep
 #   its utterances short. We only cut them at 15 words, as we cut the mother's.
+# - **Trees may matter elsewhere.** Her utterances average between four and five words, which leaves
+#   little room for one phrase inside another. EM may also miss a better grammar of the same size.
+#   So we show that this learner gains little from trees, and not that her language has none.
 # - **The test text is used twice.** It also picks the best of the five rounds, and names the
-#   categories. That flatters the grammar a little, and not the n-grams. It flatters the learners
-#   with less speech most, since they have more rounds to pick from. The errors show only how the
-#   three learners differ.
+#   categories. That flatters the grammar and the chains a little, and not the n-grams. It flatters
+#   the learners with less speech most, since they have more rounds to pick from. The errors show
+#   only how the three learners differ.
 #
 # ## Things to try
 #
 # - Set `n_starts = 10`. Are the students of the coldest teachers still behind?
+# - With the transcripts, set `rounds = 15`. Do the trees pull ahead of the chains, given time?
 # - Run `results.show(found.tail(10))`. What have the small categories specialised in?
 # - Fit a grammar to your own transcripts, in [A_your_own_analysis](A_your_own_analysis.ipynb).

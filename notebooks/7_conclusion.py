@@ -92,7 +92,7 @@ claims.show(claims.headlines(verdicts, "childhood"))
 # - A small cold grammar's rules [can be learned from a few thousand
 #   sentences](2a_how_much_to_hear.ipynb). A hot one's need far more, and grammars so small have no
 #   threshold at the transition. From a real mother, such a learner finds most [parts of speech](manual/glossary.md#part-of-speech). But
-#   it predicts her less well than word pairs do, and does not speak as her child does.
+#   learners with no trees find them as well, and it does not speak as her child does.
 # - A very large grammar's transition [can be heard in its words](5c_words_at_large_N.ipynb), if its
 #   vocabulary is large too.
 # - The paper and its critics [measured different features of one curve](5d_binder_cumulant.ipynb),

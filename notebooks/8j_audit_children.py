@@ -18,7 +18,8 @@
 # # Audit: Peter and Eve
 #
 # *The checks behind [Is the paper's change there in one child?](4a_children.ipynb), which explains
-# the measures.*
+# the measures. [The last section](#Trees-against-simpler-learners) checks [How much must a child
+# hear?](2a_how_much_to_hear.ipynb).*
 #
 # Here each recording is measured apart, at four sizes and with two kinds of link. Peter's rises are
 # there under every choice, though a few intervals for [clustering](manual/glossary.md#clustering), in samples of 500 or 1,100 words,
@@ -49,6 +50,9 @@ model_sizes = [10, 40]  # hidden symbols of the model; quick: [10]
 eps_d = 0.03  # deep temperature of the model
 n_temperatures = 10  # surface temperatures that the estimator tries; quick: 5
 n_grammars = 12  # grammars at each of them; quick: 2
+symbols = 45  # of the grammar that learns from Eve's mother; quick: 6
+rounds = 5  # times that each learner hears her; quick: 1
+large_chain = 200  # states of the largest chain; quick: 8
 seed = 8  # of the model, and of the resampling if there are transcripts
 out = "out"  # folder for tables and figures
 cache = True  # keep finished sweep rows there
@@ -426,3 +430,99 @@ gaps = (adults.gamma - adults.quoted).groupby("degrees", sort=False)
 measured.finding(
     "adults' degree exponents less the quoted ones", gaps.mean(), gaps.sem(), n=gaps.count()
 )
+
+# %% [markdown]
+# ## Trees against simpler learners
+#
+# [The chapter on hearing](2a_how_much_to_hear.ipynb#Simpler-rivals) sets a grammar against rivals
+# that have no trees, and tests them on two recordings of Eve's mother. Here each test is a fifth of
+# her speech, and each has a new random start. Split *by recording*, the five tests take every fifth
+# recording, and so cover all twenty. Split *by [utterance](manual/glossary.md#utterance)*, three tests take a random fifth each, so
+# the learners have heard the rest of the same conversations. The errors are across the tests. They
+# are somewhat too small, since the learners share much of what they hear.
+
+# %%
+mother_and_child, contest, kneser_ney, SCORES = results.borrow(
+    "2a_how_much_to_hear", "mother_and_child", "contest", "kneser_ney", "SCORES"
+)
+
+
+def one_test(heard, test, rng):
+    options = {"n_branching": symbols // 3, "restarts": 1, "rounds": rounds, "progress": False}
+    grammar = rlm.learning.fit(heard, symbols, held_out=test, rng=rng, **options)
+    rows = list(contest(grammar, heard, test, rounds, rng))
+    for n in [2, 3]:
+        rows.append(
+            (f"{n}-gram", np.nan, np.nan, kneser_ney(n, heard, test, {*grammar.vocabulary}))
+        )
+    known = set(map(tuple, heard.sentences()))
+    repeats = np.mean([tuple(line) in known for line in test.sentences()])
+    return pd.DataFrame(rows, columns=SCORES).assign(repeats=repeats)
+
+
+# %%
+def all_tests(rng):
+    mother, _, _ = mother_and_child(recordings=[])  # Her utterances come in a random order.
+    recording = np.unique(mother.sources, return_inverse=True)[1]
+    for split, numbers, n in [
+        ("recording", recording, 5),
+        ("utterance", np.arange(len(mother)), 3),
+    ]:
+        for fifth in range(n):
+            aside = numbers % 5 == fifth
+            rows = one_test(mother.select(~aside), mother.select(aside), rng)
+            yield rows.assign(split=f"by {split}", fifth=fifth)
+
+
+if folder:
+    results.table("hearing_splits", pd.concat(all_tests(np.random.default_rng(seed))).round(4))
+splits = results.load("hearing_splits")
+agreements, perplexities, repeats = (
+    splits.pivot(index=["split", "fifth"], columns="model", values=name).rename_axis(
+        columns="rival"
+    )
+    for name in ["agreement", "perplexity", "repeats"]
+)
+
+# %% [markdown]
+# ### Parts of speech
+
+# %%
+gains = agreements[["commonest words", "chain", "clusters"]].rsub(agreements.trees, axis=0)
+caption = "The grammar's agreement with the parts of speech, less each rival's:"
+measured.mean("agreement that the trees add", gains.stack(), by=["split", "rival"], say=caption)
+
+# %% [markdown]
+# The trees add nothing that we can detect, under either split. The grammar is well ahead of the
+# commonest words, but level with a chain and with clustered word pairs. A gain of up to about 0.03
+# is not excluded.
+#
+# ### Prediction
+
+# %%
+others = perplexities[["chain", "matched chain", "large chain", "2-gram"]]
+ratios = others.rdiv(perplexities.trees, axis=0).stack()
+caption = "The grammar's perplexity, divided by each rival's. Below 1, the grammar is better:"
+measured.mean("perplexity of trees over a rival's", ratios, by=["split", "rival"], say=caption)
+
+# %% [markdown]
+# The grammar predicts a few per cent better than a chain with as many categories, and about a tenth
+# worse than one with as many weights. It is behind word pairs under either split, but by less when
+# the recordings are new.
+#
+# ### A large chain against n-grams
+
+# %%
+ratios = perplexities[["2-gram", "3-gram"]].rdiv(perplexities["large chain"], axis=0).stack()
+caption = "The large chain's perplexity, divided by each n-gram model's:"
+name = "perplexity of a large chain over an n-gram's"
+measured.mean(name, ratios, by=["split", "rival"], say=caption)
+
+# %%
+caption = "The share of test utterances that the learners had heard, word for word:"
+measured.mean("test utterances that were heard before", repeats.trees, by="split", say=caption)
+
+# %% [markdown]
+# A chain of 200 states beats word pairs under either split. On new recordings it is level with word
+# triples too, which lead only if they have heard the rest of the conversation. Many test utterances
+# were heard before even then, because a mother says the same short things every day.

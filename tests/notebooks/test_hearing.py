@@ -36,3 +36,18 @@ def test_new_words_share_their_chance_in_an_ngram_model():
     heard, known = corpus_of("a b", "a a"), {"a", "<unk>"}
     two, one = (kneser_ney(2, heard, corpus_of(*test), known) for test in ["xy", "xx"])
     assert two == pytest.approx(one * 2**0.5)
+
+
+def test_clustering_finds_planted_classes_of_words():
+    [clustered] = borrow(CHAPTER, ("clustered",), {})
+    planted, rng = np.r_[np.arange(12) % 3, 3], np.random.default_rng(1)
+    follows = np.array([[0, 30, 0, 1], [0, 1, 30, 5], [5, 0, 9, 30], [30, 5, 1, 0]])
+    found = clustered(rng.poisson(follows[np.ix_(planted, planted)]).astype(float), 3, rng)
+    assert len(set(found)) == len(set(zip(found, planted))) == 3
+
+
+def test_the_commonest_words_have_a_class_each_and_new_words_join_the_rest():
+    [word_classes] = borrow(CHAPTER, ("word_classes",), {})
+    heard, test = corpus_of("a a a b b c", "x y z w"), corpus_of("a b", "c new")
+    found = word_classes(heard, test, ["c", "b", "a", "<unk>"], 3, np.random.default_rng(1))
+    assert found["commonest words"].tolist() == [1, 2, 3, 3]
