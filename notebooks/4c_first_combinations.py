@@ -251,7 +251,7 @@ results.mean("rise of side consistency across 22 to 26 months", pooled.rise, by)
 #
 # **Neither cohort's mean meets either criterion,** and we kept the criteria unchanged for the second.
 # Its first pairs are clearly ordered. It is too small to exclude a rise of 0.1 by itself, but the two
-# cohorts together do. Here is each [corpus](manual/glossary.md#corpus) apart. All but the two Danish children are above 1/2. Only
+# cohorts together do. Here is each [corpus](manual/glossary.md#corpus) apart. Every one but the Danish is clearly above 1/2. Only
 # Manchester and the Cantonese corpus exclude the rise by themselves.
 
 # %%
@@ -362,9 +362,9 @@ results.mean(
 )
 
 # %% [markdown]
-# **The youngest do rise, and plain babble does not explain it. But the evidence is too thin to call it
+# **The youngest do rise, and our filters for babble do not remove that. But the evidence is too thin to call it
 # a transition.** In the paper's favour, the rise is above our criterion of 0.1, and
-# it keeps its size under all three ways of removing babble.
+# it keeps about its size under all three ways of removing babble, though the strictest leaves it uncertain.
 #
 # Against it, these are nine children, and the rise is barely clear of zero. It halves if we draw the
 # line at 17 or 19 months. Their mothers are also rather low in those recordings, though a mother's grammar does not

@@ -122,7 +122,8 @@ results.mean("side consistency of other model children's first sets", told.side,
 # The criteria do worst when the timing is wrong. A childhood that ends at 24 months is mostly over when
 # the recordings begin. A cooling that lasts until 60 months has hardly lowered the count by their end.
 # Such a child is still in disorder, though, as the real ones are not. [Extensive growth](manual/glossary.md#extensive-growth) can change the
-# count either way, so only its disorder marks it.
+# count either way, and its disorder marks it only if that is not
+# mostly over by the first sets.
 #
 # ## Childhoods that we did not name
 #
@@ -149,7 +150,7 @@ def unnamed_child(version, rng):
 
 # %%
 unnamed = results.sweep(unnamed_child, {"version": list(others)}).set_index("version")
-unnamed = unnamed[["first", "change", "side"]].rename_axis(columns="measure").stack()
+unnamed = unnamed[["first", "change", "side", "rise"]].rename_axis(columns="measure").stack()
 results.mean("first sets and change in other childhoods", unnamed, ["version", "measure"])
 
 # %% [markdown]
@@ -241,10 +242,10 @@ results.mean("order of the first sets, measured in other ways", measured.side, [
 # in only one of the eight, which leaves out forms that adults do not say. Months in random order give no
 # change, as they must. The first sets are ordered every way.
 #
-# ## Where growth does not fit
+# ## Whole utterances
 #
 # Growth makes two more predictions. In whole utterances, [word entropy](manual/glossary.md#word-entropy) should rise and [clustering](manual/glossary.md#clustering)
-# should fall. We take the first cohort's change across 24 months, less that of the [fixed grammar](manual/glossary.md#fixed-grammar),
+# should fall. We take the first cohort's change from before to after the second birthday, less that of the [fixed grammar](manual/glossary.md#fixed-grammar),
 # which has the same lengths.
 
 # %%
@@ -255,7 +256,8 @@ beyond = changes.child - changes["fixed grammar"]
 results.mean("change in whole utterances, beyond their length", beyond, "measure")
 
 # %% [markdown]
-# Neither differs from zero. And neighbouring words should keep their order about as often as the
+# Neither differs from zero, but the intervals are wide enough to hide a slow growth, so this decides
+# nothing. Last, neighbouring words should keep their order about as often as the
 # model's do, in 1,000 whole sentences a month.
 
 

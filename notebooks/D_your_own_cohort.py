@@ -294,7 +294,7 @@ words = {
     "named": "her childhood",
 }
 if own["first"].notna().any():
-    results.show(own.round(2), say="Each child's sets of pairs:", words=words)
+    results.show(own[list(words)].round(2), say="Each child's sets of pairs:", words=words)
 if own.change.count() < 3:
     print(f"Naming the whole group needs three children with a change, not {own.change.count()}.")
 else:
