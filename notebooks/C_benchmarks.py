@@ -62,6 +62,7 @@ from threadpoolctl import threadpool_limits
 
 import rlmlib as rlm
 from rlmlib import plot
+from rlmlib.learning.chains import Chain
 
 # %% tags=["parameters"]
 repeats = 9  # turns for each pair; quick: 1
@@ -70,6 +71,7 @@ N_point = 80  # quick: 10
 N_parse = 40  # quick: 5
 N_next = 20  # quick: 2
 N_fit = 45  # quick: 3
+N_chain = 200  # quick: 8
 n_heard = 10000  # the most utterances to learn from; quick: 100
 hierarchy_depth = 9  # quick: 3
 n_treebank_files = 199  # of about 20 sentences each; quick: 3
@@ -541,6 +543,91 @@ if (corpora := os.environ.get("RLMLIB_CORPORA")) and Path(corpora, "childes/Eve"
     best, bigram = rlm.perplexity(large, test), kneser_ney(2, heard, test, set(large.vocabulary))
     print(f"Perplexities: {reached:.1f}, larger grammar {best:.1f}, bigram {bigram:.1f}")
     record("perplexity of the larger grammar, over the bigram's", [best / bigram])
+
+# %% [markdown]
+# ## Learning a chain
+#
+# `fit(shape="chain")` learns a hidden Markov model of $N$ states. The text is Eve's mother as
+# above, or without her a random grammar's. Each chain hears it four times. A word costs $N^2$
+# multiplications, so twice the states should take at most four times as long, and not eight.
+
+# %%
+if not (corpora and Path(corpora, "childes/Eve").exists()):
+    speaker = rlm.Ensemble(20, 1000, 0.01, 0.01).draw(seed)
+    heard, test = (rlm.sample(speaker, n, max_length=15, rng=n) for n in [n_heard, n_heard // 10])
+options = {"held_out": test, "restarts": 1, "rounds": 4, "min_count": 2, "progress": False}
+chains = pd.DataFrame(
+    index=pd.Index([N_chain // 4, N_chain // 2, N_chain, 2 * N_chain], name="states")
+)
+for N in chains.index:
+    start = time.perf_counter()
+    chain = rlm.learning.fit(heard, N, shape="chain", rng=seed, **options)
+    chains.loc[N, "seconds"] = time.perf_counter() - start
+    chains.loc[N, "perplexity"] = rlm.perplexity(chain, test)
+results.show(chains, "The time to fit a chain, and its perplexity on new sentences:")
+
+# %%
+usual, doubled = chains.loc[N_chain], chains.loc[2 * N_chain]
+record("a chain of twice the states, over one", [doubled.seconds / usual.seconds], at_most=4)
+[kneser_ney] = results.borrow("2a_how_much_to_hear", "kneser_ney")
+bigram, trigram = (kneser_ney(n, heard, test, set(chain.vocabulary)) for n in [2, 3])
+record(f"perplexity of {N_chain} states, over the bigram's", [usual.perplexity / bigram])
+record(f"perplexity of {2 * N_chain} states, over the trigram's", [doubled.perplexity / trigram])
+
+# %% [markdown]
+# The reference is the textbook method, Baum–Welch, in plain NumPy. It takes all sentences of one
+# length together, in matrix products like ours. But it changes its weights only once in each of its
+# 20 passes through the text, and `fit` does so after every batch. That is where the time is saved.
+
+
+# %%
+def forward_backward(tables, block, counts):
+    """Add the expected counts of sentences of one length, and return their log-likelihood."""
+    (first, moves, says), inner = tables, tables[1][:, :-1]
+    forward, scales = says[block], np.empty((*block.shape, 1))
+    for k in range(len(block)):
+        forward[k] *= forward[k - 1] @ inner if k else first
+        scales[k] = forward[k].sum(axis=1, keepdims=True)
+        forward[k] /= scales[k]
+    ends = forward[-1] @ moves[:, -1:]
+    backward = moves[:, -1] / ends
+    counts[1][:, -1] += (forward[-1] * backward).sum(axis=0)
+    for k in range(len(block) - 1, 0, -1):
+        np.add.at(counts[2], block[k], forward[k] * backward)
+        onward = says[block[k]] * backward / scales[k]
+        counts[1][:, :-1] += inner * (forward[k - 1].T @ onward)
+        backward = onward @ inner.T
+    np.add.at(counts[2], block[0], forward[0] * backward)
+    counts[0] += (forward[0] * backward).sum(axis=0)
+    return np.log(scales).sum() + np.log(ends).sum()
+
+
+# %%
+def baum_welch(text, vocabulary, N, passes):
+    number, rng = {word: i for i, word in enumerate(vocabulary)}, np.random.default_rng(seed)
+    lines = [[number.get(word, number["<unk>"]) for word in line] for line in text.sentences()]
+    blocks = [np.transpose([line for line in lines if len(line) == n]) for n in set(text.lengths)]
+    shares = np.bincount(np.concatenate(lines), minlength=len(number))[:, None] / len(text.words)
+    prior = [np.full(N, 1 / N), np.full((N, N + 1), 1 / N), np.tile(shares, N)]
+    counts = [table * rng.lognormal(0, 2, table.shape) for table in prior]
+    for _ in range(passes):
+        tables = [c / c.sum(axis, keepdims=True) for c, axis in zip(counts, [0, 1, 0])]
+        counts = [table.copy() for table in prior]
+        likelihood = sum(forward_backward(tables, block, counts) for block in blocks)
+    return Chain(*tables).to_grammar(vocabulary), likelihood
+
+
+# %%
+few = heard.select(slice(100))
+plain, likelihood = baum_welch(few, chain.vocabulary, 5, passes=1)
+assert np.isclose(rlm.log_probability(plain, few).sum(), likelihood)
+
+start = time.perf_counter()
+plain, _ = baum_welch(heard, chain.vocabulary, N_chain, passes=20)
+ratio = usual.seconds / (time.perf_counter() - start)
+record(f"fitting {N_chain} states, over plain NumPy", [ratio], at_most=1)
+ratio = usual.perplexity / rlm.perplexity(plain, test)
+record("that chain's perplexity, over plain NumPy's", [ratio], at_most=1)
 
 # %% [markdown]
 # ## Reading transcripts
