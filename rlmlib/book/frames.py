@@ -60,9 +60,9 @@ def _merged(table: pd.DataFrame) -> pd.DataFrame:
 def _extended(wording: Wording, words: Mapping[Any, Any], table: Any) -> Wording:
     """The caller's words serve for any heading, label or cell, unless they are given by column."""
     flat = {setting(key): each for key, each in words.items() if not isinstance(each, Mapping)}
-    keys = [None, *(name for axis in table.axes for name in axis.names)]
+    keys: list[Any] = [None, *(name for axis in table.axes for name in axis.names)]
     keys += list(table) if isinstance(table, pd.DataFrame) else [table.name or ""]
-    values = {}
+    values: dict[Any, Any] = {}
     for key in keys:
         given = words[key] if isinstance(words.get(key), Mapping) else {}
         own = {setting(value): each for value, each in given.items()}
