@@ -528,7 +528,8 @@ results.mean("different words gained, by their source", gained, ["cohort", "meas
 # ## Limits
 #
 # - **We hear only some months.** Most children's first sets come at 19 to 24 months. A cooling that was
-#   over by then, or a little cooling during growth, would pass unseen.
+#   over by then, or a little cooling during growth, would pass unseen. So would a cold syntax that gets
+#   colder still, as [a fit that we do not trust](8l_audit_placement.ipynb#The-children's-paths) suggests.
 # - **A rise does not say what grew.** New words alone give one, and so do new categories alone. So does
 #   a lexicon that *warms*, and spreads its weight over more of the words that it has. More things to
 #   talk about would do the same, if they reached the child's speech and not her mother's.
