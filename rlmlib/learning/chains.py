@@ -90,7 +90,7 @@ class ChainStudent:
         shares = (np.bincount(words, minlength=T)[:T, None] + 1) / (len(words) + T)
         # One more move and one more word for each state.
         self.vocabulary, self.prior = vocabulary, [np.full(N, 1 / N), 1 / (N + 1), shares]
-        first, moves, says = (rng.lognormal(0, SPREAD, n) for n in [N, (N, N + 1), (T, N)])
+        first, moves, says = (rng.lognormal(0, SPREAD, n) for n in [(N,), (N, N + 1), (T, N)])
         self.guess = _in_proportion(first, moves, says * shares)
         self.first_tallies = [len(words) / N * table for table in self.guess]
 
