@@ -547,7 +547,7 @@ if (corpora := os.environ.get("RLMLIB_CORPORA")) and Path(corpora, "childes/Eve"
 # %% [markdown]
 # ## Learning a chain
 #
-# `fit(shape="chain")` learns a hidden Markov model of $N$ states. The text is Eve's mother as
+# `fit(shape="chain")` learns a [hidden Markov model](manual/glossary.md#hidden-markov-model) of $N$ states. The text is Eve's mother as
 # above, or without her a random grammar's. Each chain hears it four times. A word costs $N^2$
 # multiplications, so twice the states should take at most four times as long, and not eight.
 
@@ -578,6 +578,7 @@ record(f"perplexity of {2 * N_chain} states, over the trigram's", [doubled.perpl
 # The reference is the textbook method, Baum–Welch, in plain NumPy. It takes all sentences of one
 # length together, in matrix products like ours. But it changes its weights only once in each of its
 # 20 passes through the text, and `fit` does so after every batch. That is where the time is saved.
+# The reference is not tuned, and changing its weights more often would narrow the gap.
 
 
 # %%
