@@ -674,6 +674,13 @@ results.figure("hearing_speech")
 #   categories. That flatters the grammar and the chains a little, and not the n-grams. It flatters
 #   the learners with less speech most, since they have more rounds to pick from. The errors show
 #   only how the three learners differ.
+# - **TalkBank's newer files give the same answers, but not every number within its error.** We
+#   measured a copy from 2019. One from 2025 has another tagger's parts of speech, and writes
+#   compounds such as *ice cream* as two words, so every learner takes another random path. On it,
+#   the grammar, the chain and the clusters again agree within their errors, and each perplexity
+#   moves by under 3%. The agreement after 250 utterances and that of the shuffled control fall by
+#   0.05, and nouns emerge a third later. Those rest on one to three learners, whose errors can be
+#   far too small by chance, so do not read much into the order of neighbouring classes.
 #
 # ## Things to try
 #

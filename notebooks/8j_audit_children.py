@@ -227,7 +227,9 @@ record("rise of Eve's clustering", clustering.loc["Eve"])
 
 # %% [markdown]
 # Peter's clustering rises at every size, by less at equal size than in whole recordings. Eve has no
-# such step.
+# such step. Nor has she in TalkBank's files of 2025, whose [dependency links](manual/glossary.md#dependency-graph) come from another
+# parser. With those, all but two of this page's findings move by less than two [standard errors](manual/glossary.md#standard-error) of
+# the difference, and those two by less than two and a half.
 #
 # ### The quoted values
 #
