@@ -43,7 +43,7 @@ LABELS = {
     "x_d": r"deep temperature $x_d = \tilde\epsilon_d \log N$",
     "x_s": r"surface temperature $x_s = \tilde\epsilon_s \log T$",
 }
-"""A dict from a column's name to its label on an axis or legend, to which you may add."""
+"""A dict from a column's name, such as "eps_s", to its label on an axis. You may add to it."""
 
 # Matplotlib takes each character from the first family of a list that has it.
 _FALLBACKS = (

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from sphinx.application import Sphinx
+from sphinx.util.console import strip_colors
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from ..runner.progress import Progress
@@ -30,8 +31,9 @@ def build(notebooks: Iterable[Path], folder: Path, strict: bool = False) -> Path
         here, warnings = Path(__file__).parent, io.StringIO()
         app = Sphinx(source, here, html, trees, "html", status=None, warning=warnings)
         app.connect("html-page-context", partial(finish, pages=pages, strict=strict))
+        app.connect("autodoc-process-signature", reference.shorten)
         _build_with_progress(app)
-        print(warnings.getvalue().replace(f"{source}/", ""), end="", file=sys.stderr)
+        print(strip_colors(warnings.getvalue()).replace(f"{source}/", ""), end="", file=sys.stderr)
         if strict and warnings.getvalue():
             raise ValueError("The site was not written, because --strict allows no warning")
         # MathJax is 24 MB, and this one file is all that a page needs.

@@ -2,20 +2,28 @@
 
 import inspect
 import pkgutil
+import re
 import tomllib
 from pathlib import Path
+from typing import Any
+
+from numpy.typing import ArrayLike
+from sphinx.util.typing import stringify_annotation
+
+from ..._helpers.checks import Seed
 
 _INDEX = """Reference
 =========
 
 Every public name of `rlmlib` is here, by the job that it does. The examples assume
 `import numpy as np` and `import rlmlib as rlm`. In a notebook, `help(rlm.sample)` shows the same
-text.
+text. A `Seed` is an integer, a NumPy `Generator` or `SeedSequence`, or `None` for a fresh draw.
 
 .. toctree::
    :hidden:
 
 """
+_NEVER_CALLED = ["rlmlib.Hierarchy", "rlmlib.Posterior"]  # Functions make these.
 
 
 def write(folder: Path) -> None:
@@ -39,7 +47,19 @@ def _heading(title: str, rule: str) -> str:
 def _entry(name: str) -> str:
     value = pkgutil.resolve_name(name := f"rlmlib.{name}")
     if inspect.isclass(value):
-        return f".. autoclass:: {name}\n   :members:\n   :show-inheritance:\n\n"
+        signature = "()" * (name in _NEVER_CALLED)
+        bases = "   :show-inheritance:\n" * (value.__mro__[1].__name__ not in ["object", "Frozen"])
+        return f".. autoclass:: {name}{signature}\n   :members:\n{bases}\n"
     if callable(value):
         return f".. autofunction:: {name}\n\n"
-    return f".. autodata:: {name}\n   :no-value:\n\n"
+    return f".. autodata:: {name}\n" + "   :no-value:\n" * isinstance(value, dict) + "\n"
+
+
+def shorten(*event: Any) -> tuple[str | None, str | None]:
+    """A signature as its source has it: with aliases not spelled out, and no private parameter."""
+    *_, signature, returns = event
+    if signature:
+        for short, alias in {"ArrayLike": ArrayLike, "Seed": Seed}.items():
+            signature = signature.replace(stringify_annotation(alias, "smart"), short)
+        signature = re.sub(r", \*, _.*\)$", ")", signature).replace("<factory>", "...")
+    return signature, returns
