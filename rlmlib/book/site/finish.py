@@ -19,10 +19,10 @@ def finish(
     if not context.get("body"):
         return
     body = BeautifulSoup(context["body"], "html.parser")
-    path = next((path for path in pages if pages[path] == name), "")
+    paths = {page: path for path, page in pages.items()} | {"index": "notebooks/"}
     for script in body.find_all("script"):
         script.decompose()
-    if path:
+    if path := paths.get(name):
         _add_anchors(body, lower=path.endswith(".md"))
         for target in _relink(body, path, {p: context["pathto"](n) for p, n in pages.items()}):
             if strict:  # Otherwise it may be a chapter that was not run.
@@ -30,11 +30,14 @@ def finish(
     if name != "manual/data":  # Its code spans are columns, such as `clustering`.
         _link_names(body, _entries(app, name))
     for image in body.select(".cell_output img"):
-        if "_images/" in image.get("alt", "_images/"):
+        if "_images/" in str(image.get("alt", "_images/")):
             image["alt"] = _caption(image)
     for table in body.select(".result table"):
-        if "Verdict" in table.select_one("tr").stripped_strings:
-            table["class"] = "verdicts"
+        if any(heading.text == "Verdict" for heading in table.select("th")):
+            _mark_verdicts(table)
+    for text in body.find_all(string=re.compile("^ -- ")):
+        if text.find_parent(class_="field-list"):  # Sphinx's dash after a parameter's name.
+            text.replace_with(text.replace("--", "–", 1))
     context["body"] = str(body)
 
 
@@ -72,7 +75,7 @@ def _relink(body: BeautifulSoup, path: str, addresses: dict[str, str]) -> list[s
 
 def _entries(app: Sphinx, page: str) -> dict[str, str]:
     """The address of each public name's entry, under each way of writing that name."""
-    entries = {}
+    entries: dict[str, str] = {}
     for name, _, _, home, anchor, _ in app.env.get_domain("py").get_objects():
         if name == anchor:
             short = name.removeprefix("rlmlib.")
@@ -92,13 +95,22 @@ def _link_names(body: BeautifulSoup, entries: dict[str, str]) -> None:
     for span in body.select("code.literal"):
         name = span.get_text().partition("(")[0]
         if name in entries and name not in own and not span.find_parent(["a", *_HEADINGS]):
-            signatures = (entry.dt for entry in span.find_parents("dl", class_="py"))
-            if not any(name == n.text for s in signatures for n in s.select(".sig-param > .n")):
+            around = span.find_parents("dl", class_="py")
+            parameters = (n for dl in around for n in dl.select(":scope > dt .sig-param > .n"))
+            if not any(name == parameter.text for parameter in parameters):
                 span.wrap(body.new_tag("a", href=entries[name]))
+
+
+def _mark_verdicts(table: Tag) -> None:
+    table["class"] = "verdicts"
+    for cell in table.select("td"):
+        if found := re.match("(?:mostly )?(holds|fails)", cell.text):
+            cell["class"] = found[1]
 
 
 def _caption(image: Tag) -> str:
     """The paragraph that follows a figure, or else the heading above it."""
-    cell = image.find_parent(class_="cell")
+    cell = image.find_parent(class_="cell") or image
     after = cell.find_next_sibling(lambda tag: "cell" not in tag.get("class", []) or bool(tag.img))
-    return _words(after if after and after.name == "p" else image.find_previous(_HEADINGS))
+    caption = after if after and after.name == "p" else image.find_previous(_HEADINGS)
+    return _words(caption) if caption else ""
