@@ -17,6 +17,7 @@ from ..runner.contents import PARTS
 
 _CHECKS = "manual/checks"
 _TAKEN = ["index", "search", "genindex", "self"]  # Names that mean something to Sphinx.
+_TITLE = re.compile("(?m)^# ")
 _PICTURE = re.compile(r"""(!\[[^\]]*\]\(|<img\s[^>]*?src=["'])([^"')\s]+)""")
 
 
@@ -69,15 +70,19 @@ def _manual(folder: Path) -> dict[str, str]:
 
 
 def _read(path: Path) -> NotebookNode:
-    """With a title, and with its pictures inside it."""
+    """With its pictures inside it, and a title, which for a chapter starts with its number."""
     notebook = notebooks.read(path)
     notebook.metadata.pop("widgets", None)
     home = Path(notebook.metadata.get("papermill", {}).get("input_path") or path).parent
     prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
     for cell in prose:
         cell.source = _with_pictures(cell, home)
-    if not any(re.search("(?m)^# ", cell.source) for cell in prose):
+    titled = next((cell for cell in prose if _TITLE.search(cell.source)), None)
+    number = re.match(r"(\d+[a-z]?|[A-Z])_", path.stem)
+    if not titled:
         notebook.cells.insert(0, new_markdown_cell("# " + re.sub(r"([^\w ])", r"\\\1", path.stem)))
+    elif number and "rlm" in notebook.metadata:
+        titled.source = _TITLE.sub(f"# {number[1]}. ", titled.source, count=1)
     return notebook
 
 
