@@ -37,7 +37,9 @@ default_role = "literal"
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
 autosummary_generate = False
-napoleon_use_ivar = True
+napoleon_attr_annotations = False
+napoleon_custom_sections = [("Attributes", "params_style")]
+napoleon_use_param = False  # Parameters that share a description stay together.
 napoleon_use_rtype = False
 python_maximum_signature_line_length = 80
 python_use_unqualified_type_names = True
@@ -54,6 +56,9 @@ html_theme_options = {
     "show_toc_level": 2,
     "use_download_button": False,
     "use_fullscreen_button": False,
+}
+html_sidebars = {
+    "**": ["navbar-logo.html", "search-button-field.html", "shortcuts.html", "sbt-sidebar-nav.html"]
 }
 html_context = {"default_mode": "auto"}
 templates_path = ["templates"]

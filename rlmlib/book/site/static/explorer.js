@@ -9,9 +9,9 @@ const EXPLORER = `
 </div>
 <figure class="speech"><figcaption>What it says</figcaption>
   <div class="sentences"></div><p class="choices"></p></figure>
-<figure><figcaption>Which words are neighbours</figcaption>
+<figure><figcaption>Neighbouring words</figcaption>
   <svg class="graph" viewBox="-100 -100 200 200" role="img" aria-label="The word graph"><g></g></svg></figure>
-<figure><figcaption>Its place on the phase diagram</figcaption>
+<figure><figcaption>The phase diagram</figcaption>
   <svg class="phase" viewBox="-16 0 200 200" role="img" aria-label="The phase diagram"></svg></figure>`;
 
 function shape(parent, kind, attributes, text = "") {
@@ -90,6 +90,14 @@ for (const box of document.querySelectorAll(".explorer[data-frames]")) {
     clearTimeout(cooling);
     show();
   });
+
+  // On the first page it cools by itself, once, when its sentences come into view.
+  const watcher = new IntersectionObserver((sights) => {
+    if (!sights.some((sight) => sight.isIntersecting)) return;
+    watcher.disconnect();
+    cooling = setTimeout(cool, 1000);
+  }, { rootMargin: "0px 0px -100px" });
+  for (const use of ["input", "click"]) box.addEventListener(use, () => watcher.disconnect());
   const onFirstPage = box.closest("#the-random-language-model");
-  if (onFirstPage && !matchMedia("(prefers-reduced-motion)").matches) cooling = setTimeout(cool, 1000);
+  if (onFirstPage && !matchMedia("(prefers-reduced-motion)").matches) watcher.observe(box.querySelector(".sentences"));
 }

@@ -21,6 +21,11 @@ document.addEventListener("click", ({ target }) => {
   if (codeChoice && elsewhere && location.protocol === "file:") link.search = `code=${codeChoice}`;
 });
 
+// The sidebar is taller than a screen, so it opens at this page.
+const sidebar = document.querySelector(".bd-sidebar-primary");
+const here = sidebar.querySelector("a.current")?.getBoundingClientRect();
+if (here?.bottom > innerHeight) sidebar.scrollTop += here.top - innerHeight / 2;
+
 // A figure opens at its full size, in a box that scrolls.
 const enlarged = document.body.appendChild(document.createElement("dialog"));
 enlarged.className = "enlarged";
