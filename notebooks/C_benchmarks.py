@@ -514,7 +514,7 @@ for work in [rlm.log_probability, rlm.expected_counts]:
 # %% [markdown]
 # `fit` learns from Eve's mother (Brown 1973), if the folder `RLMLIB_CORPORA` has her. As in [the
 # chapter](2a_how_much_to_hear.ipynb), we keep her intelligible [utterances](manual/glossary.md#utterance) of up to 15 words, and
-# hold out a tenth. We time the fewest rounds that reach a [perplexity](manual/glossary.md#perplexity) of 43, against a step of `em`
+# hold out a tenth, here at random. We time the fewest rounds that reach a [perplexity](manual/glossary.md#perplexity) of 1.3 times that of word pairs (a bigram model), against a step of `em`
 # with the same 45 symbols. Then a grammar of 30 and 60 symbols gets as long as it needs.
 
 # %%
@@ -526,9 +526,18 @@ if (corpora := os.environ.get("RLMLIB_CORPORA")) and Path(corpora, "childes/Eve"
     heard = heard.select(slice(n_heard))
     fit = partial(rlm.learning.fit, heard, held_out=test, restarts=1, rng=seed, progress=False)
     for rounds in range(1, 6):
-        if (reached := rlm.perplexity(fitted := fit(N_fit, rounds=rounds), test)) <= 43:
+        fitted = fit(N_fit, rounds=rounds)
+        reached, bigram = (
+            rlm.perplexity(fitted, test),
+            kneser_ney(2, heard, test, set(fitted.vocabulary)),
+        )
+        if reached <= 1.3 * bigram:
             break
-    record(f"perplexity of fit after {rounds} rounds, over 43", [reached / 43], at_most=1)
+    record(
+        f"perplexity of fit after {rounds} rounds, over the bigram's",
+        [reached / bigram],
+        at_most=1.3,
+    )
     step = partial(rlm.learning.em, fitted, heard, 0, progress=False)
     name = "that fit, over a step of em"
     compare(
@@ -540,7 +549,7 @@ if (corpora := os.environ.get("RLMLIB_CORPORA")) and Path(corpora, "childes/Eve"
     )
 
     large = fit(2 * N_fit, n_branching=2 * N_fit // 3, batch=128, rounds=2 * repeats)
-    best, bigram = rlm.perplexity(large, test), kneser_ney(2, heard, test, set(large.vocabulary))
+    best = rlm.perplexity(large, test)
     print(f"Perplexities: {reached:.1f}, larger grammar {best:.1f}, bigram {bigram:.1f}")
     record("perplexity of the larger grammar, over the bigram's", [best / bigram])
 
