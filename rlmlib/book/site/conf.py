@@ -35,7 +35,6 @@ nb_mime_priority_overrides = [
 
 default_role = "literal"
 autodoc_member_order = "bysource"
-autodoc_preserve_defaults = True
 autosummary_generate = False
 napoleon_attr_annotations = False
 napoleon_custom_sections = [("Attributes", "params_style")]
@@ -66,4 +65,5 @@ html_static_path = ["static"]
 html_css_files = ["site.css", "explorer.css"]
 html_js_files = [("site.js", {"defer": "defer"}), ("explorer.js", {"defer": "defer"})]
 html_copy_source = False
+html_use_index = False  # The reference's first page lists every name.
 html_show_search_summary = False  # Summaries are fetched, which file:// forbids.

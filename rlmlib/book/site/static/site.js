@@ -22,9 +22,16 @@ document.addEventListener("click", ({ target }) => {
 });
 
 // The sidebar is taller than a screen, so it opens at this page.
-const sidebar = document.querySelector(".bd-sidebar-primary");
-const here = sidebar.querySelector("a.current")?.getBoundingClientRect();
-if (here?.bottom > innerHeight) sidebar.scrollTop += here.top - innerHeight / 2;
+addEventListener("load", () => {
+  const sidebar = document.querySelector(".bd-sidebar-primary");
+  const top = sidebar.querySelector("a.current")?.getBoundingClientRect().top;
+  if (top < 0 || top > innerHeight - 40) sidebar.scrollTop += top - innerHeight / 2;
+});
+
+// Of search results that tie, a glossary entry comes first, then a section, and then a whole page.
+if (window.Scorer) {
+  Scorer.score = ([page, , anchor, , score]) => score + (anchor ? (page === "manual/glossary" ? 0.8 : 0.4) : 0);
+}
 
 // A figure opens at its full size, in a box that scrolls.
 const enlarged = document.body.appendChild(document.createElement("dialog"));
