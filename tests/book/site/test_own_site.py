@@ -98,6 +98,7 @@ def test_strict_makes_a_dead_link_an_error(write, tmp_path, monkeypatch, capsys)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("rlmlib.book.site.reference._entry", lambda name: "")  # Half of the time.
     assert cli.main(["html", "--strict"]) == 2
-    assert "no page notebooks/gone.ipynb" in capsys.readouterr().err
+    said = capsys.readouterr().err
+    assert "no page notebooks/gone.ipynb" in said and "\x1b" not in said
     with pytest.raises(FileNotFoundError):
         (tmp_path / "out/html/index.html").read_text()

@@ -19,12 +19,14 @@ PHONE, DESKTOP = 390, 1400
 CUT_OFF = """() => [...document.querySelectorAll('article :is(pre, table, img, .math, p, dt)')]
   .filter(e => {
     const scrolls = box => ['auto', 'scroll'].includes(getComputedStyle(box).overflowX);
+    if (e.querySelector('svg')?.getBoundingClientRect().left < 0) return true;
     if (e.getBoundingClientRect().left + e.scrollWidth <= innerWidth + 1) return false;
     while (e && !scrolls(e)) e = e.parentElement;
     return !e?.closest('article') || e.getBoundingClientRect().right > innerWidth;
   }).map(e => e.textContent.slice(0, 60))"""
 SIDEWAYS = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
-PROSE = """() => { const copy = document.querySelector('article').cloneNode(true);
+PROSE = """() => {
+  const copy = document.querySelector('article, .bd-search-container').cloneNode(true);
   copy.querySelectorAll('pre, code, .cell, .math, script').forEach(e => e.remove());
   return copy.textContent }"""
 
@@ -66,41 +68,62 @@ def faults(tab):
             tab, "article img:is(:not([alt]), [alt=''], [alt*='.png'])", "e.outerHTML"
         ),
         "no picture": [src for src in each(tab, "img", "!e.naturalWidth && e.src") if src],
+        "private in a signature": re.findall(r"\b_\w+", str(each(tab, ".sig", "e.textContent"))),
+        "docstring cut at a colon": re.findall("Type:", str(each(tab, "dt", "e.textContent"))),
         "from the network": each(tab, ":is([src*='//'], link[href*='//'])", "e.outerHTML"),
     }
-    for width in [DESKTOP, PHONE]:
+    for width in [PHONE, DESKTOP] if tab.viewport_size["width"] == PHONE else [DESKTOP, PHONE]:
         tab.set_viewport_size({"width": width, "height": 800})
+        tab.evaluate("document.getAnimations().forEach(a => a.finish())")  # The sidebar slides.
         found[f"cut off at {width}"] = tab.evaluate(CUT_OFF)
         found[f"scrolls sideways at {width}"] = tab.evaluate(SIDEWAYS)
-    return {kind: places for kind, places in found.items() if places}
+    return {kind: where for kind, where in found.items() if where}
+
+
+def links(tab):
+    """Each as a file and an anchor, or "" for the top of the page."""
+    addresses = each(tab, "a[href]:not([href^=http])", "e.href")
+    return {(Path(url2pathname(urlsplit(to).path)), unquote(urldefrag(to)[1])) for to in addresses}
+
+
+def places(tab, page):
+    return {(page, name) for name in ["", *each(tab, "[id]", "e.id")]}
 
 
 def test_every_page_is_sound_and_every_link_lands(tab, site):
     pages = [*site.glob("*.html"), *site.glob("[!_]*/*.html")]
     assert {path.stem for path in NOTEBOOKS} < {page.stem for page in pages}
-    links, anchors, found, n_formulas = set(), set(), {}, 0
+    targets, anchors, found, n_formulas = set(), set(), {}, 0
     for page in pages:
         tab.goto(page.as_uri())
         tab.evaluate("window.MathJax?.startup?.promise")
         found[page.name] = faults(tab)
         n_formulas += len(each(tab, "article mjx-container", "0"))
-        links |= {*each(tab, "a[href]:not([href^=http])", "e.href")}
-        anchors |= {(page, name) for name in ["", *each(tab, "[id]", "e.id")]}
+        targets |= links(tab)
+        anchors |= places(tab, page)
+    found["dead links"] = targets - anchors
     assert {page: kinds for page, kinds in found.items() if kinds} == {}
-    targets = {(Path(url2pathname(urlsplit(to).path)), unquote(urldefrag(to)[1])) for to in links}
-    assert len(targets) > 500 and n_formulas > 500 and targets - anchors == set()
+    assert len(targets) > 500 and n_formulas > 500
     for name in rlm.__all__:
         parts = [f"{name}.{part}" for part in getattr(getattr(rlm, name), "__all__", [])] or [name]
         assert {f"rlmlib.{part}" for part in parts} <= {anchor for _, anchor in anchors}
 
 
 def test_a_page_with_faults_is_caught(tab, site):
-    tab.goto((site / "1_model.html").as_uri())
+    page = site / "1_model.html"
+    tab.goto(page.as_uri())
     tab.evaluate("MathJax.startup.promise")
-    spoilt = '<p style="width: 500px">$x$ <span class="math">x</span><img src="//x/y.png"></p>'
+    spoilt = r"""<p style="width: 500px">$x$ <span class="math">x</span><img src="//x/y.png"></p>
+        <dt class="sig">f(_raw) Type:</dt><a href="#gone">a</a>"""
     tab.locator("article").evaluate("(e, html) => e.insertAdjacentHTML('beforeend', html)", spoilt)
-    kinds = {"not typeset", "TeX in prose", "no alt text", "no picture", "from the network"}
-    assert faults(tab).keys() >= kinds | {f"cut off at {PHONE}"}
+    tab.evaluate(r"document.body.append(MathJax.tex2svg('\\misspelt'))")
+    tab.evaluate("document.body.style.minWidth = '400px'")
+    assert faults(tab).keys() == {
+        *["not typeset", "bad TeX", "TeX in prose", "no alt text", "no picture"],
+        *["private in a signature", "docstring cut at a colon", "from the network"],
+        *[f"cut off at {PHONE}", f"scrolls sideways at {PHONE}"],
+    }
+    assert [anchor for to, anchor in links(tab) - places(tab, page) if to == page] == ["gone"]
 
 
 @pytest.mark.parametrize(
@@ -109,11 +132,11 @@ def test_a_page_with_faults_is_caught(tab, site):
 )
 def test_a_search_finds_a_function_and_a_term(words, entry, tab, visit):
     visit("1_model.html")
-    tab.keyboard.press("Control+k")
+    tab.locator("button:is(.search-button, .search-button-field):visible").last.click()
     tab.locator("dialog input[type=search]").fill(words)
     tab.keyboard.press("Enter")
     api.expect(tab.locator(".search-summary")).to_contain_text("found", timeout=30_000)
-    assert any(link.endswith(entry) for link in each(tab, "ul.search li > a", "e.href")[:5])
+    assert any(link.endswith(entry) for link in each(tab, "ul.search li > a", "e.href")[:3])
 
 
 @pytest.mark.parametrize("page", ["index.html", "B_explorer.html"])
@@ -131,6 +154,7 @@ def test_each_slider_changes_the_picture(page, tab, visit):
 
 def test_the_first_page_cools_by_itself(tab, visit):
     visit("index.html")
+    tab.locator(".explorer .sentences").evaluate("e => e.scrollIntoView({block: 'center'})")
     api.expect(tab.locator(".explorer input").first).to_have_value("0", timeout=30_000)
 
 
@@ -148,6 +172,7 @@ def test_one_switch_opens_the_code_everywhere(tab, visit):
     tab.evaluate("localStorage.clear()")
     visit("0_introduction.html")
     assert set(each(tab, ".cell details", "e.open")) == {False}
+    api.expect(tab.get_by_label("Show all code")).to_be_in_viewport(ratio=1)
     tab.get_by_label("Show all code").check()
     tab.evaluate("localStorage.clear()")  # As in a browser that keeps local files apart.
     with tab.expect_navigation():
@@ -171,4 +196,17 @@ def test_a_figure_can_be_enlarged_and_keeps_its_alt_text(tab, visit):
 def test_the_sidebar_folds_the_audits_away_and_prose_links_its_names(tab, visit):
     visit("A_your_own_analysis.html")
     assert each(tab, ".bd-sidebar-primary a[href^='8a_']", "e.closest('details').open") == [False]
-    assert each(tab, ".bd-toc-nav a", "e.hash") and each(tab, "article a[href*='#rlmlib.']", "0")
+    assert each(tab, ".bd-sidebar-secondary a", "e.hash")
+    assert each(tab, "article a[href*='#rlmlib.']", "0")
+
+
+def test_the_sidebar_numbers_the_chapters_and_leads_to_the_reference(tab, visit):
+    visit("4d_cool_or_grow.html")
+    if tab.viewport_size["width"] == PHONE:
+        tab.locator(".primary-toggle:visible").click()
+    api.expect(tab.locator(".bd-sidebar-primary a.current")).to_contain_text("4d. ")
+    with tab.expect_navigation():
+        tab.locator(".shortcuts").get_by_text("Reference").click()
+    api.expect(tab.locator("article h1")).to_contain_text("Reference")
+    if tab.viewport_size["width"] == DESKTOP:
+        api.expect(tab.locator(".bd-sidebar-primary a.current")).to_be_in_viewport()
