@@ -523,7 +523,9 @@ gained = gained.rename_axis(columns="measure").stack()
 results.mean("different words gained, by their source", gained, ["cohort", "measure"])
 
 # %% [markdown]
-# Fading frames give over half of the first cohort's gain, and all of the second's. GROWTHFRAMES
+# Fading frames give over half of the first cohort's gain, and all of the second's. A growing
+# grammar leans less on its commonest words too, so this does not refute growth. But only the first cohort
+# shows a gain beyond them, and it is small.
 #
 # ## Limits
 #
@@ -535,7 +537,7 @@ results.mean("different words gained, by their source", gained, ["cohort", "meas
 #   talk about would do the same, if they reached the child's speech and not her mother's.
 # - **The sizes of the model's changes are ours.** If words follow [Zipf's law](manual/glossary.md#zipf-law), cooling gives a fall of
 #   only 11 to 13%, and if it lasts until five years, of only 2%. That slow child is still in disorder,
-#   though, and almost every word of hers is new. Growth from half the categories and a third of the words
+#   though. Growth from half the categories and a third of the words
 #   rises as slowly as the children do.
 # - **A "word" is a spelling.** *Dog* and *dogs* count as two, so learning to inflect looks like growth.
 #   Transcribed babble works the other way: one of the two children who are named as cooling has a first set

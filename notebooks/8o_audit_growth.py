@@ -150,7 +150,7 @@ def unnamed_child(version, rng):
 
 # %%
 unnamed = results.sweep(unnamed_child, {"version": list(others)}).set_index("version")
-unnamed = unnamed[["first", "change", "side", "rise"]].rename_axis(columns="measure").stack()
+unnamed = unnamed[["change", "side", "rise"]].rename_axis(columns="measure").stack()
 results.mean("first sets and change in other childhoods", unnamed, ["version", "measure"])
 
 # %% [markdown]
