@@ -19,7 +19,7 @@
 #
 # *Beyond the paper: the growing grammar that its Section IV leaves to future work.*
 #
-# **In the months that we can hear, it does not cool. Its speech is consistent with slow [growth](manual/glossary.md#growth), but a
+# **In the months that we can hear, it does not cool. Her speech is consistent with slow [growth](manual/glossary.md#growth), but a
 # second group of children did not confirm that.** The paper lets a child's grammar *cool* from noise
 # into order. It knows that her vocabulary grows too, but expects cooling to matter more, and for
 # simplicity holds the vocabulary fixed. Here we also let the grammar *grow*. In a sample of fixed size,
@@ -90,7 +90,8 @@ def part_of(grown, N, T, deep=1, surface=1):
 #   begins with 3 and 30, and both numbers rise by a fixed percentage each month.
 # - **[Extensive growth](manual/glossary.md#extensive-growth)** gains them in the same way, but holds another temperature fixed. The paper
 #   first defines its temperatures for the whole grammar, as $\epsilon_d = N^3 \tilde\epsilon_d$ for
-#   the [syntax](manual/glossary.md#syntax) and $\epsilon_s = N T \tilde\epsilon_s$ for the [lexicon](manual/glossary.md#lexicon). The letters [$d$](manual/glossary.md#d) and $s$ stand for "deep" and "surface". A physicist calls these
+#   the syntax and $\epsilon_s = N T \tilde\epsilon_s$ for the lexicon. The
+#   subscripts [$d$](manual/glossary.md#d) and $s$ stand for "deep" and "surface". A physicist calls these
 #   *extensive*, because they are proportional to the number of rules. If they stay fixed, a small
 #   grammar is hot, and cools as it grows.
 #
@@ -552,6 +553,6 @@ results.mean("different words gained, by their source", gained, ["cohort", "meas
 #
 # ## Things to try
 #
-# - Add `"words only": lambda grown, s: growth(grown, s, first=(20, 30))` to `speakers`, inside
-#   `two_words`. Can the criteria tell new words from new categories?
+# - Add `"words only": two_words(lambda grown, s: growth(grown, s, first=(20, 30)))` to `speakers`.
+#   Can the criteria tell new words from new categories?
 # - Start growth at `first=(10, 300)`. How near to the children does it come in panel (b)?
