@@ -14,7 +14,7 @@ extensions = [
     "sphinx_copybutton",
 ]
 # Jupyter allows headings in any order, and a cell in any language.
-suppress_warnings = ["myst.header", "misc.highlighting_failure", "mystnb.lexer"]
+suppress_warnings = ["myst.header", "misc.highlighting_failure"]
 smartquotes = False
 
 myst_enable_extensions = ["amsmath", "dollarmath", "strikethrough"]

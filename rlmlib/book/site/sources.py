@@ -43,7 +43,7 @@ def stage(paths: Iterable[Path], folder: Path) -> dict[str, str]:
 
 
 def _name(stem: str) -> str:
-    return f"{stem}.ipynb" if stem.lower() in _TAKEN else stem
+    return f"{stem}-notebook" if stem.lower() in _TAKEN else stem
 
 
 def _text(name: str) -> str:
@@ -73,6 +73,7 @@ def _read(path: Path) -> NotebookNode:
     """With its pictures inside it, and a title, which for a chapter starts with its number."""
     notebook = notebooks.read(path)
     notebook.metadata.pop("widgets", None)
+    notebook.metadata.setdefault("language_info", {"name": "python"})
     home = Path(notebook.metadata.get("papermill", {}).get("input_path") or path).parent
     prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
     for cell in prose:

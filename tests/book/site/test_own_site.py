@@ -48,7 +48,7 @@ def test_another_site_is_not_overwritten(write, capsys):
     assert theirs.read_text() == "My home page" and "another site" in capsys.readouterr().err
 
 
-def test_a_users_notebooks_are_shown_as_jupyter_shows_them(write, tmp_path, monkeypatch):
+def test_a_users_notebooks_are_shown_as_jupyter_shows_them(write, tmp_path, monkeypatch, capsys):
     def figure():
         return new_code_cell("plot()", outputs=[new_output("display_data", {"image/png": PIXEL})])
 
@@ -70,6 +70,7 @@ def test_a_users_notebooks_are_shown_as_jupyter_shows_them(write, tmp_path, monk
     plt.imsave(write("work/mine.py", MINE).with_name("beside.png"), [[0]])
     monkeypatch.chdir(tmp_path)
     assert cli.main(["run", "work/mine.py", "--html"]) == 0
+    assert "WARNING" not in capsys.readouterr().err
 
     first, mine = page("index.html").article, page("mine.html").article
     assert [a.text for a in mine.select("a:not(.headerlink)")] == [
