@@ -104,7 +104,7 @@ def _link_names(body: BeautifulSoup, entries: dict[str, str]) -> None:
 def _mark_verdicts(table: Tag) -> None:
     table["class"] = "verdicts"
     for cell in table.select("td"):
-        if found := re.match("(?:mostly )?(holds|fails)", cell.text):
+        if found := re.match("(?:mostly )?(holds|fails)(?! in part)", cell.text):
             cell["class"] = found[1]
 
 
