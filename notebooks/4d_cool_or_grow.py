@@ -398,7 +398,7 @@ results.mean("side consistency of model children's first sets", models.side, "sp
 real = people.set_index(["speaker", "cohort", "corpus", "child"])
 a, b = plot.panels(2, figsize=(9, 4.6))
 for (name, colour), marker in zip(zip(sorted(paths), plot.colours(3)), "s^D"):
-    rows = models.loc[name]
+    rows = models.loc[[name]]
     a.plot(rows.side, rows.change, marker, color=colour, alpha=0.25, markersize=3)
     b.plot([0, 1], rows[["first", "later"]].mean(), f"{marker}:", color=colour, label=name)
 for cohort, fill in {"first": "full", "second": "none"}.items():
@@ -422,7 +422,7 @@ a.set(
     xlabel="side consistency of the first sets",
     ylabel="change in different words (%)",
 )
-b.plot([0, 1], models.loc["only lengthens", ["first", "later"]].mean(), "k:", label="model adult")
+b.plot([0, 1], models.loc[["only lengthens"], ["first", "later"]].mean(), "k:", label="model adult")
 b.set(xticks=[0, 1], xticklabels=["first sets", "later sets"], xlim=(-0.2, 1.2))
 b.set(ylabel=f"different words in {n_pairs} pairs")
 a.figure.legend(loc="outside lower center", ncols=4)
@@ -497,7 +497,7 @@ def mixed_child(rng):
 
 
 # %%
-groups = {"cools and grows": results.sweep(mixed_child, {}), "only grows": models.loc["growth"]}
+groups = {"cools and grows": results.sweep(mixed_child, {}), "only grows": models.loc[["growth"]]}
 groups["children"] = real.loc["child"]
 three = {
     name: rows[["change", "side", "rise"]].melt(var_name="measure") for name, rows in groups.items()
@@ -515,7 +515,7 @@ results.mean("cooling while growing, beside the children", three, ["speaker", "m
 # that come from using each set's three commonest words less, and the rest.
 
 # %%
-groups = dict(list(real.loc["child"].groupby("cohort"))) | {"model": models.loc["growth"]}
+groups = dict(list(real.loc["child"].groupby("cohort"))) | {"model": models.loc[["growth"]]}
 gained = pd.concat(
     {name: rows.reset_index(drop=True) for name, rows in groups.items()}, names=["cohort"]
 )

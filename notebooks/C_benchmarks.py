@@ -514,7 +514,7 @@ for work in [rlm.log_probability, rlm.expected_counts]:
 # %% [markdown]
 # `fit` learns from Eve's mother (Brown 1973), if the folder `RLMLIB_CORPORA` has her. As in [the
 # chapter](2a_how_much_to_hear.ipynb), we keep her intelligible [utterances](manual/glossary.md#utterance) of up to 15 words, and
-# hold out a tenth, here at random. We time the fewest rounds that reach a [perplexity](manual/glossary.md#perplexity) of 1.3 times that of word pairs (a bigram model), against a step of `em`
+# hold out a tenth, here at random. We time the fewest rounds that reach a [perplexity](manual/glossary.md#perplexity) of 1.3 times that of word pairs (a [bigram](manual/glossary.md#n-gram) model), against a step of `em`
 # with the same 45 symbols. Then a grammar of 30 and 60 symbols gets as long as it needs.
 
 # %%

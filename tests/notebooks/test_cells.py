@@ -19,7 +19,10 @@ import rlmlib as rlm
 # Findings that come from no grammar at all, or from many draws within one.
 NOT_OVER_GRAMMARS = "staggered field over|linear term|Eq. 29|induced field|Peter|Eve|adults|speech"
 NOT_OVER_GRAMMARS += "|cohort|child|planted|aligned|predicted|controls|side consistency|overlap"
-NOT_OVER_GRAMMARS += "|even rules"
+NOT_OVER_GRAMMARS += (
+    "|even rules|her tags|the trees add|by recording|whole utterances|keeps its order"
+)
+NOT_OVER_GRAMMARS += "|perplexity of each model"
 # These take a chapter's committed table, which has many grammars.
 NOT_OVER_GRAMMARS += "|collapses H_d|modes that come in steps"
 
@@ -154,7 +157,7 @@ def test_two_children_are_named_and_only_our_files_are_listed(write, tmp_path, c
         plt.close("all")
     assert legends == ["Ann", "Bo"]
     listed = capsys.readouterr().out.partition("this notebook runs:")[2].split()
-    assert len(listed) == 6 and all((tmp_path / "out" / name).stat().st_size for name in listed)
+    assert len(listed) == 8 and all((tmp_path / "out" / name).stat().st_size for name in listed)
 
 
 def test_a_size_that_no_recording_has_is_refused(recordings, tmp_path):
