@@ -88,10 +88,12 @@ def listen(grammar):
 
 # %%
 hot = random_grammar(eps_hot)
+print("The hot grammar says:\n")
 listen(hot)
 
 # %%
 cold = random_grammar(eps_cold)
+print("The cold grammar says:\n")
 listen(cold)
 
 # %% [markdown]
