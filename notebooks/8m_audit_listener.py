@@ -74,9 +74,9 @@ points["predicted"] = tuple(np.multiply(points[small], np.log(large) / np.log(sm
 words = {
     small: f"N = {small}",
     large: f"N = {large}",
-    "predicted": f"N = {large}, at a fixed eps_d",
+    "predicted": f"N = {large}, at a fixed deep temperature",
 }
-points = pd.Series(points).rename(words).rename_axis("grammar")
+points = pd.Series(points).rename(words).rename_axis("model")
 results.finding("halfway point in a larger grammar", points, say="The x_d that reveals half:")
 
 # %% [markdown]
