@@ -673,7 +673,7 @@ else:
 
 # %% [markdown]
 # The two differ on purpose over marks and suffixes, so we check only that they find the same number
-# of words. For that count pylangacq leaves out `%mor`, since it drops the words of an utterance
+# of words, with the babbling that we leave out. For that count pylangacq leaves out `%mor`, since it drops the words of an utterance
 # that does not fit this tier. Our reader remembers words and shapes of sentence. We empty those
 # caches at each turn, since a user reads a corpus once.
 
@@ -697,7 +697,8 @@ with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
         read = partial(read_afresh, file, speaker)
         theirs = parse(mor_tier=None, gra_tier=None).filter(participants=speaker).words()
         whole = rlm.read_corpus(file, speaker=speaker, split_clitics=False, progress=False)
-        assert len(whole.words) == sum(word[:1].isalpha() for word in theirs)
+        babble = whole.dropped.get("babbling and other forms marked as no word", 0)
+        assert len(whole.words) + babble == sum(word[:1].isalpha() for word in theirs)
         compare(f"read_corpus of {origin} {speaker}, over pylangacq", read, parse, at_most=3)
 
 # %% [markdown]
