@@ -1,7 +1,7 @@
 """The limits on a hierarchy's size, and the checks of the arrays that a user gives for one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from typing import Any
 
 import numpy as np
@@ -103,12 +103,20 @@ def _laws(rules: list[np.ndarray], probabilities: Any) -> list[np.ndarray]:
 def _each_level(name: str, levels: Any) -> list[np.ndarray]:
     if not np.iterable(levels) or isinstance(levels, str | dict):
         raise ValueError(f"{name} must be a list with an array for each level, from the root down")
-    return [
-        level
-        if isinstance(level, np.ndarray) and level.dtype.kind in "iuf"
-        else checks.array(f"Level {d} of {name}", level)
-        for d, level in enumerate(levels)
-    ]
+    return [_as_array(f"Level {d} of {name}", level) for d, level in enumerate(levels)]
+
+
+def _as_array(name: str, level: Any) -> np.ndarray:
+    if isinstance(level, np.ndarray) and level.dtype.kind in "iuf":
+        return level
+    if isinstance(level, list | tuple) and all(isinstance(row, Sized) for row in level):
+        for a, row in enumerate(level):
+            if len(row) != len(level[0]):
+                raise ValueError(
+                    f"{name}: parent {a} has {len(row)} entries, and parent 0 has {len(level[0])}. "
+                    "Fill up the shorter with any rules, and give those the probability 0."
+                )
+    return checks.array(name, level)
 
 
 def _check_laws(laws: np.ndarray, whose: str) -> None:
