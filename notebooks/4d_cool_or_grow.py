@@ -477,7 +477,7 @@ print("; ".join(f"{name}: {group_named(rows)}" for name, rows in spoken.groupby(
 # as English ones do, and Estonian ones are too scattered to say. The Cantonese children, who also
 # learn English, lean the other way. The two Danish children gain words but start in any order, as in
 # extensive growth. They are among [the very youngest](4c_first_combinations.ipynb#The-very-youngest),
-# whose first "words" may be babble.
+# whose first "words" may be babble. And for each of them, one control gets the same name.
 #
 # ## Two doubts that we checked afterwards
 #

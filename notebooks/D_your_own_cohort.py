@@ -301,3 +301,14 @@ else:
     changes = growth.set_index("speaker").change.dropna()
     results.mean("change in different words, in per cent", changes, "speaker")
     print(f"The group as a whole: {group_named(growth)}.")
+
+# %%
+controls = growth[(growth.speaker != "child") & (growth.named != "cannot tell")]
+if len(controls):
+    names = controls.set_index(["corpus", "child", "speaker"]).named.unstack()
+    results.show(names, say="The names that the same criteria give to speakers who learn nothing:")
+
+# %% [markdown]
+# The adult and the controls should be named "none of these". If one gets the child's name, that name
+# may come from the recordings and not from her learning. Take care with a first set from before about 18
+# months, too. It may be babble that was written down as words, and that looks like extensive growth.
