@@ -19,8 +19,8 @@ import rlmlib as rlm
 # Findings that come from no grammar at all, or from many draws within one.
 NOT_OVER_GRAMMARS = "staggered field over|linear term|Eq. 29|induced field|Peter|Eve|adults|speech"
 NOT_OVER_GRAMMARS += "|cohort|child|planted|aligned|predicted|controls|side consistency|overlap"
-NOT_OVER_GRAMMARS += "|even rules|her tags|trees add|perplexity of (?:each model|trees)"
-NOT_OVER_GRAMMARS += "|whole utterances|keeps its order|each language|by their source"
+NOT_OVER_GRAMMARS += "|even rules|her tags|trees add|perplexity of (?:each|trees|a large)"
+NOT_OVER_GRAMMARS += "|whole utterances|keeps its order|each language|by their source|heard before"
 # These take a chapter's committed table, which has many grammars.
 NOT_OVER_GRAMMARS += "|collapses H_d|modes that come in steps"
 
