@@ -122,6 +122,10 @@ def read_table(path: str | Path) -> pd.DataFrame:
                 warnings.warn(f"{path} may be cut short: it ends within a line", stacklevel=2)
         types = dict.fromkeys(record.get("text_columns", []), str)
         table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""])
+        if "lines" in record and Path(path).suffix == ".csv" and lines > record["lines"]:
+            table = _without_padding(table, path, record["lines"])
+        unnamed = table.filter(regex=r"^Unnamed: \d+$")
+        table = table.drop(columns=unnamed.columns[unnamed.isna().all()]) if len(table) else table
         _check_numbers(table, record.get("number_columns", []))
     except ValueError as error:
         raise ValueError(f"Cannot read {path} with its .json file: {error}") from error
@@ -130,6 +134,14 @@ def read_table(path: str | Path) -> pd.DataFrame:
     table.columns = table.columns.str.removeprefix("'")
     table.attrs = record
     return table
+
+
+def _without_padding(table: pd.DataFrame, path: str | Path, written: int) -> pd.DataFrame:
+    """A spreadsheet may add empty rows. Other new rows are kept, since they may be meant."""
+    if (kept := len(table.dropna(how="all"))) >= written:
+        message = f"{path} has {kept} rows, more than were written. A row of totals counts as data."
+        warnings.warn(message, stacklevel=3)
+    return table.dropna(how="all", ignore_index=isinstance(table.index, pd.RangeIndex))
 
 
 def _check_numbers(table: pd.DataFrame, names: list[str]) -> None:

@@ -140,6 +140,18 @@ def test_a_table_that_a_spreadsheet_saved_is_right_or_refused(saved, fault, writ
         assert rlm.read_table(path).age.tolist() == [20.5, 24]
 
 
+@pytest.mark.filterwarnings("error")
+def test_empty_cells_around_a_table_are_left_out_and_a_total_is_named(write, tmp_path):
+    table = pd.DataFrame({"child": ["Ada", "Bo"], "age": [20.5, 24]})
+    rlm.write_table(table, tmp_path / "t.csv", {})
+    padded = rlm.read_table(write("t.csv", "child,age,\nAda,20.5,\n,,\nBo,24,\n,,\n"))
+    assert padded.to_dict() == table.to_dict()
+    with pytest.warns(UserWarning, match="t.csv has 3 rows, more than were written"):
+        assert len(rlm.read_table(write("t.csv", "child,age\nAda,20.5\nBo,24\nTotal,44.5\n"))) == 3
+    rlm.write_table(table.reindex([0, 5, 1]), tmp_path / "t.csv", {})
+    assert len(rlm.read_table(tmp_path / "t.csv")) == 3  # An empty row that we wrote is kept.
+
+
 def test_words_stay_text_in_figures_and_html():
     plot.use_style()
     tree, graph, curves = plot.panels(3)
