@@ -111,9 +111,11 @@ def read_table(path: str | Path) -> pd.DataFrame:
     try:
         if record.get("format", 1) > TABLE_FORMAT:
             raise ValueError(f"it has table format {record['format']}: upgrade rlmlib")
+        added = 0  # Lines, since it was written.
         if record and Path(path).suffix == ".csv":
             content = Path(path).read_bytes()
-            if (lines := content.count(b"\n") or content.count(b"\r")) < record.get("lines", 0):
+            lines = content.count(b"\n") or content.count(b"\r")
+            if (added := lines - record.get("lines", lines)) < 0:
                 raise ValueError(
                     f"it is cut short, with {lines} whole lines of {record['lines']}. "
                     'If you shortened it yourself, delete "lines" from the .json file.'
@@ -122,7 +124,7 @@ def read_table(path: str | Path) -> pd.DataFrame:
                 warnings.warn(f"{path} may be cut short: it ends within a line", stacklevel=2)
         types = dict.fromkeys(record.get("text_columns", []), str)
         table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=[""])
-        if "lines" in record and Path(path).suffix == ".csv" and lines > record["lines"]:
+        if added:
             table = _without_padding(table, path, record["lines"])
         unnamed = table.filter(regex=r"^Unnamed: \d+$")
         table = table.drop(columns=unnamed.columns[unnamed.isna().all()]) if len(table) else table
