@@ -28,7 +28,7 @@
 # answer.
 #
 # The few who were recorded combining words before 18 months do start nearer to disorder, and then
-# rise. That may be the paper's transition, most of a year early. We could not tell it from transcribed
+# rise. That may be the paper's transition, some months early. We could not tell it from transcribed
 # babble.
 #
 # Unless you set `corpora`, we use our saved measurements. The *first* cohort is the 23 children of
@@ -311,15 +311,20 @@ def only(text, words):
     return text.select(np.logical_and.reduceat(allowed, text.offsets[:-1]))
 
 
-def without_babble(child, early):
+def said_by_adults(child):
+    """Their uses of each word that they say at least three times."""
     uses = pd.Series(child.adults.words).value_counts()
-    alone = pd.Series(child.adults.select(child.adults.lengths == 1).words).value_counts()
-    said, names = uses.index[uses >= 3], np.array(child.adults.vocabulary)
-    combined = said[alone.reindex(said, fill_value=0) < 0.2 * uses[said]]
+    return uses[uses >= 3].rename(lambda word: child.adults.vocabulary[word])
+
+
+def without_babble(child, early):
+    uses, adults = said_by_adults(child), child.adults
+    alone = pd.Series([line[0] for line in adults.select(adults.lengths == 1).sentences()])
+    combined = uses.index[alone.value_counts().reindex(uses.index, fill_value=0) < 0.2 * uses]
     different = {frozenset(pair) for pair in early.select(early.lengths == 2).sentences()}
     commonest = pd.Series(sorted(word for pair in different for word in pair)).mode()[0]
     rest = set(child.speech.vocabulary) - {commonest}
-    kept = {"adults say": set(names[said]), "adults combine": set(names[combined]), "rest": rest}
+    kept = {"adults say": set(uses.index), "adults combine": set(combined), "rest": rest}
     return {name: only(child.speech, words) for name, words in kept.items()}
 
 

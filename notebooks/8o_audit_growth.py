@@ -44,7 +44,9 @@ cache = True  # keep finished work; the transcripts' words go to your private ca
 
 # %%
 results = rlm.Results("8o_audit_growth", globals())
-of_both_cohorts, only = results.borrow("4c_first_combinations", "of_both_cohorts", "only")
+of_both_cohorts, only, said_by_adults = results.borrow(
+    "4c_first_combinations", "of_both_cohorts", "only", "said_by_adults"
+)
 model = "grown_up", "part_of", "sizes_at", "paths", "two_words", "recorded", "calendars_of"
 grown_up, part_of, sizes_at, paths, two_words, recorded, calendars_of = results.borrow(
     "4d_cool_or_grow", *model
@@ -183,8 +185,7 @@ def by_month(text, months=1):
 # %%
 def ways(child):
     rng, months = np.random.default_rng(seed), by_month(child.speech)
-    uses = pd.Series(child.adults.words).value_counts()
-    said = {child.adults.vocabulary[word] for word in uses.index[uses >= 3]}
+    said = set(said_by_adults(child).index)
     mixed = [(age, t.select(rng.permutation(len(t)))) for age, t in by_month(child.speech, 3)]
     usual = sets_of(months, n_pairs)
     yield "as in the chapter", usual, {}
