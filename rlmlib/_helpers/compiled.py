@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ def kernel(function: Callable[..., Any]) -> Any:
     compile several times faster than NumPy's functions, and every new machine waits for that.
     """
     options: Any = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
-    compiled = numba.njit(**options)(function)
+    compiled: Any = numba.njit(**options)(function)
     config: Any = numba.config
     if config.DISABLE_JIT:
         return compiled
@@ -36,6 +37,19 @@ def kernel(function: Callable[..., Any]) -> Any:
         pass  # No folder is writable: each process compiles for itself.
     finally:
         config.CACHE_DIR = users_folder
+    compile_and_save = compiled.compile
+
+    def compile_anyway(signature: Any) -> Any:
+        try:
+            return compile_and_save(signature)
+        except OSError:  # Numba keeps the code before it saves it, so a second call only finds it.
+            # An index that was saved without its code could point to that of an older source.
+            for index in Path(compiled.stats.cache_path).glob(f"*.{function.__name__}-*.nbi"):
+                with suppress(OSError):
+                    index.unlink()
+            return compile_and_save(signature)
+
+    compiled.compile = compile_anyway
     return compiled
 
 
