@@ -44,7 +44,7 @@ max_length = 1000  # longer sentences are drawn again
 n_cells = 13  # along each side of the phase diagram; quick: 4
 seed = 1
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

@@ -41,7 +41,7 @@ n_sentences = 200  # from each grammar; quick: 50
 max_length = 1000  # longer sentences are drawn again
 seed = 2
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

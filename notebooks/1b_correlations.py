@@ -42,7 +42,7 @@ max_length = 1000  # longer sentences are drawn again
 far_distances = [34, 100, 300, 1000]  # for the last experiment; quick: [10, 30]
 seed = 1
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

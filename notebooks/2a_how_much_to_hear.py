@@ -61,7 +61,7 @@ large_chain = 200  # states of the largest chain; quick: 8
 portions = [250, 1000, 4000]  # utterances for the learners who get fewer; quick: [4000]
 seed = 15
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

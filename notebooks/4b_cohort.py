@@ -51,7 +51,7 @@ n_utterances = 400  # another size of sample, for the audit
 n_resamples = 20  # samples of each month; quick: 1
 seed = 10
 out = "out"  # folder for tables and figures
-cache = True  # keep finished work; the transcripts' words go to your private cache folder
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 
 # %%
 results = rlm.Results("4b_cohort", globals())

@@ -51,7 +51,7 @@ n_pairs = 60  # different two-word utterances in each measurement
 n_grammars = 100  # model adults; quick: 3
 seed = 14
 out = "out"  # folder for tables and figures
-cache = True  # keep finished work; the transcripts' words go to your private cache folder
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 
 # %%
 results = rlm.Results("4d_cool_or_grow", globals())

@@ -41,7 +41,7 @@ n_grammars = 20  # independent batches of rows at each point; quick: 3
 n_rows = 100  # in each batch; quick: 10
 seed = 9
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

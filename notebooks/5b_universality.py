@@ -49,7 +49,7 @@ corpora = None  # folder that holds treebanks/penn-sample; by default RLMLIB_COR
 n_files = 199  # of the treebank, which has 199; quick: 10
 seed = 13
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

@@ -43,7 +43,7 @@ stored_sizes = [10, 40, 160]  # for the exact law of siblings; quick: [10, 20]
 n_grammars = 20  # at each point; quick: 3
 seed = 9
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

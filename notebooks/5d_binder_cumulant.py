@@ -44,7 +44,7 @@ n_grammars = 20  # independent batches that they are drawn in; quick: 3
 n_temperatures = 21  # quick: 9
 seed = 9
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

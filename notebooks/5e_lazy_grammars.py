@@ -38,7 +38,7 @@ n_sentences = 3000  # in the longest text; quick: 400
 n_grammars = 6  # at each point; quick: 3
 seed = 9
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

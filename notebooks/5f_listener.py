@@ -60,7 +60,7 @@ masked_depths = [5, 7, 9]  # of the Random Hierarchy Model; quick: [3]
 n_grammars = 24  # at the smallest size, and fewer at the others; quick: 2
 seed = 14
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

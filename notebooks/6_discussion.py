@@ -51,7 +51,7 @@ n_grammars = 8  # teachers; quick: 2
 steps = 1000  # of the gradient; quick: 12
 seed = 7  # of every random draw
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

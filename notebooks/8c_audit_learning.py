@@ -48,7 +48,7 @@ em_steps = 100  # of the EM student; quick: 5
 gradient_steps = 300  # of the other two; quick: 8
 seed = 6  # of every random draw
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

@@ -46,7 +46,7 @@ text_sentences = 3000  # drawn for each text, of which the long ones are kept; q
 stored_sizes = [10, 40, 160]  # for the exact law of siblings; quick: [10, 20]
 seed = 9
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

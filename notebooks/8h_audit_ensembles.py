@@ -37,7 +37,7 @@ n_grammars = 6  # at each point; quick: 2
 depth = 3  # of the trees that have a fixed one; at least 2
 seed = 13
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

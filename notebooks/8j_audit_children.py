@@ -55,7 +55,7 @@ rounds = 5  # times that each learner hears her; quick: 1
 large_chain = 200  # states of the largest chain; quick: 8
 seed = 8  # of the model, and of the resampling if there are transcripts
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

@@ -38,7 +38,7 @@ population = 1500  # quick: 100
 n_grammars = 4  # quick: 2
 seed = 14
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%

@@ -40,7 +40,7 @@ n_pairs = 60  # different two-word utterances in each measurement
 n_grammars = 25  # model children of each kind; quick: 2
 seed = 14
 out = "out"  # folder for tables
-cache = True  # keep finished work; the transcripts' words go to your private cache folder
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 
 # %%
 results = rlm.Results("8o_audit_growth", globals())

@@ -44,7 +44,7 @@ steps = 40  # the most rounds of the fit; quick: 3
 n_grammars = 30  # quick: 3
 seed = 10
 out = "out"  # folder for tables and figures
-cache = True  # keep finished sweep rows there
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%
