@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ._helpers import checks
 from ._helpers.checks import Seed
+from .sweeps.groups import grouped
 
 __all__ = [
     "Collapse",
@@ -42,9 +43,10 @@ def average(runs: pd.DataFrame, by: str | Sequence[str]) -> pd.DataFrame:
     columns = [
         name for name in runs.select_dtypes(["number", "bool"]) if name not in [*by, "grammar"]
     ]
-    groups = runs.groupby(by)[columns]
+    points, places = grouped(runs, by)
+    groups = runs[columns].groupby(places)
     table = groups.mean().join(groups.sem().add_suffix("_error"))
-    return table[[name + end for name in columns for end in ["", "_error"]]].reset_index()
+    return points.join(table[[name + end for name in columns for end in ["", "_error"]]])
 
 
 def bootstrap(
@@ -73,8 +75,9 @@ def bootstrap(
         A function, such as `binder`, from an array with a row for each grammar to one number.
     """
     rng, rows = checks.generator(rng), []
-    for point, group in runs.groupby(list(by)):
-        row = dict(zip(by, point))
+    points, places = grouped(runs, by)
+    for _, group in runs.groupby(places):
+        row: dict[str, Any] = {}
         picks = rng.integers(len(group), size=(n_resamples, len(group)))
         for name in columns:
             values = np.stack(group[name].tolist())
@@ -82,7 +85,7 @@ def bootstrap(
             if len(group) > 1:
                 row[f"{name}_error"] = np.std([statistic(values[pick]) for pick in picks], ddof=1)
         rows.append(row)
-    return pd.DataFrame(rows)
+    return points.join(pd.DataFrame(rows))
 
 
 def jackknife(

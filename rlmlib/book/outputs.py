@@ -40,6 +40,11 @@ def own(folder: Path, notebook: str = "") -> Path:
     return Path(os.environ["RLMLIB_RUN"], hashlib.sha256(key).hexdigest())
 
 
+def rows(notebook: str) -> Path:
+    """Where a notebook's sweeps leave their rows, until this run ends."""
+    return Path(os.environ["RLMLIB_RUN"], "rows", notebook)
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
     """As `replacing`, for a result: the run keeps a copy."""

@@ -10,6 +10,7 @@ import pandas as pd
 
 from .._helpers.files import replacing
 from ..sweeps import sweep
+from ..sweeps.cache import Folders
 from . import findings, frames, outputs, wording
 from .borrowing import borrow
 from .tables import data_path, plain, read_record, read_table, write_table
@@ -31,8 +32,9 @@ class Results:
         self.notebook = notebook
         self.folder = Path(namespace.get("out", outputs.default_folder())).expanduser()
         # Plain papermill passes `false` as text.
-        off = str(namespace.get("cache", True)).lower() in ["false", "no", "off", "0", "none", ""]
+        off = str(namespace.get("cache", False)).lower() in ["false", "no", "off", "0", "none", ""]
         self.cache = None if off else self.folder / "cache"
+        self._lenders: set[str] = set()
         self._namespace = namespace
         self._parameters = [
             name
@@ -57,13 +59,17 @@ class Results:
         earlier[self.notebook] = self._parameters, now, self._findings
 
     def sweep(self, measure: Callable[..., Any], grid: Any, **options: Any) -> pd.DataFrame:
-        """`rlmlib.sweep` with the notebook's `n_grammars`, `seed`, `scheduler` and cache.
+        """`rlmlib.sweep` with the notebook's `n_grammars`, `seed` and `scheduler`.
 
-        `options` override them. Seeds follow 12 digits of the grid, so that the rows are the same
-        on any processor.
+        `options` override them. With the parameter `cache = True`, rows are kept in the output
+        folder for later runs. Otherwise the only rows that are reused are those that a notebook
+        from which this one borrows has made in the same `rlm run`.
         """
         shared = self._namespace.keys() & {"n_grammars", "seed", "scheduler"}
-        usual: dict[str, Any] = {"cache": self.cache, "digits": 12}
+        usual: dict[str, Any] = {"cache": self.cache}
+        if outputs.run_kind() and not self.cache:
+            lent = [outputs.rows(name) for name in self._lenders - {self.notebook}]
+            usual["cache"] = Folders(outputs.rows(self.notebook), lent)
         usual |= {name: self._namespace[name] for name in shared}
         return sweep(measure, grid, **usual | options)
 
@@ -85,8 +91,8 @@ class Results:
         with outputs.writing(folder / f"{name}.png") as draft:
             figure.savefig(draft, dpi=130)
         figure.set_layout_engine("none")  # The layout is settled, and costs as much as drawing.
-        with replacing(folder / f"{name}.pdf") as draft:
-            figure.savefig(draft)
+        with replacing(folder / f"{name}.pdf") as draft, plt.rc_context({"pdf.fonttype": 42}):
+            figure.savefig(draft)  # With TrueType fonts, since journals refuse the usual Type 3.
         if "inline" in plt.get_backend():  # Jupyter would draw it once more before showing it.
             figure.stale = False
 
@@ -177,8 +183,9 @@ class Results:
         """Functions or values that a notebook of the book defines, under this one's parameters.
 
         Only the imports, functions and plain assignments that `names` need are run. A sweep among
-        them comes from the cache, if that notebook has just run with the same parameters.
+        them takes that notebook's rows, if it ran in the same `rlm run` with the same parameters.
         """
+        self._lenders.add(notebook)
         given = self._namespace.keys() & {*self._parameters, *_LOCATIONS}
         scope = {name: self._namespace[name] for name in given}
         path = data_path().resolve().parent / "notebooks" / f"{notebook}.py"

@@ -1,14 +1,14 @@
 """Run one measurement over a grid of parameters, many times at each point."""
 
-import hashlib
 import itertools
+import sys
 import warnings
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from functools import partial
-from numbers import Real
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import joblib
@@ -18,10 +18,10 @@ from threadpoolctl import threadpool_limits
 
 from .._helpers import checks
 from .._helpers.progress import progress_bar
-from .cache import Records, RowCache
+from .cache import Folders, Records, RowCache
 from .cluster import SweepError, run_on_cluster
-from .fingerprint import LIBRARY, fingerprint
-from .trust import Unprovable, watching
+from .fingerprint import LIBRARY, fingerprint, versions
+from .seeds import identity, row_seed
 
 Point = dict[str, Any]
 Task = tuple[int, Point, int, int]  # Row number, point, grammar number, seed.
@@ -40,7 +40,7 @@ def sweep(
     scheduler: Any = None,
     timeout: float = 20,
     progress: bool = True,
-    digits: int | None = None,
+    digits: int | None = 12,
 ) -> pd.DataFrame:
     """Repeat a measurement at each point of a grid, and gather the results in a table.
 
@@ -62,18 +62,17 @@ def sweep(
         Use processes rather than threads. They take seconds to start, and pay when `measure`
         spends its time in Python rather than in compiled code.
     cache
-        A folder that keeps finished rows. A row is reused only if `measure`, and every global,
-        helper and library that it reaches, is unchanged, and if one row of the same earlier run
-        comes out the same again. A `measure` that opens a file, or uses a package other than the
-        usual numerical ones, is computed afresh. The entries are pickles: use only a folder that
-        you trust.
+        A folder that keeps finished rows, to resume or repeat a sweep. Rows are reused if the code
+        of `measure`, the globals that it names and the installed packages are unchanged, and if one
+        of them comes out the same again. The cache cannot see a changed file, so delete the folder
+        after you change one. The entries are pickles: use only a folder that you trust.
     scheduler
         The address of a Dask scheduler, or a Dask client, to run on instead.
     timeout
         Seconds to wait for that scheduler, and for a worker when it has none.
     digits
-        Seeds follow the grid's numbers only to this many significant digits. Without it a seed
-        follows every bit, and the last bit of `np.geomspace` differs between processors.
+        Seeds follow the grid's numbers to this many significant digits, so that 0.3 and 0.1 * 3
+        give the same rows, on any processor. With None they follow every bit.
 
     Examples
     --------
@@ -96,8 +95,8 @@ def sweep(
     timeout = checks.number("timeout", timeout, low=0)
     points = _points(grid, digits if digits is None else checks.count("digits", digits))
     tasks: list[Task] = [
-        (row, point, number, _row_seed(seed, identity, number))
-        for row, ((identity, point), number) in enumerate(
+        (row, point, number, row_seed(seed, text, number))
+        for row, ((text, point), number) in enumerate(
             itertools.product(points.items(), range(n_grammars))
         )
     ]
@@ -107,19 +106,14 @@ def sweep(
 
     def compute(rows: list[int]) -> list[int]:
         """Fill in these rows, and return those that contradict the cache."""
-        nonlocal store
         chosen, changed = [tasks[row] for row in rows], []
         if scheduler is None or not chosen:
             finished = _run_here(run, chosen, n_jobs, processes)
         else:
             finished = run_on_cluster(run, chosen, scheduler, timeout, _where)
         with closing(finished):
-            for row, result, opened in progress_bar(finished, len(chosen), label, progress):
+            for row, result in progress_bar(finished, len(chosen), label, progress):
                 _, point, _, key = tasks[row]
-                if store and opened:
-                    warnings.warn(f"Not using the cache: measure opens {opened[0]}", stacklevel=3)
-                    store.discard(this_run_too=True)
-                    store = None
                 if store and results[row] is not None:
                     if store.agrees(point, key, result):
                         continue
@@ -142,11 +136,16 @@ def sweep(
             "changed, or it depends on more than its arguments.",
             stacklevel=2,
         )
-    if changed or not store:
         stale = [row for row, *_ in cached if row not in changed]
         for row in stale:
             results[row] = None
         compute(stale)
+    elif cached and not isinstance(cache, Folders):
+        print(
+            f"{label}: {len(cached)} rows came from the cache, which cannot see a changed file. "
+            f"If one has changed, delete {cache}.",
+            file=sys.stderr,
+        )
     table = pd.DataFrame(
         {**point, "grammar": number, **record}
         for (_, point, number, _), result in zip(tasks, results)
@@ -173,38 +172,14 @@ def _points(grid: Any, digits: int | None) -> dict[str, Point]:
     for point in grid:
         if taken := _RESERVED & point.keys():
             raise ValueError(f"grid may not use the name {taken.pop()!r}")
-        identity = repr(sorted((name, _identity(v, digits)) for name, v in point.items()))
-        if identity in points:
+        try:
+            text = repr(sorted((name, identity(value, digits)) for name, value in point.items()))
+        except (RecursionError, TypeError, ValueError) as error:
+            raise ValueError(f"grid has {_describe(point)}, which gives no seed") from error
+        if text in points:
             raise ValueError(f"grid has the point {_describe(point)} twice")
-        points[identity] = dict(point)
+        points[text] = dict(point)
     return points
-
-
-def _identity(value: Any, digits: int | None = None) -> str:
-    """The same text for 10, 10.0 and np.int64(10), and in every process."""
-    if isinstance(value, Real | np.bool_):
-        number: Any = value
-        if digits and isinstance(value, float):
-            number = float(f"{value:.{digits}g}")
-        return str(int(number)) if float(number).is_integer() else float(number).hex()
-    if isinstance(value, str) or value is None:
-        return repr(value and str(value))
-    if isinstance(value, list | tuple | np.ndarray):
-        return repr([_identity(item, digits) for item in value])
-    if callable(value) and "<lambda>" not in getattr(value, "__qualname__", "<lambda>"):
-        return value.__qualname__ + repr([_identity(c.cell_contents) for c in _closure(value)])
-    try:
-        return fingerprint(value, with_versions=False)
-    except Unprovable as error:
-        raise ValueError(f"grid holds {value!r}, from which no seed can be derived") from error
-
-
-def _closure(function: Any) -> tuple[Any, ...]:
-    return getattr(function, "__closure__", None) or ()
-
-
-def _row_seed(seed: int, identity: str, number: int) -> int:
-    return int.from_bytes(hashlib.sha256(f"{seed} {identity} {number}".encode()).digest()[:16])
 
 
 def _describe(point: Point) -> str:
@@ -214,13 +189,17 @@ def _describe(point: Point) -> str:
 def _open_cache(folder: Any, measure: Callable[..., Any], points: list[Point]) -> RowCache | None:
     if folder is None:
         return None
-    if not isinstance(folder, str | PathLike):
+    if isinstance(folder, str | PathLike):
+        folder = Folders(path := Path(folder).expanduser(), [path])
+    if not isinstance(folder, Folders):
         raise ValueError(f"cache must be a folder or None, not {folder!r}")
     try:
-        return RowCache(folder, measure, points)
-    except Unprovable as reason:
-        warnings.warn(f"Not using the cache: {reason}", stacklevel=3)
+        name = fingerprint([versions(), measure])[:32]
+        keys = {id(point): fingerprint(point) for point in points}
+    except Exception as error:  # Such as a list that holds itself. The sweep can still run.
+        warnings.warn(f"Not using the cache: a global cannot be compared ({error})", stacklevel=3)
         return None
+    return RowCache(folder, name, keys)
 
 
 def _run_here(
@@ -242,14 +221,13 @@ def _where(task: Task) -> str:
     return f"at {_describe(task[1])} (grammar {task[2]})"
 
 
-def _run(measure: Callable[..., Any], library: str, task: Task) -> tuple[int, Records, list[str]]:
-    """The row's number, its records, and the files that `measure` opened."""
+def _run(measure: Callable[..., Any], library: str, task: Task) -> tuple[int, Records]:
+    """The row's number and its records."""
     (row, point, _, seed), where = task, _where(task)
     if library != LIBRARY:
         raise SweepError("A worker has another version of rlmlib: install the same one everywhere")
     try:
-        with watching() as opened:
-            result = measure(**point, rng=np.random.default_rng(seed))
+        result = measure(**point, rng=np.random.default_rng(seed))
     except Exception as error:
         raise SweepError(f"measure failed {where}: {type(error).__name__}: {error}") from error
     if isinstance(result, pd.DataFrame):
@@ -260,7 +238,7 @@ def _run(measure: Callable[..., Any], library: str, task: Task) -> tuple[int, Re
     if taken := set(result) & {*point, "grammar"}:
         raise SweepError(f"measure returned {taken.pop()!r} {where}, which is already a column")
     records = [result] if isinstance(result, Mapping) else result.to_dict("records")
-    return row, [{name: _plain(value) for name, value in each.items()} for each in records], opened
+    return row, [{name: _plain(value) for name, value in each.items()} for each in records]
 
 
 def _plain(value: Any) -> Any:

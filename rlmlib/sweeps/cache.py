@@ -5,7 +5,6 @@ checksum, its key and the pickled row; reading a file stops at the first damaged
 """
 
 import hashlib
-import os
 import pickle
 import struct
 import uuid
@@ -14,13 +13,12 @@ import weakref
 import zlib
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import joblib
 import numpy as np
 
 from .._helpers.frozen import Frozen
-from .fingerprint import fingerprint
 
 Records = list[dict[str, Any]]  # What one call of `measure` adds to the table.
 _HEADER = struct.Struct("<QI")
@@ -28,11 +26,18 @@ _KEY_BYTES = 32
 _FLOATS = ["float32", "float64", "complex128"]
 
 
+class Folders(NamedTuple):
+    """Where a sweep puts its rows, and where it looks for earlier ones."""
+
+    write: Path
+    read: list[Path]
+
+
 class RowCache:
-    def __init__(self, folder: str | os.PathLike[str], measure: Any, points: list[Any]) -> None:
-        """Raises `Unprovable` if we could not tell when `measure` or a point has changed."""
-        folder = Path(folder).expanduser() / fingerprint(measure)[:32]
-        self._points = {id(point): fingerprint(point) for point in points}
+    def __init__(self, folders: Folders, name: str, points: dict[int, str]) -> None:
+        """`name` is the digest of the measure, and `points` has that of each point by its `id`."""
+        self._points = points
+        folder = folders.write / name
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -40,7 +45,9 @@ class RowCache:
         self._file = folder / f"{uuid.uuid4().hex}.rows"
         self._open: BinaryIO | None = None
         self._rows: dict[bytes, tuple[Path, bytes]] = {}
-        self._earlier = sorted(folder.glob("*.rows"))
+        self._earlier = sorted(
+            file for each in folders.read for file in each.glob(f"{name}/*.rows")
+        )
         for file in self._earlier:
             with suppress(OSError):
                 self._read(file)
@@ -62,12 +69,10 @@ class RowCache:
             return _close(self.load(point, seed), pickle.loads(pickle.dumps(row)))
         return False
 
-    def discard(self, this_run_too: bool = False) -> None:
+    def discard(self) -> None:
         """Delete what earlier runs of this `measure` left."""
-        for file in self._earlier + [self._file] * this_run_too:
+        for file in self._earlier:
             with suppress(OSError):
-                if file == self._file and self._open:
-                    self._open.close()
                 file.unlink()
 
     def save(self, point: Any, seed: int, row: Records) -> None:

@@ -1,21 +1,29 @@
-"""A digest of a function and of everything it can reach: code, globals, helpers and libraries."""
+"""A digest of a value. That of a function covers its code and the globals that the code names."""
 
-import builtins
+import copyreg
 import dis
 import hashlib
 import importlib
 import io
 import pickle
+import re
+import site
 import sys
+import sysconfig
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from . import trust
-from .trust import Unprovable
+import numpy as np
 
+_INSTALLED = (
+    *(sysconfig.get_path(name) for name in ["stdlib", "purelib", "platlib"]),
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+)
 _PACKAGE = Path(__file__).parents[1]
 _SOURCES = sorted(path for path in _PACKAGE.rglob("*.py") if path.parent.name != "notebooks")
 LIBRARY = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()
@@ -25,30 +33,27 @@ _NOT_STATE |= {"__dict__", "__weakref__", "__slotnames__", "_abc_impl", "__datac
 _NOT_STATE |= {"__firstlineno__", "__static_attributes__"}
 
 
-def fingerprint(value: Any, with_versions: bool = True) -> str:
-    """Equal for two values only if they behave alike, as far as their code and data can show.
-
-    Without versions it gives a grid value its seed, and so must never change.
-    """
+def fingerprint(value: Any) -> str:
+    """Equal for two values if their code and data are. Installed code counts by its name alone."""
     buffer = io.BytesIO()
-    try:
-        _Describer(buffer, for_seed=not with_versions).dump(value)
-    except Unprovable:
-        raise
-    except Exception as error:
-        raise Unprovable(
-            f"measure depends on an object that cannot be compared ({error})"
-        ) from error
-    salt = _environment() if with_versions else b""
-    return hashlib.sha256(salt + buffer.getvalue()).hexdigest()
+    _Describer(buffer).dump(value)
+    return hashlib.sha256(buffer.getvalue()).hexdigest()
 
 
 @cache
-def _environment() -> bytes:
+def versions() -> str:
     """rlmlib's source, and the version of Python and of every installed package."""
-    folders = [Path(entry) for entry in sys.path if entry.startswith(trust.INSTALLED)]
+    folders = [Path(entry) for entry in sys.path if entry.startswith(_INSTALLED)]
     packages = sorted(path.name for folder in folders for path in folder.glob("*.*-info"))
-    return repr([LIBRARY, sys.version, packages]).encode()
+    return repr([LIBRARY, sys.version, packages])
+
+
+def _is_installed(module_name: str | None) -> bool:
+    top = str(module_name).partition(".")[0]
+    if top == "__main__":  # Its file may be a launcher's, while its contents are the user's.
+        return False
+    path = getattr(sys.modules.get(top), "__file__", None) or ""
+    return top == "rlmlib" or top in sys.builtin_module_names or path.startswith(_INSTALLED)
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:
@@ -65,82 +70,69 @@ def _state(namespace: Any) -> list[tuple[str, Any]]:
 class _Describer(pickle.Pickler):
     """Pickles data as usual, but functions, classes and modules by content rather than by name."""
 
-    def __init__(self, file: io.BytesIO, for_seed: bool) -> None:
+    def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file, protocol=4)  # The default differs between Pythons.
-        self.for_seed = for_seed
-        self.fast = True  # No memo: it would record which equal objects happen to be shared.
+        self.fast = True  # No memo: it would record which equal strings happen to be shared.
         self.seen: dict[int, tuple[int, Any]] = {}
 
+    def persistent_id(self, value: Any) -> Any:
+        """A set of strings has another order in each process."""
+        return sorted(map(fingerprint, value)) if type(value) in [set, frozenset] else None
+
     def reducer_override(self, value: Any) -> Any:
-        if value is tuple:
+        if value is tuple or type(value) in copyreg.dispatch_table:
             return NotImplemented
-        if isinstance(value, FunctionType | type | ModuleType):
+        if hasattr(value, "__dict__"):  # It may refer to itself.
             if id(value) in self.seen:
                 return tuple, (["seen", self.seen[id(value)][0]],)
             self.seen[id(value)] = len(self.seen), value
-        if not self.for_seed:
-            trust.require(value)
-        description = self._describe(value)
-        return NotImplemented if description is None else (tuple, (description,))
+        if (description := _describe(value)) is not None:
+            return tuple, (description,)
+        try:
+            return value.__reduce_ex__(4)
+        except Exception:  # Such as a lock or a connection. Its address differs in each process.
+            return tuple, ([re.sub("0x[0-9a-fA-F]+", "", repr(value))],)
 
-    def _describe(self, value: Any) -> list[Any] | None:
-        if isinstance(value, FunctionType):
-            return self._function(value)
-        if isinstance(value, CodeType):
-            # Sets of strings have another order in each process.
-            constants = [
-                sorted(map(repr, c)) if type(c) is frozenset else c for c in value.co_consts
-            ]
-            signature = value.co_varnames, value.co_argcount, value.co_kwonlyargcount
-            return [value.co_code, value.co_exceptiontable, constants, value.co_names, signature]
-        if isinstance(value, ModuleType):
-            if trust.is_library(value.__name__):
-                return [value.__name__]
-            if not str(getattr(value, "__file__", None) or ".py").endswith(".py"):
-                raise Unprovable(f"measure uses the compiled module {value.__name__}")
-            return _state(value)
-        if isinstance(value, type):
-            known = trust.is_library(value.__module__)
-            return (
-                [value.__module__, value.__qualname__]
-                if known
-                else [value.__bases__, _state(value)]
-            )
-        if isinstance(value, property):
-            return [value.fget, value.fset]
-        if isinstance(value, MethodType | partial) and not self.for_seed:
-            return None  # They hold data, whatever they wrap.
-        if callable(value) and isinstance(getattr(value, "__wrapped__", None), FunctionType):
-            return [type(value), value.__wrapped__]  # lru_cache, staticmethod and Numba's jit.
-        if isinstance(value, classmethod):
-            return [value.__func__]
-        return None
 
-    def _home(self, module: str) -> str:
-        """A seed must not change when a function moves within its package."""
-        return module.partition(".")[0] if self.for_seed else module
+def _describe(value: Any) -> list[Any] | None:
+    if isinstance(value, FunctionType):
+        return _function(value)
+    if isinstance(value, CodeType):
+        signature = value.co_varnames, value.co_argcount, value.co_kwonlyargcount
+        return [value.co_code, value.co_exceptiontable, value.co_consts, value.co_names, signature]
+    if isinstance(value, ModuleType):
+        return [value.__name__] if _is_installed(value.__name__) else _state(value)
+    if isinstance(value, type):
+        installed = _is_installed(value.__module__)
+        return [value.__module__, value.__name__] if installed else [value.__bases__, _state(value)]
+    if isinstance(value, property):
+        return [value.fget, value.fset]
+    if isinstance(value, MethodType):
+        return [value.__self__, value.__func__]
+    if isinstance(value, partial):
+        return [value.func, value.args, value.keywords]
+    if callable(value) and isinstance(getattr(value, "__wrapped__", None), FunctionType):
+        return [type(value), value.__wrapped__]  # lru_cache, staticmethod and Numba's jit.
+    if isinstance(value, classmethod):
+        return [value.__func__]
+    if hasattr(value, "__dlpack__") and not isinstance(value, np.ndarray):
+        return [str(value.dtype), value.tolist()]  # The pickle of a tensor holds its address.
+    return None
 
-    def _function(self, function: FunctionType) -> list[Any]:
-        cells = [cell.cell_contents for cell in function.__closure__ or ()]
-        home = function.__globals__.get("__name__")
-        if trust.is_library(home):
-            # A library's decorator may wrap the user's function.
-            return [self._home(str(home)), function.__qualname__, cells]
-        codes = list(_nested(function.__code__))
-        names = sorted({name for code in codes for name in code.co_names})
-        reached = []
-        for step in (step for code in codes for step in dis.get_instructions(code)):
+
+def _function(function: FunctionType) -> list[Any]:
+    cells = [cell.cell_contents for cell in function.__closure__ or ()]
+    if _is_installed(home := function.__globals__.get("__name__")):
+        return [home, function.__qualname__, cells]  # A decorator may wrap the user's function.
+    names, modules = [], []
+    for code in _nested(function.__code__):
+        for step in dis.get_instructions(code):
             if step.opname == "IMPORT_NAME":
-                reached.append(importlib.import_module(step.argval))
+                with suppress(ImportError, ValueError):  # It may be optional, or relative.
+                    modules.append(importlib.import_module(step.argval))
             elif step.opname in ["LOAD_GLOBAL", "LOAD_NAME"]:
-                built_in = ... if self.for_seed else getattr(builtins, step.argval, ...)
-                reached.append(function.__globals__.get(step.argval, built_in))
-        if not self.for_seed:
-            trust.require_parts([*reached, *cells], names)
-        # Someone may have replaced a function of rlmlib in this process.
-        for module in reached:
-            if isinstance(module, ModuleType) and module.__name__.partition(".")[0] == "rlmlib":
-                used = [vars(module)[name] for name in names if name in vars(module)]
-                reached += [item for item in used if all(item is not old for old in reached)]
-        defaults = function.__defaults__, function.__kwdefaults__
-        return [function.__code__, defaults, cells, vars(function), reached]
+                names.append(step.argval)
+        names += re.findall(r"@(\w+)", repr(code.co_consts))  # As in pandas' `query`.
+    named = [function.__globals__.get(name) for name in dict.fromkeys(names)]
+    defaults = function.__defaults__, function.__kwdefaults__
+    return [function.__code__, defaults, cells, vars(function), named, modules]

@@ -186,10 +186,8 @@ def test_a_notebooks_sweep_takes_its_parameters_as_they_are_now(tmp_path):
     namespace = {"out": str(tmp_path), "n_grammars": 2, "seed": 5}
     results = rlm.Results("x", namespace)
     namespace["n_grammars"] = 3
-    assert results.sweep(measure, {"x": [0.1]}).equals(
-        rlm.sweep(measure, {"x": [0.1]}, 3, seed=5, digits=12)
-    )
-    assert len(results.sweep(measure, {"x": [0.1]}, n_grammars=1)) == 1 and results.cache.exists()
+    assert results.sweep(measure, {"x": [0.1]}).equals(rlm.sweep(measure, {"x": [0.1]}, 3, seed=5))
+    assert len(results.sweep(measure, {"x": [0.1]}, n_grammars=1)) == 1
 
 
 LENDER = """
@@ -238,5 +236,13 @@ def test_the_set_up_cell_can_run_again(tmp_path):
 
 
 @pytest.mark.parametrize("cache, on", [("false", False), (False, False), ("true", True), (1, True)])
-def test_the_cache_can_be_turned_off_with_papermills_text(cache, on):
+def test_the_cache_can_be_turned_on_and_off_with_papermills_text(cache, on):
     assert (rlm.Results("x", {"cache": cache}).cache is not None) == on
+
+
+def test_a_figures_pdf_has_no_type_3_font(tmp_path):
+    with plt.rc_context({"pdf.fonttype": 3}):
+        plt.subplots()[1].set_xlabel(r"heat $\epsilon$")
+        rlm.Results("x", {"out": tmp_path}).figure("f")
+    pdf = (tmp_path / "figures" / "f.pdf").read_bytes()
+    assert b"/FontFile2" in pdf and b"/Type3" not in pdf

@@ -99,7 +99,7 @@ def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_p
 
     monkeypatch.setattr(rlm.Results, "table", table)
     namespace = {"__name__": "__main__"}
-    for source in cells(name, n_grammars=1, binder_grammars=1):
+    for source in cells(name, n_grammars=1, binder_grammars=1, cache=True):
         assert not changed_by_a_second_run(source, namespace), source
     for write in last_tables.values():
         write()

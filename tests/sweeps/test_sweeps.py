@@ -1,19 +1,21 @@
+import copy
 import os
+import pickle
 import signal
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
-from importlib import metadata
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import processes
 import pytest
-import scipy.io
 
 import rlmlib as rlm
-from rlmlib.sweeps import trust
+from rlmlib.book import outputs
 
 GRID = {"N": [2, 3], "eps": [1, 0.1]}
 
@@ -159,19 +161,10 @@ def test_the_cache_sees_every_change_that_a_notebook_can_make(
 
 
 def test_the_cache_sees_a_changed_library(tmp_path, monkeypatch, calls):
-    def probe(rng):
-        return {"y": rlm.bias.power_law(2)[1]}
-
-    run = partial(rlm.sweep, probe, {}, 3, cache=tmp_path)
-    run()
-    with monkeypatch.context() as patch:
-        patch.setattr(
-            sys.modules["rlmlib.sweeps.fingerprint"], "_environment", lambda: b"another version"
-        )
-        run()
-        assert len(calls) == 3 + 3
-    monkeypatch.setattr(rlm.bias, "power_law", lambda T: [0, 5])
-    assert run().y[0] == 5
+    rlm.sweep(noise, {"x": [1]}, 3, cache=tmp_path)
+    monkeypatch.setattr(rlm.sweeps, "versions", lambda: "another version")
+    rlm.sweep(noise, {"x": [1]}, 3, cache=tmp_path)
+    assert len(calls) == 3 + 3
 
 
 WRAPPED = """
@@ -197,53 +190,68 @@ def test_the_cache_sees_the_data_of_a_wrapped_function(make, tmp_path):
         assert table.y.tolist() == [eps, 0]
 
 
-READERS = {
-    "scipy.io.loadmat(name + '.mat')['a'].item()": lambda p, v: scipy.io.savemat(
-        f"{p}.mat", {"a": v}
-    ),
-    "scipy.io.mmread(name + '.mtx').item()": lambda p, v: scipy.io.mmwrite(f"{p}.mtx", [[v]]),
-    "np.load(name + '.npy').item()": lambda p, v: np.save(p, v),
-    "np.fromfile(name).item()": lambda p, v: np.array(v, float).tofile(p),
-    "pd.read_csv(name).a[0]": lambda p, v: p.write_text(f"a\n{v}"),
-    "int(open(name).read())": lambda p, v: p.write_text(str(v)),
-    "os.path.getsize(name)": lambda p, v: p.write_text("x" * v),
-    "len(rlm.read_corpus(name + '.txt'))": lambda p, v: p.with_suffix(".txt").write_text("a\n" * v),
-    "remembered(name)": lambda p, v: np.save(p, v),
-}
-READING = """
-import functools, os, scipy, numpy as np, pandas as pd, rlmlib as rlm
-remembered = functools.cache(lambda name: np.load(name + ".npy").item())
+ANYTHING = """
+import os, re, threading, pandas as pd
+class Settings: pass
+settings = Settings()
+settings.lock, settings.itself, settings.pattern = threading.Lock(), settings, re.compile("a")
+low, frame = 1, pd.DataFrame({"a": [1, 2, 3]})
 def measure(x, rng):
-    name = f"{{folder}}/{{x}}"
-    return {{"y": {} if x < 3 else 0}}
+    with settings.lock, open(os.devnull):
+        return {"y": x * len(frame.query("a >= @low")) * len(settings.pattern.pattern)}
 """
 
 
-@pytest.mark.parametrize("reader", READERS)
-def test_a_file_that_changes_gives_new_rows_however_it_is_read(reader, tmp_path):
+@pytest.mark.filterwarnings("error")
+def test_the_cache_takes_any_measure_and_says_what_it_cannot_see(tmp_path, calls, capsys):
+    def run(source):
+        exec(source, cells := {"__name__": "__main__"})
+        return rlm.sweep(cells["measure"], {"x": [1, 0]}, 2, cache=tmp_path).y[0]
+
+    assert run(ANYTHING) == 3 and "cannot see" not in capsys.readouterr().err
+    assert run(ANYTHING) == 3 and len(calls) == 4 + 1
+    assert "cannot see a changed file" in capsys.readouterr().err
+    assert run(ANYTHING + "low = 2") == 2
+    assert run(ANYTHING.replace('compile("a")', 'compile("ab")')) == 6
+
+
+@pytest.mark.parametrize("in_a_run", [False, True])
+def test_by_default_a_notebook_never_shows_old_rows(in_a_run, tmp_path):
     """The last point reads nothing, so recomputing one row would not show the change."""
-    for values in [[1, 2, 3], [1, 7, 3]]:
-        exec(READING.format(reader), cells := {"__name__": "__main__", "folder": str(tmp_path)})
-        for x, value in enumerate(values):
-            READERS[reader](tmp_path / str(x), value)
-            cells["measure"](x, None)
-        with pytest.warns(UserWarning, match="Not using the cache"):
-            table = rlm.sweep(cells["measure"], {"x": range(4)}, 2, cache=tmp_path / "cache")
-        assert table.y.tolist()[::2] == [*values, 0]
-    assert not list(tmp_path.glob("cache/*/*"))
+    file = tmp_path / "input"
+
+    def reading(x, rng):
+        return {"y": x and int(open(str(file)).read())}  # noqa: SIM115
+
+    with outputs.run("full") if in_a_run else nullcontext():
+        for value, name in enumerate(["one", "one", "another"]):
+            file.write_text(str(value))
+            results = rlm.Results(name, {"out": tmp_path / "out", "n_grammars": 2})
+            assert results.sweep(reading, {"x": [1, 0]}).y[0] == value
+    assert not (tmp_path / "out").exists()
+
+
+def test_an_audit_takes_its_chapters_rows_only_within_one_run(tmp_path, calls):
+    def computed(name):
+        calls.clear()
+        results = rlm.Results(name, {"out": tmp_path, "n_grammars": 3})
+        results.borrow("1_model")
+        results.sweep(noise, {"x": [1, 2]})
+        return len(calls)
+
+    with outputs.run("full"):
+        assert [computed("1_model"), computed("audit")] == [6, 1]
+    with outputs.run("full"):
+        assert computed("audit") == 6
 
 
 @pytest.mark.parametrize("factor, computed", [(1 + 1e-14, 1), (1.001, 6)])
 @pytest.mark.filterwarnings("ignore:Discarding")
 def test_another_processors_rounding_keeps_the_cache(factor, computed, tmp_path, monkeypatch):
     def rounded(*given):
-        row, records, opened = run(*given)
+        row, records = run(*given)
         rows.append(row)
-        return (
-            row,
-            [each | {k: each[k] * factor for k in ["y", "strided"]} for each in records],
-            opened,
-        )
+        return row, [each | {k: each[k] * factor for k in ["y", "strided"]} for each in records]
 
     rows, run = [], rlm.sweeps._run
     rlm.sweep(noise, {"x": [1, 2]}, 3, cache=tmp_path)
@@ -308,19 +316,55 @@ def test_two_runs_at_once_resume_interrupted_ones(tmp_path, monkeypatch):
     assert 1 < max(computed) <= 65  # Each interrupted run has spared them about ten rows.
 
 
-def test_with_digits_the_last_bit_of_a_grid_value_does_not_change_the_seed():
-    def draws(x, **options):
-        return rlm.sweep(lambda x, rng: {"u": rng.random()}, {"x": [x]}, 1, **options).u[0]
+def draw(x, **options):
+    return rlm.sweep(noise, {"x": [x]}, 1, n_jobs=1, progress=False, **options).y[0]
 
+
+def test_seeds_follow_twelve_digits():
     x, neighbour = 10**-1.25, np.nextafter(10**-1.25, 1)
-    assert draws(x) != draws(neighbour)
-    assert draws(x, digits=12) == draws(neighbour, digits=12) != draws(1.001 * x, digits=12)
+    assert draw(x, digits=None) != draw(neighbour, digits=None)
+    assert draw(x) == draw(neighbour) != draw(1.001 * x)
+    assert draw(x) == 0.8609970530661434  # The book's tables rest on these seeds.
 
 
-def test_looking_for_a_package_is_not_reading_a_file(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path / "python.zip")  # Python's own path lists such a file.
-    (data := tmp_path / "data").touch()
-    with trust.watching() as opened:
-        metadata.version("numpy")
-        data.read_bytes()
-    assert opened == [str(data)]
+def test_equal_values_give_equal_seeds():
+    ensemble = rlm.Ensemble(3, 5, 0.3, 1)
+    values = [
+        (0.3, 0.1 * 3),
+        ({"a": 1, "b": [0.3]}, {"b": (0.1 * 3,), "a": 1.0}),
+        ({0, 8}, frozenset([8, 0])),
+        (ensemble, rlm.Ensemble(3, 5, 0.1 * 3, 1.0)),
+    ]
+    for rng in [1, 2]:
+        tree = rlm.random_hierarchy(4, 2, 2, rng=rng)
+        lazy = ensemble.draw_lazy(rng)
+        for each in [tree, tree.to_sparse(), ensemble.draw(rng), lazy, rlm.sample(tree, 3, rng=1)]:
+            values.append((each, copy.deepcopy(each), pickle.loads(pickle.dumps(each))))
+    seeds = [set(map(draw, equal)) for equal in values]
+    assert all(len(each) == 1 for each in seeds) and len(set.union(*seeds)) == len(values)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [[10, None], [0, 1], [-1, 5], [1, np.inf], ["a", None], [True, False], [1, "a"], [min, max]]
+    + [[[1], [1, 2]], [(1, 2), None], [{"a": 1}, {"a": 2}], [np.ones(2), np.zeros(2)]]
+    + [[rlm.Ensemble(2, 3, 1, 1), rlm.Ensemble(3, 3, 1, 1)]],
+    ids=str,
+)
+def test_every_value_of_a_grid_can_be_averaged_and_plotted(values):
+    grid = {"x": values, "n": [1, 2]}
+    runs = rlm.sweep(lambda x, n, rng: {"y": rng.random()}, grid, 3, n_jobs=1, progress=False)
+    expected = pytest.approx(sorted(runs.y.to_numpy().reshape(4, 3).mean(axis=1)))
+    means = rlm.scaling.average(runs, list(grid))
+    assert sorted(means.y) == expected
+    assert sorted(rlm.scaling.bootstrap(runs, list(grid), ["y"], np.mean).y) == expected
+    for table, x in [(runs, "x"), (runs, "n"), (means, "x"), (means, "n")]:
+        ax = rlm.plot.curves(table, x, "y")
+        across, up = np.concatenate([curve[0].get_xydata() for curve in ax.containers]).T
+        low, high = ax.get_xlim()
+        assert len(ax.containers) == 2 and sorted(up) == expected
+        assert ((low <= across) & (across <= high)).all()
+    cells = rlm.plot.heatmap(runs, "x", "n", "y", "y").collections[0]
+    assert sorted(cells.get_array().ravel()) == expected
+    assert np.isfinite(cells.get_coordinates()).all()
+    plt.close("all")

@@ -62,7 +62,7 @@ def main(arguments: list[str] | None = None) -> int:
         print(f"rlm: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        print("rlm: interrupted. Finished sweep rows are cached for the next run.", file=sys.stderr)
+        print("rlm: interrupted. Only a run with -p cache true can be resumed.", file=sys.stderr)
         return 130
 
 
