@@ -37,6 +37,5 @@ dependencies:
   - pip
   - pip:
       - django-static-mathjax>=3.2.2,<4
-      - powerlaw>=2.0
       - pylangacq>=0.23
       - -e .

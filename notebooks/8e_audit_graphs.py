@@ -257,8 +257,9 @@ results.vary("fall of the degree exponent on cooling", fall, **choices)
 # ## Against a lognormal
 #
 # The usual test of "scale-free" sets the power law against a [lognormal](manual/glossary.md#lognormal). [Vuong's statistic](manual/glossary.md#vuong-statistic) is negative
-# where the lognormal fits one graph better, and significant beyond about 2. We start at degree 5, and
-# stop at 50 or nowhere.
+# where the lognormal fits one graph better, and significant beyond about 2. It cannot be
+# positive, since a power law is the limit of ever wider lognormals. We start at degree 5, and stop
+# at 50 or nowhere, and we fit both laws on that same window.
 
 
 # %%

@@ -1,13 +1,12 @@
 """The tails of degree distributions (Fig. 8): histograms, likelihood fits and rival laws."""
 
-import warnings
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 import scipy  # Its slower parts load when they are first used.
 from numpy.typing import ArrayLike
-from scipy.special import zeta
+from scipy.special import logsumexp, softmax, zeta
 
 from ._helpers import checks
 
@@ -59,25 +58,47 @@ def rivals(degrees: ArrayLike, low: int = 5, high: int | None = None) -> dict[st
     """Whether a power law fits the degrees from `low` to `high` better than two other laws.
 
     The keys are "exponential" and "lognormal", and each value is Vuong's statistic. Below -2 that
-    rival fits better, and above 2 the power law does. The fits are those of the `powerlaw` package.
+    rival fits better, and above 2 the power law does. It is NaN with fewer than two different
+    degrees. Each law gives a whole degree a chance in proportion to its density there, and is
+    fitted by maximum likelihood on the window. A power law is the limit of ever wider lognormals,
+    so the statistic against a lognormal is at most 0.
     """
-    import powerlaw  # Slow to import.
+    tail = _tail(degrees, low, high).astype(float)
+    if len(set(tail)) < 2:
+        return dict.fromkeys(["exponential", "lognormal"], np.nan)
+    support, log_widths = _support(low, high)
+    d, n = np.concatenate([tail, support]), len(tail)
+    linear, logs = ((x - x[:n].mean()) / x[:n].std() for x in [d, np.log(d)])
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # It warns whenever an optimiser tries an extreme value.
-        ranges = {"alpha": [0 if high else 1, 30]}
-        window = {"xmin": low, "xmax": high, "discrete": True}
-        fit = powerlaw.Fit(_tail(degrees, low, high), verbose=0, **window)
-        law = powerlaw.Power_Law(data=fit.data, parameter_ranges=ranges, **window)
-        ours = law.loglikelihoods(fit.data)
-        return {
-            name: float(
-                powerlaw.loglikelihood_ratio(
-                    ours, getattr(fit, name).loglikelihoods(fit.data), normalized_ratio=True
-                )[0]
-            )
-            for name in ["exponential", "lognormal"]
-        }
+    def fit(x: np.ndarray, bend: float = 0) -> np.ndarray:
+        """Each degree's log chance under the likeliest law exp(slope x - bend x^2)."""
+        base = log_widths - bend * x[n:] ** 2
+        # The likeliest law has the degrees' own mean of x, which is 0.
+        slope = scipy.optimize.brentq(
+            lambda slope: softmax(base + slope * x[n:]) @ x[n:], -1e6, 1e6, maxiter=1000
+        )
+        return slope * x[:n] - bend * x[:n] ** 2 - logsumexp(base + slope * x[n:])
+
+    def vuong(gains: np.ndarray) -> float:
+        return float(gains.mean() / gains.std() * n**0.5) if gains.std() > 1e-6 else 0.0
+
+    power = fit(logs)
+    best = scipy.optimize.minimize_scalar(lambda bend: -fit(logs, bend).sum(), bounds=(0, 10))
+    lognormal = max(power, fit(logs, best.x), key=np.sum)
+    return {"exponential": vuong(power - fit(linear)), "lognormal": vuong(power - lognormal)}
+
+
+def _support(low: int, high: int | None) -> tuple[np.ndarray, np.ndarray]:
+    """The terms of a sum over a window, with the log of the number of degrees that each stands for.
+
+    The first 2,000 degrees are taken one by one, and any others in ever wider bins.
+    """
+    top = high or 1e80
+    edges = np.arange(low, min(top, low + 1999) + 2) - 0.5
+    if top > edges[-1]:
+        steps = np.geomspace(1e-3, 1, 1000) * np.log((top + 0.5) / edges[-1])
+        edges = np.append(edges, edges[-1] * np.exp(steps))
+    return (edges[1:] + edges[:-1]) / 2, np.log(np.diff(edges))
 
 
 def _tail(degrees: ArrayLike, low: int, high: int | None) -> np.ndarray:

@@ -70,3 +70,16 @@ def test_a_lognormal_is_told_from_a_power_law(high):
     found = tails.rivals(lognormal, 5, high)["lognormal"]
     assert found == pytest.approx(vuong(lognormal, 5, high or 30_000), rel=0.02) and found < -2
     assert tails.rivals(power, 5, high)["lognormal"] > -2
+
+
+@pytest.mark.parametrize("gamma, high", [(-1, 20), (0, 50), (0.6, 50), (1, 9000), (3.5, 50)])
+def test_an_exact_power_law_never_loses(gamma, high):
+    d = np.arange(5.0, high + 1)
+    for seed in range(3):
+        degrees = np.random.default_rng(seed).choice(d, 2000, p=d**-gamma / sum(d**-gamma))
+        found = tails.rivals(degrees, 5, high)
+        assert min(found.values()) > -2 and found["lognormal"] <= 0
+
+
+def test_rivals_need_two_different_degrees():
+    assert np.isnan(list(tails.rivals([1, 7, 7]).values())).all()
