@@ -1,6 +1,6 @@
 """Where a notebook puts its tables, figures and findings, and how it finds another's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from ..sweeps import sweep
 from ..sweeps.cache import Folders
 from . import findings, frames, outputs, wording
 from .borrowing import borrow
+from .saved import CORPORA, saved
 from .tables import data_path, plain, read_record, read_table, write_table
 
 # These say where a run happens, not what it computes, and would put private paths in a table.
@@ -178,6 +179,15 @@ class Results:
         source += f", with {changed}" if changed and path == fresh else ""
         table.attrs |= {"source": source, "changed": changed}
         return table
+
+    def saved(self, name: str, ignore: Collection[str] = (), needs: str = CORPORA) -> pd.DataFrame:
+        """The committed table, in place of a measurement that cannot be made here.
+
+        It is an error if a parameter differs from the one that made the table, unless `--quick`
+        set it. `ignore` lists the parameters that have no part in this table, and `needs` tells
+        the reader how to get what the measurement takes: by default, the corpora.
+        """
+        return saved(name, self._namespace, ignore, needs)
 
     def borrow(self, notebook: str, *names: str) -> list[Any]:
         """Functions or values that a notebook of the book defines, under this one's parameters.

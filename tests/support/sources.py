@@ -21,7 +21,7 @@ def cells(name, **given):
     """The code of each cell, with the quick parameters, and any that are given."""
     notebook = script(ROOT / "notebooks" / f"{name}.py")
     defaults, quick = parameters.declared(notebook)
-    values = quick | {key: value for key, value in given.items() if key in defaults}
+    values = quick | {"_quick": quick} | {key: given[key] for key in given if key in defaults}
     for cell in notebook.cells:
         if "parameters" in cell.metadata.get("tags", []):
             yield cell.source + "".join(f"\n{key} = {value!r}" for key, value in values.items())

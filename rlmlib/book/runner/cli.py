@@ -105,7 +105,8 @@ def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
                 f"{path}: parameters cell, line {error.lineno}: {error.msg}"
             ) from error
         known |= defaults.keys()
-        plan[path] = quick if options.quick else {}
+        # `Results.saved` reads `_quick`, to tell these values from those that a user chose.
+        plan[path] = quick | {"_quick": quick} if options.quick and quick else {}
         if isinstance(defaults.get("out", ...), str | None):
             plan[path]["out"] = parameters.seen_from(path.parent, str(options.out))
         for name, text in given.items():
