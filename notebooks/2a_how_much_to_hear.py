@@ -372,11 +372,12 @@ def largest_categories(words):
 # smoothing takes 0.75 from each count, and shares it out by a shorter context. All are scored by
 # *[perplexity](manual/glossary.md#perplexity)*: the number of equally likely choices that would be as hard as guessing the next
 # word, or the end of the utterance. `<unk>` says that a word is new, but not which word it is. So
-# every model shares the chance of `<unk>` equally among the different new words of the test.
+# every model shares the chance of `<unk>` equally among the words that it lacks, out of a fixed
+# dictionary of ten million.
 
 
 # %%
-def kneser_ney(n, heard, test, vocabulary):
+def kneser_ney(n, heard, test, vocabulary, dictionary=10**7):
     def grams(text):
         lines = ([w if w in vocabulary else "<unk>" for w in s] for s in text.sentences())
         lines = (["<s>"] * (n - 1) + line + ["</s>"] for line in lines)
@@ -395,8 +396,8 @@ def kneser_ney(n, heard, test, vocabulary):
                 chances[i] = (
                     max(counts[gram] - 0.75, 0) + 0.75 * kinds[gram[:-1]] * chances[i]
                 ) / total
-    new = [w for s in test.sentences() for w in s if w not in vocabulary]
-    return np.exp((len(new) * np.log(len(set(new)) or 1) - np.log(chances).sum()) / len(asked))
+    n_new = sum(w not in vocabulary for s in test.sentences() for w in s)
+    return np.exp((n_new * np.log(dictionary - len(vocabulary)) - np.log(chances).sum()) / len(asked))
 
 
 # %% [markdown]

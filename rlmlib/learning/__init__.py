@@ -22,7 +22,7 @@ from ..hierarchy import Hierarchy
 from ..parsing.batches import lengths_with_breaks
 from ..parsing.inside import Counts, log_probability
 from ..parsing.saddle import saddle_point
-from ..parsing.unknown import naming_cost, require_words
+from ..parsing.unknown import DICTIONARY, naming_cost, require_words
 from ..sparse import AnyGrammar, require_rules
 from .alignment import align
 from .fitting import fit
@@ -35,20 +35,26 @@ __all__ = ["align", "em", "fit", "from_tags", "gradient", "gradient_flow", "loss
 Steps = Iterable[tuple[Any, float]]
 
 
-def loss(grammar: AnyGrammar, corpus: Corpus, max_length: int | None = None) -> float:
+def loss(
+    grammar: AnyGrammar,
+    corpus: Corpus,
+    max_length: int | None = None,
+    *,
+    dictionary: int = DICTIONARY,
+) -> float:
     """Minus the log-likelihood of a corpus, in nats a word.
 
     If the text was cut off at `max_length` words, give that, and the likelihood is conditioned on
     it. A break counts as one word.
 
     The ends of sentences cost nats but are not counted as words, so exp(loss) is not the figure by
-    which language models are compared. That is `rlmlib.perplexity`. As there, the chance of "<unk>"
-    is shared among the different words that it stands for.
+    which language models are compared. That is `rlmlib.perplexity`. As there, a new word has the
+    chance of "<unk>", divided by the number of words in the `dictionary` that the grammar lacks.
     """
     _check_text(grammar, corpus, max_length, learning=False)
-    total = log_probability(grammar, corpus).sum() - len(corpus) * _log_passing(grammar, max_length)
-    total -= naming_cost(corpus, grammar.vocabulary)
-    return float(-total / (len(corpus.words) + len(corpus.breaks)))
+    nats = naming_cost(corpus, grammar.vocabulary, dictionary)
+    nats -= log_probability(grammar, corpus).sum() - len(corpus) * _log_passing(grammar, max_length)
+    return float(nats / (len(corpus.words) + len(corpus.breaks)))
 
 
 def gradient(grammar: Grammar, counts: Counts) -> tuple[np.ndarray, np.ndarray]:

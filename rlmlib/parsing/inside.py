@@ -15,7 +15,7 @@ from ..sparse import AnyGrammar, require_rules
 from .batches import MAX_WORDS, batches, lengths_with_breaks, longest, stand_in
 from .branching import finishing
 from .parser import parser_for
-from .unknown import ANY, naming_cost, refusal, require_words
+from .unknown import ANY, DICTIONARY, naming_cost, refusal, require_words
 
 
 class Counts(NamedTuple):
@@ -41,8 +41,8 @@ def log_probability(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "erro
     unknown
         With "any", a word that the grammar lacks is scored as any word, like a break. With "error"
         it is refused, unless the grammar has the word "<unk>" to read it as. Either way the value
-        is the chance of *a* new word there, not of that word, so it does not depend on the other
-        sentences. To compare grammars with different words, use `perplexity`.
+        is the chance of *a* new word there. `perplexity` also charges for which word it is, and so
+        compares grammars with different words.
 
     Examples
     --------
@@ -57,18 +57,25 @@ def log_probability(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "erro
     return result
 
 
-def perplexity(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") -> float:
+def perplexity(
+    grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error", dictionary: int = DICTIONARY
+) -> float:
     """The number of equally likely tokens that would be as hard to guess as the next one is.
 
     It is exp of the mean surprisal of a token, as n-gram models are scored, so lower is better.
-    Each word and each sentence's end is a token. So is a break, which costs little. `unknown` is as
-    in `log_probability`.
+    Each word and each sentence's end is a token. So is a break, which costs little. With no new
+    words, this is exp of the mean of `surprisal`.
 
-    "<unk>" says that a word is new, but not which it is. So its chance is shared equally among the
-    different words of this corpus that the grammar lacks, and so is that of any word under
-    `unknown="any"`. Grammars with different words can then be compared on one text. A "<unk>" that
-    is written in the text is a word like any other. With no new words, this is exp of the mean of
-    `surprisal`.
+    Parameters
+    ----------
+    unknown
+        As in `log_probability`.
+    dictionary
+        The number of words that there are, of which the grammar knows T. A new word has the chance
+        of "<unk>", or with `unknown="any"` that of any word, divided by `dictionary` - T. So the
+        nats of two texts add up, and grammars with different words can be compared. For the figure
+        of papers that score "<unk>" as a word, give `grammar.T + 1`. A "<unk>" that is written in
+        the text is a word like any other.
 
     Examples
     --------
@@ -80,9 +87,9 @@ def perplexity(grammar: AnyGrammar, corpus: Corpus, *, unknown: str = "error") -
     require_corpus(corpus)
     if not len(corpus):
         raise ValueError("corpus has no sentences")
-    total = log_probability(finishing(grammar), corpus, unknown=unknown).sum()
-    total -= naming_cost(corpus, grammar.vocabulary)
-    return float(np.exp(-total / (lengths_with_breaks(corpus) + 1).sum()))
+    nats = naming_cost(corpus, grammar.vocabulary, dictionary)
+    nats -= log_probability(finishing(grammar), corpus, unknown=unknown).sum()
+    return float(np.exp(nats / (lengths_with_breaks(corpus) + 1).sum()))
 
 
 def expected_counts(grammar: AnyGrammar, corpus: Corpus) -> Counts:

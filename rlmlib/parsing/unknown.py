@@ -6,15 +6,23 @@ from typing import Any
 import numpy as np
 
 from .. import names
+from .._helpers import checks
 from ..corpus import Corpus
 
 ANY = 'Pass unknown="any" to let it be any word.'
+DICTIONARY = 10**7  # The words that there are, known to a grammar or not.
 
 
-def naming_cost(corpus: Corpus, vocabulary: Sequence[str]) -> float:
-    """The nats that it takes to say which word each new one is, among the text's new words."""
-    new = corpus.words[_lacking(corpus, vocabulary)]
-    return float(len(new) * np.log(max(len(np.unique(new)), 1)))
+def naming_cost(corpus: Corpus, vocabulary: Sequence[str], dictionary: int = DICTIONARY) -> float:
+    """The nats that it takes to say which of the dictionary's other words each new one is."""
+    others = checks.count("dictionary", dictionary) - len(vocabulary)
+    n_new = _lacking(corpus, vocabulary).sum()
+    if n_new and others < 1:
+        raise ValueError(
+            f"dictionary={dictionary} leaves no room for the text's new words: it must be larger "
+            f"than the grammar's {len(vocabulary):,} words"
+        )
+    return float(n_new * np.log(max(others, 1)))
 
 
 def require_words(

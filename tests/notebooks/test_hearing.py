@@ -35,7 +35,8 @@ def test_new_words_share_their_chance_in_an_ngram_model():
     [kneser_ney] = borrow(CHAPTER, ("kneser_ney",), {})
     heard, known = corpus_of("a b", "a a"), {"a", "<unk>"}
     two, one = (kneser_ney(2, heard, corpus_of(*test), known) for test in ["xy", "xx"])
-    assert two == pytest.approx(one * 2**0.5)
+    as_a_word = kneser_ney(2, heard, corpus_of("<unk>"), known)
+    assert two == one == pytest.approx(as_a_word * (10**7 - 2) ** 0.5)
 
 
 def test_clustering_finds_planted_classes_of_words():

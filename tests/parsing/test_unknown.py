@@ -15,21 +15,38 @@ def one_word(*vocabulary):
 @pytest.mark.parametrize(
     "vocabulary, unknown, chances",
     [
-        (["a", "<unk>"], "error", [1 / 2, 1 / 4, 1 / 4, 1 / 4, 1 / 2]),
-        (["a", "<unk>"], "any", [1 / 2, 1 / 2, 1 / 2, 1 / 2, 1 / 2]),
+        (["a", "<unk>"], "error", [1 / 2, 1 / 20, 1 / 20, 1 / 20, 1 / 2]),
+        (["a", "<unk>"], "any", [1 / 2, 1 / 10, 1 / 10, 1 / 10, 1 / 2]),
         (["a", "b", "c", "<unk>"], "error", [1 / 4] * 5),
     ],
 )
-def test_new_words_share_their_chance(vocabulary, unknown, chances):
+def test_new_words_share_their_chance_with_a_dictionary(vocabulary, unknown, chances):
     grammar, text = one_word(*vocabulary), corpus_of("a", "b", "b", "c", "<unk>")
-    assert rlm.perplexity(grammar, text, unknown=unknown) == pytest.approx(np.prod(chances) ** -0.1)
+    found = rlm.perplexity(grammar, text, unknown=unknown, dictionary=12)
+    assert found == pytest.approx(np.prod(chances) ** -0.1)
     if unknown == "error":
-        assert rlm.learning.loss(grammar, text) == pytest.approx(-np.log(chances).mean())
+        found = rlm.learning.loss(grammar, text, dictionary=12)
+        assert found == pytest.approx(-np.log(chances).mean())
 
 
 def test_knowing_no_word_is_no_advantage():
-    text = corpus_of(*"aaaaabcd")
-    assert rlm.perplexity(one_word("<unk>"), text) == pytest.approx(2)
+    assert rlm.perplexity(one_word("<unk>"), corpus_of(*"aabc")) == pytest.approx(10**3.5)
+    toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
+    new, known = (corpus_of(f"{name} sleeps") for name in ["zzz", "teddy"])
+    assert rlm.perplexity(toy, new, unknown="any") > 50 * rlm.perplexity(toy, known)
+
+
+def test_one_spare_word_scores_unk_as_a_word():
+    grammar, text = one_word("a", "<unk>"), corpus_of("a", "b", "c")
+    as_a_word = rlm.perplexity(grammar, corpus_of("a", "<unk>", "<unk>"))
+    assert rlm.perplexity(grammar, text, dictionary=grammar.T + 1) == pytest.approx(as_a_word)
+
+
+@pytest.mark.parametrize("dictionary", [2, 0, 3.5, None, np.inf])
+@pytest.mark.parametrize("score", [rlm.perplexity, rlm.learning.loss])
+def test_a_dictionary_needs_room_for_the_new_words(score, dictionary):
+    with pytest.raises(ValueError, match="dictionary"):
+        score(one_word("a", "<unk>"), corpus_of("b"), dictionary=dictionary)
 
 
 @pytest.mark.parametrize(
