@@ -31,7 +31,8 @@ class Grammar(Frozen):
         The chance that a symbol yields a word: one number, or one a symbol. Each M[a] and O[a]
         sums to 1, but M[a] may be empty where p is 1, and O[a] where p is 0.
     vocabulary, symbols
-        Names of the T words and the N hidden symbols; by default w0, w1, ... and S0, S1, ...
+        Names of the T words and the N hidden symbols; by default w0, w1, ... and S0, S1, ... If `O`
+        is a data frame, its labels are matched to these by spelling.
 
     Examples
     --------
@@ -55,7 +56,8 @@ class Grammar(Frozen):
     def __post_init__(self) -> None:
         raw = {name: pair for name, pair in self._raw.items() if pair[0] is getattr(self, name)}
         M = self.M if "M" in raw else checks.array("M", self.M)
-        O = self.O if "O" in raw else checks.array("O", self.O)
+        O = names.by_name("O", self.O, self.symbols, self.vocabulary)
+        O = O if "O" in raw else checks.array("O", O)
         _check_shapes("M", M, "O", O)
         N, T = O.shape
         p = checks.array("p", self.p)
@@ -89,6 +91,7 @@ class Grammar(Frozen):
         by their sum, and the raw ones are kept under those two names. The other parameters are as
         in `Grammar`.
         """
+        log_O = names.by_name("log_O", log_O, symbols, vocabulary)
         log_M, log_O = checks.array("log_M", log_M), checks.array("log_O", log_O)
         _check_shapes("log_M", log_M, "log_O", log_O)
         return adopt_log_weights(log_M, log_O, p, vocabulary, symbols)

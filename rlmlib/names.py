@@ -72,6 +72,22 @@ def _in_order(argument: str, names: Iterable[Any]) -> Iterable[Any]:
     return names
 
 
+def by_name(argument: str, table: Any, rows: Any, columns: Any) -> Any:
+    """A data frame in the order of these names. Its labels 0, 1, 2, ... are positions."""
+    if not hasattr(table, "loc"):
+        return table
+    for axis, (labels, given) in enumerate(zip(table.axes, [rows, columns])):
+        if given is not None and list(labels) != list(range(len(labels))):
+            wanted = list(_in_order(argument, given))
+            if odd := sorted(map(repr, set(wanted) ^ set(labels))):
+                raise ValueError(
+                    f"The {['rows', 'columns'][axis]} of {argument} must have the grammar's names, "
+                    f"but only one of the two has {odd[0]}"
+                )
+            table = table.loc(axis=axis)[wanted]
+    return table
+
+
 def same(first: Sequence[str], second: Sequence[str]) -> bool:
     if type(first) is type(second) or len(first) != len(second):
         return first == second

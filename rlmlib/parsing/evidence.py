@@ -1,5 +1,6 @@
 """What a listener heard at each place, as a likelihood for each word that may have been said."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.special import softmax
 
 from .._helpers import checks
 from ..grammar import Grammar, log
+from ..names import by_name
 from ..sparse import AnyGrammar, draw_words
 
 
@@ -69,9 +71,12 @@ def _draw(
     return np.asarray((sums < (1 - rng.random((len(tags), 1))) * sums[:, -1:]).sum(axis=1))
 
 
-def checked_table(evidence: Any, lengths: np.ndarray, T: int) -> tuple[np.ndarray, np.ndarray]:
+def checked_table(
+    evidence: Any, lengths: np.ndarray, vocabulary: Sequence[str]
+) -> tuple[np.ndarray, np.ndarray]:
     """A user's table with each row divided by its largest entry, and the logarithms of those."""
-    table, offsets = checks.array("evidence", evidence), np.append(0, lengths.cumsum())
+    table = checks.array("evidence", by_name("evidence", evidence, None, vocabulary))
+    T, offsets = len(vocabulary), np.append(0, lengths.cumsum())
     in_rows = table.ndim == 3 and len(table) == len(lengths) and (lengths == table.shape[1]).all()
     if not (in_rows and table.shape[2] == T) and table.shape != (offsets[-1], T):
         raise ValueError(

@@ -62,10 +62,10 @@ def posterior(
         With "any", a word that the grammar lacks is hidden, and not an error.
     evidence
         An array (places, T), or (sentences, length, T) if all have one length. Its columns follow
-        `grammar.vocabulary`. A row need not sum to 1, and may hold densities: scaling it changes
-        only `log_probability`. It stands in for the corpus's words and breaks, so the corpus gives
-        only the sentences' lengths, and the labels of `plot.spans`. It cannot be combined with
-        `hidden` or `noise`.
+        `grammar.vocabulary`, but a data frame's named columns may come in any order. A row need not
+        sum to 1, and may hold densities: scaling it changes only `log_probability`. It stands in
+        for the corpus's words and breaks, so the corpus gives only the sentences' lengths, and the
+        labels of `plot.spans`. It cannot be combined with `hidden` or `noise`.
 
     Examples
     --------
@@ -135,7 +135,7 @@ class Posterior(Frozen):
             self._batches.append((which, sizes))
         table, scales = None, np.zeros(len(corpus))
         if evidence is not None:
-            table, of_places = checked_table(evidence, lengths, grammar.T)
+            table, of_places = checked_table(evidence, lengths, grammar.vocabulary)
             scales = np.add.reduceat(of_places, self.offsets[:-1])
         self._evidence = Evidence(words, noise, table)
         at_once = layers and len(corpus)

@@ -17,6 +17,7 @@ from scipy.special import xlogy
 from .._helpers import checks
 from ..forest import Forest, require_forest
 from ..grammar import Grammar, log, require_stored
+from ..names import by_name
 from .inside import Counts
 from .stored import rules
 
@@ -60,6 +61,7 @@ def saddle_point(grammar: Grammar, rho: ArrayLike, n_sentences: int) -> SaddlePo
     - `counts`: the rule counts of that grammar, which `learning.gradient` turns into Eqs. 27-28.
     """
     require_stored(grammar, "saddle_point")
+    rho = by_name("rho", rho, grammar.symbols, grammar.vocabulary)
     rho, m = checks.array("rho", rho), checks.count("n_sentences", n_sentences)
     if rho.shape != grammar.O.shape or not (np.isfinite(rho) & (rho >= 0)).all():
         raise ValueError(f"rho must hold counts of at least 0, in shape {grammar.O.shape}")
