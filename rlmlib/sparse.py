@@ -102,8 +102,14 @@ class SparseGrammar(Frozen):
     def p_by_symbol(self) -> np.ndarray:
         """The chance that each symbol yields a word."""
         words = np.bincount(self.surface_rules[:, 0], self.surface_probabilities, self.N)
-        pairs = np.bincount(self.deep_rules[:, 0], self.deep_probabilities, self.N)
-        return checks.read_only(words / (words + pairs))
+        return checks.read_only(words / (words + self._branching))
+
+    @property
+    def _branching(self) -> np.ndarray:
+        return np.bincount(self.deep_rules[:, 0], self.deep_probabilities, self.N)
+
+    def _too_faint(self) -> bool:
+        return not np.allclose(1 - (1 - self._branching), self._branching, 1e-6, 0)
 
     @cached_property
     def O(self) -> csr_array:  # noqa: E743
@@ -136,9 +142,14 @@ class SparseGrammar(Frozen):
     def to_stored(self) -> Grammar:
         """The same grammar with all of its N^3 + N T probabilities written out."""
         check_storable(self.N, self.T, "Keep it sparse.")
-        deep, p = self.rule_probabilities()[0].toarray(), self.p_by_symbol
-        branching = deep.sum(axis=(1, 2), keepdims=True)
-        deep /= np.where(branching > 0, branching, 1)
+        if self._too_faint():
+            raise ValueError(
+                "A symbol branches so rarely that a stored grammar's 1 - p cannot hold the chance. "
+                "Keep the grammar sparse, or leave that symbol's deep rules out."
+            )
+        deep, branching = self.rule_probabilities()[0].toarray(), self._branching
+        deep /= np.where(branching > 0, branching, 1)[:, None, None]
+        p = np.where(branching < 1e-6, 1 - branching, self.p_by_symbol)
         one_p = np.allclose([p, 1 - p], [[p[0]], [1 - p[0]]], 1e-12, 0)
         shared = float(np.median(p)) if one_p else p
         return Grammar(deep, self.O.toarray(), shared, self.vocabulary, self.symbols)

@@ -92,7 +92,7 @@ def _conditioned(grammar: AnyGrammar) -> AnyGrammar | None:
     totals = np.bincount(a, deep, rules.N) + rules.p_by_symbol
     surface = rules.surface_probabilities / totals[tags]
     rules = replace(rules, deep_probabilities=deep / totals[a], surface_probabilities=surface)
-    return rules.to_stored() if isinstance(grammar, Grammar) else rules
+    return rules.to_stored() if isinstance(grammar, Grammar) and not rules._too_faint() else rules
 
 
 def _chance_to_end(grammar: SparseGrammar) -> np.ndarray:

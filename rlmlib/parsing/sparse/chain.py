@@ -20,7 +20,7 @@ _LEAST = 1e-70
 def is_chain(grammar: SparseGrammar) -> bool:
     """Whether every left child yields a word at once, and `ChainParser` has room and range."""
     a, b, _ = grammar.deep_rules.T
-    if not len(b) or grammar.p_by_symbol[b].min() < 1 or _tiny(grammar.deep_probabilities):
+    if not len(b) or np.isin(b, a).any() or _tiny(grammar.deep_probabilities):
         return False
     return bool(np.count_nonzero(np.diff(a * grammar.N + b)) < 4 * grammar.N)
 
