@@ -9,12 +9,14 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal, overload
+from typing import Any
 
 import numpy as np
 from scipy.sparse import coo_array
+from scipy.special import logsumexp
 
-from ..grammar import Grammar
+from .._helpers.checks import read_only
+from .._helpers.files import replacing
 from ..hierarchy import Hierarchy
 from ..names import fresh as fresh_name
 from ..sparse import AnyGrammar, SparseGrammar, require_rules
@@ -24,30 +26,18 @@ from .rule_lines import nltk_style
 from .source import Source, composed
 from .weight_first import LINE, weighted_rules
 
-FORMAT = 3
+FORMAT = 4
 # A comment that NLTK skips. It keeps the order of the names, and those that NLTK could not read.
 _HEADER = "# rlmlib "
 _START = re.compile(r"%\s*start\s+(\S+)|Grammar with \d+ productions \(start state = (\S+)\)")
 
 
-@overload
 def read_grammar(
     path: str | Path,
     start: str | None = None,
     *,
     encoding: str | None = None,
-    sparse: Literal[False] = False,
-) -> Grammar | Hierarchy: ...
-@overload
-def read_grammar(
-    path: str | Path,
-    start: str | None = None,
-    *,
-    encoding: str | None = None,
-    sparse: Literal[True],
-) -> SparseGrammar: ...
-def read_grammar(
-    path: str | Path, start: str | None = None, *, encoding: str | None = None, sparse: bool = False
+    sparse: bool | None = None,
 ) -> AnyGrammar:
     """Read a probabilistic context-free grammar from a text file.
 
@@ -59,8 +49,9 @@ def read_grammar(
     a unit rule, such as `S -> VP`, leaves the tree there, and leaves `symbols` if it stands nowhere
     else.
 
-    A `Hierarchy` that `write_grammar` wrote comes back as one, unless `start` names a symbol below
-    its root. If you edit its file, the rules must still fit the levels on the first line.
+    What `write_grammar` wrote comes back as the same kind of grammar. So does a `Hierarchy`, unless
+    `start` names a symbol below its root. If you edit its file, the rules must still fit the levels
+    on the first line.
 
     Parameters
     ----------
@@ -70,7 +61,9 @@ def read_grammar(
     encoding
         As in `read_corpus`.
     sparse
-        If true, the result is a `SparseGrammar`, which suits more than a few hundred symbols.
+        If true, the result is a `SparseGrammar`, which suits more than a few hundred symbols. If
+        false, it is a stored `Grammar`. By default it is stored, unless it was saved as sparse, or
+        a symbol branches too rarely (about once in 10^10) for a stored grammar to hold the chance.
 
     Examples
     --------
@@ -126,22 +119,30 @@ def read_grammar(
     words = list(dict.fromkeys([*spellings, *used]))
     if not words:
         raise source.error(1, "no rule has a word: put words in quotes")
-    grammar = to_grammar(
-        _normalised(source, rules, lines), symbols, words, source.error, not sparse
-    )
+    as_sparse = header.get("sparse") if sparse is None else sparse
+    rules = _normalised(source, rules, lines)
+    grammar = to_grammar(rules, symbols, words, source.error, not as_sparse)
     source.warn()
+    totals = [header.get("log-totals", {}).get(name, [0, 0]) for name in grammar.symbols]
     taken: dict[str, None] = {}
     names = [fresh_name(header["symbols"].get(name, name), taken) for name in grammar.symbols]
     grammar = replace(grammar, symbols=names, vocabulary=[spellings.get(w, w) for w in words])
-    return grammar if sparse else grammar.to_stored()
+    if as_sparse or (sparse is None and grammar._too_faint()):
+        return grammar
+    stored, (deep, surface) = grammar.to_stored(), np.transpose(totals)
+    if not np.any(totals):
+        return stored
+    log_M = read_only(stored.log_M + deep[:, None, None])
+    log_O = read_only(stored.log_O + surface[:, None])
+    return replace(stored, _raw={"M": (stored.M, log_M), "O": (stored.O, log_O)})
 
 
 def write_grammar(grammar: AnyGrammar, path: str | Path) -> None:
     """Write every rule of nonzero probability, in full precision, in a form that NLTK loads.
 
-    The grammar may be stored or sparse. Names that NLTK could not read get stand-ins, which
-    `read_grammar` undoes. A drawn grammar's raw log-weights are not in the text. A `Hierarchy` is
-    written level by level, with its classes and any rules of probability 0, and is read back whole.
+    `read_grammar` gives back the same kind of grammar, stored or sparse, and a drawn one with the
+    raw log-weights of those rules. Names that NLTK could not read get stand-ins, which it undoes. A
+    `Hierarchy` is written level by level, with its classes and any rules of probability 0.
     """
     require_rules(grammar, "write_grammar")
     symbols = _writable_symbols(grammar)
@@ -155,14 +156,17 @@ def write_grammar(grammar: AnyGrammar, path: str | Path) -> None:
         rules = layered.lines_of(grammar, header, quoted)
     else:
         rules = _binary_lines(grammar, symbols, quoted)
+        if isinstance(grammar, SparseGrammar):
+            header |= {"format": 4, "sparse": True}
+        elif grammar._raw:
+            totals = np.c_[logsumexp(grammar.log_M, (1, 2)), logsumexp(grammar.log_O, 1)]
+            header |= {"format": 4, "log-totals": dict(zip(symbols, totals.clip(-1e300).tolist()))}
     lines = [_HEADER + json.dumps(header)]
     for parent, children, chance in rules:
         text = np.format_float_positional(min(chance, 1.0), trim="0")  # NLTK cannot read 1e-05.
         lines.append(f"{parent} -> {' '.join(children)} [{text}]")
-    path = Path(path).expanduser().resolve()
-    scratch = path.with_name(f".{path.name}.part")  # A full disk must not cost the old file.
-    scratch.write_text("\n".join(lines) + "\n", encoding="utf-8")
-    scratch.replace(path)
+    with replacing(path) as draft:
+        draft.write_text("\n".join(lines) + "\n", encoding="utf-8")
 
 
 def _binary_lines(
@@ -230,6 +234,9 @@ def _header(source: Source, number: int, line: str) -> dict[str, Any]:
         ]
         if not all(isinstance(name, str) and name for name in names):
             raise TypeError("a name is not text")
+        for pair in header.get("log-totals", {}).values():
+            if len(pair) != 2 or not all(map(math.isfinite, pair)):
+                raise TypeError("these are not a symbol's two totals")
         if header["format"] == 3 and not layered.is_sound(header):
             raise TypeError("these are not the levels of a hierarchy")
         return {**header, "line": number}

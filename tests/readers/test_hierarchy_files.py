@@ -66,7 +66,7 @@ def test_drawn_hierarchies_come_back_whole(tmp_path, sparse):
         assert text_of(tree, tmp_path).startswith('# rlmlib {"format": 3,')
         assert_same(back := rlm.read_grammar(tmp_path / "tree.pcfg", sparse=sparse), tree)
         np.testing.assert_equal(rlm.sample_levels(back, 9, 1), rlm.sample_levels(tree, 9, 1))
-        assert text_of(tree.to_sparse(), tmp_path).startswith('# rlmlib {"format": 1,')
+        assert text_of(tree.to_sparse(), tmp_path).startswith('# rlmlib {"format": 4,')
 
 
 @pytest.mark.parametrize("tree", UNEVEN.values(), ids=UNEVEN)

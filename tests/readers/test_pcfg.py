@@ -41,7 +41,8 @@ def test_written_grammars_load_in_nltk_and_read_back_whole(grammar, tmp_path):
     rlm.write_grammar(grammar, path := tmp_path / "g.pcfg")
     theirs = nltk.PCFG.fromstring(path.read_text(encoding="utf-8"))
     assert len(theirs.productions()) == sum(map(np.count_nonzero, grammar.rule_probabilities()))
-    assert path.read_text(encoding="utf-8").startswith('# rlmlib {"format": 1,')
+    version = 4 if grammar._raw else 1
+    assert path.read_text(encoding="utf-8").startswith(f'# rlmlib {{"format": {version},')
     again = rlm.read_grammar(path)
     assert (list(again.vocabulary), list(again.symbols)) == (
         list(grammar.vocabulary),
@@ -63,7 +64,7 @@ def test_a_refused_grammar_leaves_the_old_file(write):
 def test_words_that_the_text_cannot_hold_come_back(tmp_path):
     words = ("'\"", "'_", "a\nb", "a\u2028b", "\u00e9", "e\u0301", "a_b")
     grammar = replace(small_grammar(T=len(words)), vocabulary=words).to_sparse()
-    rlm.write_grammar(grammar, path := tmp_path / "g.pcfg")
+    rlm.write_grammar(grammar.to_stored(), path := tmp_path / "g.pcfg")
     text = path.read_text(encoding="utf-8")
     assert text.startswith('# rlmlib {"format": 2,')
     assert nltk.PCFG.fromstring(text).is_chomsky_normal_form()
@@ -170,7 +171,7 @@ def test_rounded_probabilities_are_rescaled_aloud(read):
         ("A -> A [1.0]", "circle"),
         ("A -> A S|<,-A> [1.0]", r"symbol S\|<,-A> has a vertical bar"),
         ("S|<A-A> -> A A [1.0]", r"symbol S\|<A-A> has a vertical bar.*from_nltk"),
-        ('# rlmlib {"format": 4}', "upgrade"),
+        ('# rlmlib {"format": 5}', "upgrade"),
         ("%start X", "X has no rule"),
         ('# rlmlib {"format": 1, "symbols": {}, "words": [1]}', "damaged"),
     ],
