@@ -159,7 +159,7 @@ def measures(path, stage, rng):
         "different words": len(set(text.words)),
         "side consistency": rlm.side_consistency(rlm.sample(grammar, 2000, length=2, rng=rng)),
         "H_s": rlm.surface_entropy(text),
-        "H_s / log T": exact.surface_entropy(grammar, 15) / np.log(grammar.T),
+        "H_s / log T": exact.surface_entropy(grammar, max_length=15) / np.log(grammar.T),
         "Q_2": exact.deep_order(grammar, 15),
         "clustering": rlm.clustering(text),
     }
