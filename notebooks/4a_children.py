@@ -43,7 +43,7 @@ from rlmlib import cohorts, plot
 
 # %% tags=["parameters"]
 corpora = None  # folder that holds childes/; by default RLMLIB_CORPORA
-equal_size = 500  # words in each sample, if there are transcripts
+equal_size = 500  # words in each sample
 n_resamples = 20  # samples of each month; quick: 3
 seed = 8
 out = "out"  # folder for tables and figures
@@ -92,8 +92,8 @@ if folder:
     months = cohorts.monthly(children, [equal_size, 1000], 400, n_resamples, seed, measure)
     results.table("children_monthly", months.round(4))
 else:
-    months = rlm.read_table(rlm.data_path("children_monthly.csv"))
-size = f"{equal_size if folder else 500} words"
+    months = results.saved("children_monthly")
+size = f"{equal_size} words"
 months = months.query("size == @size and version == 'speech'")
 
 # %% [markdown]

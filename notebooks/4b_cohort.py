@@ -116,13 +116,11 @@ if children:
     results.table("cohort", months[people])
     results.table("cohort_controls", months[~people])
 else:
-    months = pd.concat(
-        rlm.read_table(rlm.data_path(f"{n}.csv")) for n in ["cohort", "cohort_controls"]
-    )
+    months = pd.concat([results.saved("cohort"), results.saved("cohort_controls")])
 
 # %%
 chosen = "size == @size and version == 'speech'"
-size = f"{word_sizes[0] if children else 500} words"
+size = f"{word_sizes[0]} words"
 months = months.query(chosen).reset_index(drop=True)
 peter = rlm.read_table(rlm.data_path("children_monthly.csv")).query(
     f"{chosen} and child == 'Peter'"
@@ -258,7 +256,7 @@ if children:
     ratios = pd.DataFrame(row for child in children for row in overlaps(child)).round(4)
     results.table("cohort_overlap", ratios)
 else:
-    ratios = rlm.read_table(rlm.data_path("cohort_overlap.csv"))
+    ratios = results.saved("cohort_overlap")
 ratios = ratios.set_index(["speaker", "months"]).ratio.loc[list(looks)]
 caption = "The overlap of determiners, over what a free choice would give:"
 results.mean(

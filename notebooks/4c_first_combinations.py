@@ -47,7 +47,7 @@ from rlmlib import bias, cohorts, plot
 corpora = None  # folder that holds cohort/ and second-cohort/; by default RLMLIB_CORPORA
 n_corpora: int | None = None  # how many corpora of each cohort to use, if not all; quick: 1
 adult = "Mother"  # the speaker to set beside each child
-n_pairs = 60  # different two-word utterances in each measurement, if there are transcripts
+n_pairs = 60  # different two-word utterances in each measurement
 split = 24  # the age of the supposed transition, in months
 n_grammars = 46  # model children on each path; quick: 3
 seed = 12
@@ -120,7 +120,7 @@ def of_both_cohorts(**measures):
                 table = pd.DataFrame(row for child in children for row in rows_of(child)).round(4)
                 results.table(name + end, table)
             else:
-                table = rlm.read_table(rlm.data_path(f"{name}{end}.csv"))
+                table = results.saved(name + end, ignore=["n_grammars"])
             parts[name].append(table.assign(cohort=cohort))
     return [pd.concat(tables, ignore_index=True) for tables in parts.values()]
 

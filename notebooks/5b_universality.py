@@ -30,6 +30,7 @@ import os
 import re
 import zipfile
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -268,9 +269,12 @@ if folder := corpora or os.environ.get("RLMLIB_CORPORA"):
     penn = " ".join(file.read_text("utf-8") for file in sorted(files, key=str)[:n_files])
     rows = [{"cut": name, **describe(induced(trees_of(penn), **cut))} for name, cut in cuts.items()]
     results.table("treebank", pd.DataFrame(rows))
+    load = results.load
+else:
+    load = partial(results.saved, ignore=["sizes", "n_temperatures", "n_grammars", "depth", "seed"])
 
 # %%
-treebank = results.load("treebank").set_index("cut")
+treebank = load("treebank").set_index("cut")
 print(f"Table: {treebank.attrs['source']}.")
 words = {"cut": "how long rules are cut", "N": "symbols N", "h": "entropy h of a row"}
 words |= {"right": "from the right", "left": "from the left"}
@@ -343,7 +347,7 @@ if folder:  # As is usual, we drop the silent words, their empty phrases, and su
 # %%
 words = {"end marked": "the root's second child", "sentences": "sentences parsed"}
 words |= {True: "a word that marks the end", False: "none", "F1": "F1 of the brackets"}
-parses = results.load("treebank_parses").set_index("end marked")
+parses = load("treebank_parses").set_index("end marked")
 results.show(parses, say="How well the best parses match the treebank's trees:", words=words)
 
 # %% [markdown]

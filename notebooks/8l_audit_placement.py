@@ -176,8 +176,10 @@ def for_each(children, rows_of):
 children, tables = read_ours(), {}
 for name, rows_of in {"cohort_unseen": unseen, "cohort_places": places}.items():
     if children:
-        results.table(name, table := for_each(children, rows_of))
-    tables[name] = table if children else rlm.read_table(rlm.data_path(f"{name}.csv"))
+        tables[name] = for_each(children, rows_of)
+        results.table(name, tables[name])
+    else:
+        tables[name] = results.saved(name, ignore=["n_grammars", "true_x_d"])
 novel, placed = tables.values()
 person = ["corpus", "child", "speaker"]
 

@@ -251,6 +251,7 @@ results.mean("order of the first sets, measured in other ways", measured.side, [
 
 # %%
 months = pd.concat(rlm.read_table(rlm.data_path(f"{n}.csv")) for n in ["cohort", "cohort_controls"])
+months = months[months.corpus.isin(months.corpus.unique()[:n_corpora])]
 months = months.query("size == '500 words' and version == 'speech'")
 changes = cohorts.changes(months[[*months.columns[:6], "entropy", "clustering"]]).unstack("speaker")
 beyond = changes.child - changes["fixed grammar"]
