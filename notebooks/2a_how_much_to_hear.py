@@ -34,6 +34,7 @@
 import os
 import warnings
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -397,7 +398,9 @@ def kneser_ney(n, heard, test, vocabulary, dictionary=10**7):
                     max(counts[gram] - 0.75, 0) + 0.75 * kinds[gram[:-1]] * chances[i]
                 ) / total
     n_new = sum(w not in vocabulary for s in test.sentences() for w in s)
-    return np.exp((n_new * np.log(dictionary - len(vocabulary)) - np.log(chances).sum()) / len(asked))
+    return np.exp(
+        (n_new * np.log(dictionary - len(vocabulary)) - np.log(chances).sum()) / len(asked)
+    )
 
 
 # %% [markdown]
@@ -510,10 +513,14 @@ def measure_mother(rng):
 if folder:
     for name, table in measure_mother(np.random.default_rng(seed)).items():
         results.table(f"hearing_{name}", table.reset_index(drop=True).round(4))
+    load = results.load
+else:
+    of_teachers = ["N", "x_values", "eps_s", "amounts", "n_starts", "steps", "n_grammars"]
+    load = partial(results.saved, ignore=of_teachers)
 
 # %%
 history, found, ngrams, eve = (
-    results.load(f"hearing_{name}") for name in ["learners", "categories", "ngrams", "eve"]
+    load(f"hearing_{name}") for name in ["learners", "categories", "ngrams", "eve"]
 )
 real, control = (history[history.hears == name] for name in ["the mother", "shuffled"])
 print(f"Measurements: {history.attrs['source']}.")
@@ -574,7 +581,7 @@ results.finding(
 
 # %%
 first, last = (history[history.sentences == n] for n in history.sentences.agg(["min", "max"]))
-portion = results.load("hearing_portions").groupby("utterances").agreement
+portion = load("hearing_portions").groupby("utterances").agreement
 runs = {"one batch": first.query("hears != 'shuffled'").agreement}
 runs |= {f"{n:,} utterances": values for n, values in portion}
 runs |= {
@@ -596,7 +603,7 @@ results.finding("agreement with the tags of her speech", runs.mean(), runs.sem()
 # errors show how those differ.
 
 # %%
-rivals = results.load("hearing_rivals")
+rivals = load("hearing_rivals")
 tags = rivals.dropna(subset="agreement").groupby("model", sort=False).agreement
 caption = "The agreement with the parts of speech, with 30 categories or classes:"
 results.finding("agreement of each model with her tags", tags.mean(), tags.sem(), say=caption)

@@ -45,7 +45,7 @@ from rlmlib import scaling, tails
 # %% tags=["parameters"]
 corpora = None  # folder that holds childes/ and treebanks/
 equal_size = 500  # words in each subsample; without the transcripts, 500 or 1100
-n_resamples = 20  # subsamples and shuffles of each text; unused without the transcripts; quick: 3
+n_resamples = 20  # subsamples and shuffles of each text; quick: 3
 model_sizes = [10, 40]  # hidden symbols of the model; quick: [10]
 eps_d = 0.03  # deep temperature of the model
 n_temperatures = 10  # surface temperatures that the estimator tries; quick: 5
@@ -53,7 +53,7 @@ n_grammars = 12  # grammars at each of them; quick: 2
 symbols = 45  # of the grammar that learns from Eve's mother; quick: 6
 rounds = 5  # times that each learner hears her; quick: 1
 large_chain = 200  # states of the largest chain; quick: 8
-seed = 8  # of the model, and of the resampling if there are transcripts
+seed = 8  # of the model, and of the resampling
 out = "out"  # folder for tables and figures
 cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
@@ -61,18 +61,10 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("8j_audit_children", globals())
 folder = corpora or os.environ.get("RLMLIB_CORPORA")
-
-# %%
-if folder:
-    used = {"n_resamples": n_resamples, "seed": seed}
-    print("Measuring the transcripts.")
-else:
-    committed = results.load("children").attrs
-    used = {name: committed["parameters"][name] for name in ["n_resamples", "seed"]}
-    print(f"No transcripts: using stored tables ({committed['source']}), made with {used}.")
-    print("Here seed affects only the test on model text, and n_resamples affects nothing.")
-# Tables and findings about people record the settings that they were really measured with.
-measured = rlm.Results("8j_audit_children", {"out": out, "equal_size": equal_size, **used})
+# The saved tables hold both sizes of subsample, and the other four belong to the model.
+ignore = ["equal_size", "model_sizes", "eps_d", "n_temperatures", "n_grammars"]
+saved = partial(results.saved, ignore=ignore)
+print("Measuring the transcripts." if folder else "No transcripts: using our saved measurements.")
 
 # %% [markdown]
 # ## Measuring a recording
@@ -125,14 +117,14 @@ def recording_rows(text, rng):
 def each_recording(name, rows_of):
     """Measure every recording, or without the transcripts load the committed table."""
     if not folder:
-        return measured.load(name)
+        return saved(name)
     table = pd.DataFrame(
         {"child": child, "recording": recording, **row}
         for child, corpus in speech.items()
         for recording, text in corpus.by_source().items()
         for row in rows_of(text)
     )
-    measured.table(name, table)
+    results.table(name, table)
     return table
 
 
@@ -143,9 +135,9 @@ if folder:
     speech = {child: rlm.read_corpus(root / "childes" / child) for child in ["Peter", "Eve"]}
     counts = {child: {"utterances kept": len(c), **c.dropped} for child, c in speech.items()}
     tally = pd.DataFrame(counts).fillna(0).astype(int).reset_index(names="count")
-    measured.table("children_tally", tally)
+    results.table("children_tally", tally)
 else:
-    tally = measured.load("children_tally")
+    tally = saved("children_tally")
 caption = "What we keep of each child's transcripts, and what we leave out:"
 results.show(tally.set_index("count"), say=caption, words={"count": "number of"})
 
@@ -217,7 +209,7 @@ clustering = steps(spoken, "clustering")
 def record(name, table, column="rise", until=26.5):
     chosen = [window for window, (_, _, end) in windows.items() if end == until]
     rows = table[table.index.isin(chosen, level="months")]
-    measured.finding(name, rows[column], rows[f"{column}_error"], n=rows.n)
+    results.finding(name, rows[column], rows[f"{column}_error"], n=rows.n)
 
 
 record("rise of Peter's clustering", clustering.loc["Peter"])
@@ -241,12 +233,12 @@ record("rise of Eve's clustering", clustering.loc["Eve"])
 whole = spoken.query("child == 'Peter' and size == 'whole'")
 for period, ages in {"before 22.5": (0, 22.5), "from 24 to 32": (24, 32)}.items():
     values = whole[whole.age.between(*ages)].groupby("links").clustering
-    measured.finding(
+    results.finding(
         f"Peter's clustering {period} months", values.mean(), values.sem(), n=values.count()
     )
 distance = (whole.age - 26.5).abs()
 peak = whole[distance == distance.min()].set_index("links")
-measured.finding("Peter's clustering nearest 26.5 months", peak.clustering, peak.clustering_error)
+results.finding("Peter's clustering nearest 26.5 months", peak.clustering, peak.clustering_error)
 
 # %% [markdown]
 # ## Shuffled speech
@@ -260,7 +252,7 @@ twins = twins.rename(columns={True: "shuffled", False: "speech"})
 excess = (twins.shuffled - twins.speech).rename("excess").reset_index()
 periods = {"all": excess, "22 to 26.5": excess[excess.age.between(22, 26.5)]}
 pooled = pd.concat(periods, names=["months"]).groupby(["child", "links", "size", "months"]).excess
-measured.finding(
+results.finding(
     "clustering of shuffled speech less that of speech",
     pooled.mean(),
     pooled.sem(),
@@ -315,10 +307,8 @@ shape, shape_error = scaling.jackknife(articles[articles.child == "Peter"], fit_
 n_ages = (articles.child == "Peter").sum()
 for child in names:
     record(f"rise of {child}'s a and the, per cent of words", arrival.loc[child])
-measured.finding(
-    "age at which Peter's a and the arrive", shape.middle, shape_error.middle, n=n_ages
-)
-measured.finding(
+results.finding("age at which Peter's a and the arrive", shape.middle, shape_error.middle, n=n_ages)
+results.finding(
     "months that Peter's a and the take to arrive", shape.width, shape_error.width, n=n_ages
 )
 
@@ -417,19 +407,19 @@ if folder:
         label = {"links": links, "corpus": name, "quoted": quoted[name]}
         fits += [label | row for row in window_rows(text, links, np.random.default_rng(seed))]
         others.append({"links": links, "corpus": name, **other_fits(text, links)})
-    measured.table("human_exponents_windows", by_window := pd.DataFrame(fits))
+    results.table("human_exponents_windows", by_window := pd.DataFrame(fits))
     from_five = by_window[by_window.degrees == "5 up"].drop(columns="degrees")
-    measured.table("human_exponents", exponents := from_five.merge(pd.DataFrame(others)))
+    results.table("human_exponents", exponents := from_five.merge(pd.DataFrame(others)))
 else:
-    by_window, exponents = map(measured.load, ["human_exponents_windows", "human_exponents"])
+    by_window, exponents = map(saved, ["human_exponents_windows", "human_exponents"])
 
 # %%
 fitted = by_window[by_window.links == "dependency"].set_index("degrees")
 peter_fits = fitted[fitted.corpus == "Peter"]
-measured.finding("Peter's degree exponent", peter_fits.gamma, peter_fits.gamma_error)
+results.finding("Peter's degree exponent", peter_fits.gamma, peter_fits.gamma_error)
 adults = fitted[~fitted.corpus.isin(names)]
 gaps = (adults.gamma - adults.quoted).groupby("degrees", sort=False)
-measured.finding(
+results.finding(
     "adults' degree exponents less the quoted ones", gaps.mean(), gaps.sem(), n=gaps.count()
 )
 
@@ -478,7 +468,7 @@ def all_tests(rng):
 
 if folder:
     results.table("hearing_splits", pd.concat(all_tests(np.random.default_rng(seed))).round(4))
-splits = results.load("hearing_splits")
+splits = results.load("hearing_splits") if folder else saved("hearing_splits")
 agreements, perplexities, repeats = (
     splits.pivot(index=["split", "fifth"], columns="model", values=name).rename_axis(
         columns="rival"
@@ -492,7 +482,7 @@ agreements, perplexities, repeats = (
 # %%
 gains = agreements[["commonest words", "chain", "clusters"]].rsub(agreements.trees, axis=0)
 caption = "The grammar's agreement with the parts of speech, less each rival's:"
-measured.mean("agreement that the trees add", gains.stack(), by=["split", "rival"], say=caption)
+results.mean("agreement that the trees add", gains.stack(), by=["split", "rival"], say=caption)
 
 # %% [markdown]
 # The trees add nothing that we can detect, under either split. The grammar is well ahead of the
@@ -505,7 +495,7 @@ measured.mean("agreement that the trees add", gains.stack(), by=["split", "rival
 others = perplexities[["chain", "matched chain", "large chain", "2-gram"]]
 ratios = others.rdiv(perplexities.trees, axis=0).stack()
 caption = "The grammar's perplexity, divided by each rival's. Below 1, the grammar is better:"
-measured.mean("perplexity of trees over a rival's", ratios, by=["split", "rival"], say=caption)
+results.mean("perplexity of trees over a rival's", ratios, by=["split", "rival"], say=caption)
 
 # %% [markdown]
 # The grammar predicts a few per cent better than a chain with as many categories, and about a tenth
@@ -518,11 +508,11 @@ measured.mean("perplexity of trees over a rival's", ratios, by=["split", "rival"
 ratios = perplexities[["2-gram", "3-gram"]].rdiv(perplexities["large chain"], axis=0).stack()
 caption = "The large chain's perplexity, divided by each n-gram model's:"
 name = "perplexity of a large chain over an n-gram's"
-measured.mean(name, ratios, by=["split", "rival"], say=caption)
+results.mean(name, ratios, by=["split", "rival"], say=caption)
 
 # %%
 caption = "The share of test utterances that the learners had heard, word for word:"
-measured.mean("test utterances that were heard before", repeats.trees, by="split", say=caption)
+results.mean("test utterances that were heard before", repeats.trees, by="split", say=caption)
 
 # %% [markdown]
 # A chain of 200 states beats word pairs under either split. On new recordings it is level with word
