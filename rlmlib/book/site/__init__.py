@@ -1,6 +1,8 @@
 """The book, the manual and the reference as a site. Sphinx builds it, and runs no notebook."""
 
 import io
+import logging
+import re
 import shutil
 import sys
 import tempfile
@@ -9,21 +11,19 @@ from functools import partial
 from pathlib import Path
 
 from sphinx.application import Sphinx
-from sphinx.util.console import strip_colors
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from ..runner.progress import Progress
-from . import conf, reference
+from . import conf, destination, reference
 from .finish import finish
 from .sources import stage
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
 
 def build(notebooks: Iterable[Path], folder: Path, strict: bool = False) -> Path:
-    """Write a page for each executed notebook into `folder`, and return the first page."""
-    first = folder / "index.html"
-    if first.exists() and conf.project.encode() not in first.read_bytes():
-        raise ValueError(f"{first} is another site's, and would be lost: choose another --out")
-    folder.mkdir(parents=True, exist_ok=True)
+    """Replace the site in `folder` with one of these executed notebooks. Returns its first page."""
+    destination.check(folder)
     with tempfile.TemporaryDirectory() as scratch, patch_docutils(), docutils_namespace():
         source, html, trees = (Path(scratch, name) for name in ["source", "html", "trees"])
         pages = stage(notebooks, source)
@@ -33,13 +33,24 @@ def build(notebooks: Iterable[Path], folder: Path, strict: bool = False) -> Path
         app.connect("html-page-context", partial(finish, pages=pages, strict=strict))
         app.connect("autodoc-process-signature", reference.shorten)
         _build_with_progress(app)
-        print(strip_colors(warnings.getvalue()).replace(f"{source}/", ""), end="", file=sys.stderr)
+        print(
+            _COLOUR.sub("", warnings.getvalue()).replace(f"{source}/", ""), end="", file=sys.stderr
+        )
         if strict and warnings.getvalue():
             raise ValueError("The site was not written, because --strict allows no warning")
         # MathJax is 24 MB, and this one file is all that a page needs.
         shutil.copy(conf.MATHJAX, html / "_static")
-        shutil.copytree(html, folder, dirs_exist_ok=True)
-    return first
+        destination.replace(folder, html)
+    return folder / "index.html"
+
+
+class _FailedWrites(logging.Handler):
+    """Sphinx only warns of a file that it could not write, as on a full disk."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        for cause in record.args or ():
+            if isinstance(cause, OSError) and not isinstance(cause, FileNotFoundError):
+                raise cause
 
 
 def _build_with_progress(app: Sphinx) -> None:
@@ -54,7 +65,9 @@ def _build_with_progress(app: Sphinx) -> None:
 
     app.connect("source-read", partial(count, "Reading"))
     app.connect("doctree-resolved", partial(count, "Writing"))
+    logging.getLogger("sphinx").addHandler(handler := _FailedWrites(logging.WARNING))
     try:
         app.build()
     finally:
+        logging.getLogger("sphinx").removeHandler(handler)
         progress.clear()

@@ -18,6 +18,8 @@ suppress_warnings = ["myst.header", "misc.highlighting_failure"]
 smartquotes = False
 
 myst_enable_extensions = ["amsmath", "dollarmath", "strikethrough"]
+# Jupyter shows these as text.
+myst_disable_syntax = ["myst_line_comment", "myst_block_break", "myst_target", "myst_role"]
 myst_dmath_double_inline = True
 myst_all_links_external = True  # finish.py resolves them, along with those inside outputs.
 mathjax_path = "tex-svg-full.js"

@@ -18,6 +18,9 @@ from ..runner.contents import PARTS
 _CHECKS = "manual/checks"
 _TAKEN = ["index", "search", "genindex", "self"]  # Names that mean something to Sphinx.
 _TITLE = re.compile("(?m)^# ")
+_DIRECTIVE = re.compile(
+    r"(?m)^([ >]*(?:`{3,}|~{3,}) *)\{([^}`\n]*)\}"
+)  # To Jupyter, a block of code.
 _PICTURE = re.compile(r"""(!\[[^\]]*\]\(|<img\s[^>]*?src=["'])([^"')\s]+)""")
 
 
@@ -77,7 +80,7 @@ def _read(path: Path) -> NotebookNode:
     home = Path(notebook.metadata.get("papermill", {}).get("input_path") or path).parent
     prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
     for cell in prose:
-        cell.source = _with_pictures(cell, home)
+        cell.source = _DIRECTIVE.sub(r"\1\2", _with_pictures(cell, home))
     titled = next((cell for cell in prose if _TITLE.search(cell.source)), None)
     number = re.match(r"(\d+[a-z]?|[A-Z])_", path.stem)
     if not titled:

@@ -1,6 +1,8 @@
 """The site of a user's own run, and what the reference must hold."""
 
+import errno
 import tomllib
+from pathlib import Path
 from urllib.parse import unquote
 
 import matplotlib.pyplot as plt
@@ -11,6 +13,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from sources import ROOT
 
 import rlmlib as rlm
+from rlmlib.book import site
 from rlmlib.book.runner import cli
 
 PIXEL = (
@@ -103,3 +106,27 @@ def test_strict_makes_a_dead_link_an_error(write, tmp_path, monkeypatch, capsys)
     assert "no page notebooks/gone.ipynb" in said and "\x1b" not in said
     with pytest.raises(FileNotFoundError):
         (tmp_path / "out/html/index.html").read_text()
+
+
+def test_text_that_means_something_to_myst_is_shown(write, tmp_path, monkeypatch):
+    lines = ["%mor: n|juice", "+++ more", "(label)=", "{sub}`x`", "```{r}\nmean(x)\n```"]
+    cell = new_markdown_cell("\n\n".join(["# Notes", *lines]))
+    mine = write("mine.ipynb", nbformat.writes(new_notebook(cells=[cell])))
+    write("notebooks/0_introduction.py", "")
+    write("notebooks/manual/README.md", "# The manual")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("rlmlib.book.site.reference._entry", lambda name: "")
+    page = site.build([mine], tmp_path / "www").with_name("mine.html")
+    shown = BeautifulSoup(before := page.read_text("utf-8"), "html.parser").article.get_text()
+    assert all(text in shown for text in [*lines[:3], "{sub}x", "mean(x)"])
+
+    def fill(path, *arguments, **options):  # Sphinx only warns if it cannot write a page.
+        if path.suffix == ".html":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_text(path, *arguments, **options)
+
+    write_text = Path.write_text
+    monkeypatch.setattr(Path, "write_text", fill)
+    with pytest.raises(OSError, match="No space"):
+        site.build([mine], tmp_path / "www")
+    assert page.read_text("utf-8") == before
