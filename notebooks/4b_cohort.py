@@ -51,7 +51,6 @@ n_utterances = 400  # another size of sample, for the audit
 n_resamples = 20  # samples of each month; quick: 1
 seed = 10
 out = "out"  # folder for tables and figures
-cache = False  # True keeps finished work for later runs, but cannot see a changed file
 
 # %%
 results = rlm.Results("4b_cohort", globals())
@@ -80,7 +79,7 @@ def read_ours(cohort="cohort"):
             f"{folder} must hold {', '.join(ours[cohort])}, zipped or not, but has "
             f"{[p.name for p in paths]}. See data/README.md, or set n_corpora to use fewer."
         )
-    read = partial(cohorts.read, adult=adult, cache=results.cache)
+    read = partial(cohorts.read, adult=adult, cache=True)
     with warnings.catch_warnings(action="ignore", category=rlm.ReadWarning):
         found = {path: read(path)[0] for path in paths[:n_corpora]}
     if empty := [str(path) for path in found if not found[path]]:

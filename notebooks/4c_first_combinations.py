@@ -52,7 +52,6 @@ split = 24  # the age of the supposed transition, in months
 n_grammars = 46  # model children on each path; quick: 3
 seed = 12
 out = "out"  # folder for tables and figures
-cache = False  # True keeps finished work for later runs, but cannot see a changed file
 
 # %%
 results = rlm.Results("4c_first_combinations", globals())

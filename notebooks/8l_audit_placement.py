@@ -49,7 +49,6 @@ n_texts = 10000  # model texts that `place` compares with; quick: 400
 true_x_d = [0.01, 0.1, 1, 5]  # deep temperatures of the texts that test it; quick: [0.1]
 seed = 10
 out = "out"  # folder for tables and figures
-cache = False  # True keeps finished work for later runs, but cannot see a changed file
 
 # %%
 results = rlm.Results("8l_audit_placement", globals())
