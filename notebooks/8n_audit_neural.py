@@ -120,7 +120,7 @@ def babble(net, rng, n=500):
 
 
 def listen(tokens, rng):
-    text = rlm.from_tokens(tokens[tokens[:, 0] < T, :8], list(map(str, range(T))))
+    text = rlm.from_tokens(tokens[tokens[:, 0] < T, :8], list(map(str, range(T))), pack=False)
     shared = rlm.mutual_information(text) - rlm.mutual_information(rlm.shuffle(text, rng=rng))
     return {"H_s": rlm.surface_entropy(text), "neighbours": shared}
 

@@ -36,7 +36,7 @@ from .measures.observables import (
 )
 from .measures.placement import place
 from .parsing.inside import best_parse, expected_counts, log_probability, perplexity
-from .parsing.next_word import from_tokens, next_word, surprisal, to_tokens
+from .parsing.next_word import next_word, surprisal
 from .parsing.posterior import Posterior, posterior
 from .parsing.saddle import saddle_point, tag_counts
 from .random_hierarchies import fixed_depth, random_hierarchy
@@ -48,6 +48,7 @@ from .sampling import sample
 from .sampling.levels import sample_levels
 from .sparse import SparseGrammar
 from .sweeps import SweepError, sweep
+from .tokens import from_tokens, to_tokens
 
 __version__ = "0.4.0"
 __all__ = [

@@ -22,7 +22,7 @@ LAYERS = [
     "bias theory corpus children forest",
     "sampling literal readers",
     "parsing",
-    "exact learning",
+    "exact learning tokens",
     "measures scaling tails sweeps cohorts plot",
     "book claims",
 ]

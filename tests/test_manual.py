@@ -176,6 +176,9 @@ def test_the_stream_of_batches_holds_out_and_keeps_nothing(tmp_path):
     assert not any(sentence in unwanted for sentence in stream)
     assert any(sentence in unwanted for sentence in heard(test.select([])))
     assert peak(50) - peak(10) < 40 * 32 * 128 * 8 / 4  # A quarter of the further batches' bytes.
+    tiny = rlm.random_hierarchy(4, 2, 2, rng=1)
+    with pytest.raises(ValueError, match="holds every sentence"):
+        next(batches(tiny, rlm.sample(tiny, 1000, rng=2), 8, 50, seed=3))
 
 
 def test_the_example_of_words_is_understood(write, tmp_path, monkeypatch):

@@ -127,7 +127,7 @@ def test_joined_samples_of_one_grammar_keep_its_numbers():
     parts = [rlm.sample(grammar, 5, rng=seed) for seed in [1, 2]]
     joined = rlm.Corpus.concatenate(parts)
     assert joined.vocabulary == grammar.vocabulary
-    assert (rlm.to_tokens(joined) == np.vstack([rlm.to_tokens(part) for part in parts])).all()
+    assert (rlm.to_tokens(joined, 9) == np.vstack([rlm.to_tokens(part, 9) for part in parts])).all()
 
 
 def test_a_vocabulary_is_taken_in_its_own_order_or_refused():

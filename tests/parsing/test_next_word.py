@@ -10,6 +10,7 @@ import rlmlib as rlm
 from rlmlib.parsing.batches import lengths_with_breaks
 
 TOY = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
+BA = ["b", "a"]
 
 
 def by_sentence(values, text):
@@ -99,14 +100,14 @@ def test_an_unknown_word_is_an_error_or_any_word():
 
 def test_tokens():
     text = corpus_of("b", "b a b a", "a b")
-    assert rlm.to_tokens(text, 3).tolist() == [[0, 2, -1], [0, 1, 0], [1, 0, 2]]
+    assert rlm.to_tokens(text, 3, vocabulary=BA).tolist() == [[0, 2, -1], [0, 1, 0], [1, 0, 2]]
     assert rlm.to_tokens(text, 2, vocabulary=["a", "b", "c"]).tolist() == [[1, 3], [1, 0], [0, 1]]
     assert rlm.to_tokens(corpus_of("a ? x"), 4, vocabulary=["a"], unknown=7).tolist() == [
         [0, 7, 7, 1]
     ]
-    assert rlm.to_tokens(text.select([]), 3).shape == (0, 3)
+    assert rlm.to_tokens(text.select([]), 3, vocabulary=BA).shape == (0, 3)
     with pytest.raises(ValueError, match="unknown="):
-        rlm.to_tokens(corpus_of("a ? b"))
+        rlm.to_tokens(corpus_of("a ? b"), vocabulary=BA)
 
 
 def test_only_the_start_of_a_long_sentence_is_read():
@@ -132,19 +133,19 @@ def test_packed_tokens():
     text = corpus_of("b", "b a b a", "a b")
     stream = [0, 2, 0, 1, 0, 1, 2, 1, 0, 2]
     for length, rows in [(1, 10), (2, 5), (3, 4), (5, 2), (9, 2), (10, 1), (11, 1)]:
-        tokens = rlm.to_tokens(text, length, pack=True)
+        tokens = rlm.to_tokens(text, length, vocabulary=BA, pack=True)
         assert tokens.shape == (rows, length) and tokens.dtype == np.int64
         assert tokens.ravel().tolist() == stream + [-1] * (rows * length - 10)
     broken = corpus_of("a ? x ?", "? a")
     tokens = rlm.to_tokens(broken, 3, vocabulary=["b", "a"], unknown=700, pack=True)
     assert tokens.tolist() == [[1, 700, 700], [700, 2, 700], [1, 2, -1]]
     with pytest.raises(ValueError, match="unknown="):
-        rlm.to_tokens(broken, pack=True)
+        rlm.to_tokens(broken, vocabulary=BA, pack=True)
 
 
 def test_an_empty_corpus_packs_into_no_rows():
     text = corpus_of("teddy").select([])
-    assert rlm.to_tokens(text, 3, pack=True).shape == (0, 3)
+    assert rlm.to_tokens(text, 3, vocabulary=BA, pack=True).shape == (0, 3)
     assert rlm.next_word(TOY, text, 3, pack=True).shape == (0, 3, TOY.T + 1)
 
 
@@ -194,10 +195,10 @@ def test_packing_is_refused_before_any_work(monkeypatch):
     monkeypatch.setattr("rlmlib._helpers.checks.memory_allowed", lambda: 10**6)
     with pytest.raises(ValueError, match="next_word .* GB of memory"):
         rlm.next_word(grammar, text, 2, pack=True)  # A row for each sentence would fit.
-    assert rlm.to_tokens(text, 10**4, pack=True).shape == (2, 10**4)
+    assert rlm.to_tokens(text, 10**4, vocabulary=grammar.vocabulary, pack=True).shape == (2, 10**4)
     for length, pack in [(10**4, False), (10**6, True), (10**30, True), (10**30, False)]:
         with pytest.raises(ValueError, match="GB of memory|length"):
-            rlm.to_tokens(text, length, pack=pack)
+            rlm.to_tokens(text, length, vocabulary=grammar.vocabulary, pack=pack)
 
 
 def test_the_library_imports_no_framework():
@@ -207,9 +208,11 @@ def test_the_library_imports_no_framework():
 
 def test_from_tokens_undoes_to_tokens():
     text = corpus_of("a b c", "? b ? ? a", "c", "a a a a a a")
-    back = rlm.from_tokens(rlm.to_tokens(text, 6, unknown=9), text.vocabulary, unknown=9)
+    back = rlm.from_tokens(
+        rlm.to_tokens(text, 6, vocabulary=[*"abc"], unknown=9), [*"abc"], unknown=9
+    )
     assert back.sentences(breaks=True) == text.sentences(breaks=True)
-    assert rlm.from_tokens([[1, 2, 0, 7]], {"b": 1, "a": 0}).sentences() == [["b"]]
+    assert rlm.from_tokens([[1, 2, 0, 7]], {"b": 1, "a": 0}, pack=False).sentences() == [["b"]]
 
 
 @pytest.mark.parametrize(
