@@ -96,7 +96,7 @@ def measure(N, eps_s, rng):
     text = rlm.sample(grammar, n_sentences, max_length=max_length, rng=rng)
     return {
         "H_s": rlm.surface_entropy(text) / np.log(T),
-        "H_s_exact": exact.surface_entropy(grammar, max_length) / np.log(T),
+        "H_s_exact": exact.surface_entropy(grammar, max_length=max_length) / np.log(T),
         "P_2": rlm.surface_order(text),
         "P_2_exact": exact.surface_order(grammar, max_length),
         "H_s|d": rlm.word_given_tag_entropy(text) / np.log(T),

@@ -129,7 +129,7 @@ def examine(grammar, rng):
     words = exact.word_distribution(grammar, max_length)
     unordered = rlm.Grammar(np.ones((1, 1, 1)), words[None], grammar.p)
     H_s, place = (
-        exact.surface_entropy(grammar, max_length),
+        exact.surface_entropy(grammar, max_length=max_length),
         rlm.place(grammar, max_length=max_length),
     )
     return {
@@ -215,7 +215,7 @@ def early_power(learner, teacher, rng):
     heard, steps = world(teacher, n_sentences // 10)[1], 4 * max(gradient_steps // 30, 1)
     students = [student for student, _ in lessons(learner, heard, rng, steps=steps, rate=0.5)]
     start, early, late = (
-        exact.surface_entropy(students[t], max_length) for t in [0, steps // 4, steps]
+        exact.surface_entropy(students[t], max_length=max_length) for t in [0, steps // 4, steps]
     )
     return {"power": np.log((start - late) / (start - early)) / np.log(4)}
 
@@ -240,7 +240,9 @@ results.finding(
 def cooling(rng):
     key, temperatures = rng.integers(2**62), np.geomspace(eps_student, eps_teacher, 25)
     grammars = [rlm.Ensemble(N_student, T, eps, eps, p).draw(key) for eps in temperatures]
-    H_s = [exact.surface_entropy(grammar, max_length) / np.log(T) for grammar in grammars]
+    H_s = [
+        exact.surface_entropy(grammar, max_length=max_length) / np.log(T) for grammar in grammars
+    ]
     return pd.DataFrame({"eps": temperatures, "H_s": H_s})
 
 

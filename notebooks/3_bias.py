@@ -100,7 +100,7 @@ def measure(shape, h, eps_s, rng, N=N):
     return {
         "eps_eff": bias.effective_temperature(eps_s, field),
         "H_s": rlm.surface_entropy(text) / np.log(T),
-        "H_s_exact": exact.surface_entropy(grammar, max_length) / np.log(T),
+        "H_s_exact": exact.surface_entropy(grammar, max_length=max_length) / np.log(T),
     }
 
 

@@ -118,7 +118,8 @@ def study(deep, teacher, rng):
     exams, rows = {*np.geomspace(1, steps, 80).round()}, []
     for step, (student, likelihood) in enumerate(lessons):
         if step in exams:
-            loss, H_s = -likelihood / len(heard.words), exact.surface_entropy(student, max_length)
+            loss = -likelihood / len(heard.words)
+            H_s = exact.surface_entropy(student, max_length=max_length)
             rows.append({"step": step, "loss": loss, "H_s": H_s, **modes(student)})
     return pd.DataFrame(rows)
 

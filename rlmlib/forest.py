@@ -14,7 +14,6 @@ from ._helpers.frozen import private
 from .corpus import Corpus
 
 MAX_LENGTH = 10**6  # The most words in a sentence that is drawn.
-USUAL_MAX_LENGTH = 1000  # The default cut-off, which does not hold back a hierarchy.
 
 
 @dataclass(frozen=True, repr=False)

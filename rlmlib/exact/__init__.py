@@ -1,11 +1,12 @@
 """Exact values for one stored or sparse grammar: what an endless sample of it would give.
 
-`max_length` is the sampler's, here at most 5,000. It may be None, for no cut-off, except in the two
-functions that give one entry for each length. Entropies are in nats.
+`max_length` is the sampler's, here at most 5,000. Its default, "auto", is 1,000, or the length of a
+hierarchy if that is more. It may be None, for no cut-off, except in the two functions that give one
+entry for each length. Entropies are in nats.
 """
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Never
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,9 +15,11 @@ from scipy.special import entr
 
 from .._helpers import checks
 from ..grammar import Grammar
+from ..hierarchy import Hierarchy
+from ..sampling.cut_off import MaxLength, cut_off
 from ..sparse import AnyGrammar, require_layers, require_rules
 from .pairs import tag_pairs
-from .places import pair_at
+from .places import pair_at, pairs_apart
 from .usage import MAX_LENGTH as _MAX_LENGTH
 from .usage import by_symbol, finishing, inside_by_length, total_length, usage
 
@@ -44,19 +47,21 @@ MAX_LENGTH = _MAX_LENGTH  # Sphinx reads a constant's docstring only where it is
 """The greatest `max_length` that the functions of `exact` take is 5,000 words."""
 
 
-def length_probabilities(grammar: AnyGrammar, max_length: int = 1000) -> np.ndarray:
+def length_probabilities(grammar: AnyGrammar, max_length: MaxLength = "auto") -> np.ndarray:
     """The chance of a sentence of each length, as an array whose entry n is for n words.
 
     It runs from 0 to `max_length`, so its sum is the chance that `sample` keeps a sentence.
     """
     require_rules(grammar, "rlmlib.exact")
-    max_length = checks.count("max_length", max_length, high=MAX_LENGTH)
+    max_length = cut_off(grammar, max_length, MAX_LENGTH)
+    if isinstance(grammar, Hierarchy):
+        return (np.arange(max_length + 1) == grammar.length).astype(float)
     if isinstance(grammar, Grammar) and not np.ndim(grammar.p):
         return total_length(1, grammar.p, max_length)
     return inside_by_length(grammar, max_length)[:, 0].copy()
 
 
-def length_distribution(grammar: AnyGrammar, max_length: int = 1000) -> np.ndarray:
+def length_distribution(grammar: AnyGrammar, max_length: MaxLength = "auto") -> np.ndarray:
     """The share of sampled sentences of each length, as an array whose entry n is for n words.
 
     It runs from 0 to `max_length`, and sums to 1, since `sample` redraws longer sentences.
@@ -68,11 +73,11 @@ def length_distribution(grammar: AnyGrammar, max_length: int = 1000) -> np.ndarr
     array([0. , 0.8, 0.2])
     """
     chances = length_probabilities(grammar, max_length)
-    return chances / finishing(chances.sum(), max_length)
+    return chances / finishing(chances.sum(), len(chances) - 1)
 
 
 def rule_counts(
-    grammar: AnyGrammar, max_length: int | None = 1000
+    grammar: AnyGrammar, max_length: MaxLength | None = "auto"
 ) -> tuple[np.ndarray, np.ndarray]:
     """How often a sentence uses each rule on average, as two arrays (N, N, N) and (N, T).
 
@@ -84,7 +89,7 @@ def rule_counts(
     return (rows * branchings[:, None]).reshape((grammar.N,) * 3), grammar.O * leaves[:, None]
 
 
-def mean_length(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
+def mean_length(grammar: AnyGrammar, max_length: MaxLength | None = "auto") -> float:
     """The mean number of words in a sampled sentence.
 
     Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
@@ -92,7 +97,7 @@ def mean_length(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     return float(usage(grammar, max_length)[2].sum())
 
 
-def symbol_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.ndarray:
+def symbol_distribution(grammar: AnyGrammar, max_length: MaxLength | None = "auto") -> np.ndarray:
     """Each hidden symbol's share of all the nodes of an endless sample: the paper's pi_a.
 
     Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
@@ -126,7 +131,7 @@ def symbols_from_children(
     return _shares(by_symbol(2 * children / totals, p, max_length).sum(axis=0))
 
 
-def tag_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.ndarray:
+def tag_distribution(grammar: AnyGrammar, max_length: MaxLength | None = "auto") -> np.ndarray:
     """Each hidden symbol's share of the tags, the nodes just above words, in an endless sample.
 
     Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
@@ -134,7 +139,7 @@ def tag_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.n
     return _shares(usage(grammar, max_length)[2])
 
 
-def word_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.ndarray:
+def word_distribution(grammar: AnyGrammar, max_length: MaxLength | None = "auto") -> np.ndarray:
     """Each word's share of an endless sample, in the order of the vocabulary: the paper's pi_B.
 
     Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
@@ -148,17 +153,21 @@ def word_distribution(grammar: AnyGrammar, max_length: int | None = 1000) -> np.
     return tag_distribution(grammar, max_length) @ grammar.O
 
 
-def surface_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
+def surface_entropy(grammar: AnyGrammar, *_: Never, max_length: MaxLength | None = "auto") -> float:
     """H_s(1), the entropy of single words in an endless sample, in nats.
 
-    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all. It is
-    not a number of adjacent words, like the k of `rlmlib.surface_entropy`: for that, use
-    `block_entropy`.
+    Sentences of over `max_length` words are left out, as in `sample`. None keeps them all. For k
+    adjacent words, use `block_entropy`.
     """
+    if _:
+        raise ValueError(
+            f"Write exact.surface_entropy(grammar, max_length={_[0]}) for a cut-off in length, "
+            "or block_entropy(grammar, k) for the entropy of k adjacent words."
+        )
     return float(entr(word_distribution(grammar, max_length)).sum())
 
 
-def word_given_tag_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
+def word_given_tag_entropy(grammar: AnyGrammar, max_length: MaxLength | None = "auto") -> float:
     """H_s|d, the entropy of a word given the hidden symbol just above it, in nats.
 
     Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
@@ -166,17 +175,17 @@ def word_given_tag_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -
     return float(tag_distribution(grammar, max_length) @ _row_sums(entr, grammar.O))
 
 
-def tag_given_word_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
+def tag_given_word_entropy(grammar: AnyGrammar, max_length: MaxLength | None = "auto") -> float:
     """H_d|s, the entropy of the hidden symbol just above a word given that word, in nats.
 
     Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
     """
     tags = tag_distribution(grammar, max_length)
     joint = entr(tags).sum() + word_given_tag_entropy(grammar, max_length)
-    return float(joint - surface_entropy(grammar, max_length))
+    return float(joint - surface_entropy(grammar, max_length=max_length))
 
 
-def rule_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
+def rule_entropy(grammar: AnyGrammar, max_length: MaxLength | None = "auto") -> float:
     """Half the entropy of a symbol's two children given that symbol, in nats.
 
     This is the H_d of Eq. 11. Sentences of over `max_length` words are left out, as in `sample`.
@@ -186,7 +195,7 @@ def rule_entropy(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     return float(_shares(branchings) @ _row_sums(_entr, rows) / 2)
 
 
-def surface_order(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
+def surface_order(grammar: AnyGrammar, max_length: MaxLength | None = "auto") -> float:
     """The order parameter P_2 of an endless sample, as `rlmlib.surface_order` defines it.
 
     Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
@@ -194,7 +203,7 @@ def surface_order(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     return _order(tag_distribution(grammar, max_length), grammar.O)
 
 
-def deep_order(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
+def deep_order(grammar: AnyGrammar, max_length: MaxLength | None = "auto") -> float:
     """The order parameter Q_2 of an endless sample, as `rlmlib.deep_order` defines it.
 
     Sentences of over `max_length` words are left out, as in `sample`. None keeps them all.
@@ -203,7 +212,9 @@ def deep_order(grammar: AnyGrammar, max_length: int | None = 1000) -> float:
     return _order(_shares(branchings), rows)
 
 
-def rows_in_use(grammar: AnyGrammar, max_length: int | None) -> list[tuple[np.ndarray, np.ndarray]]:
+def rows_in_use(
+    grammar: AnyGrammar, max_length: MaxLength | None
+) -> list[tuple[np.ndarray, np.ndarray]]:
     """For the deep rows and the surface ones: the mean uses of each, and its entropy."""
     branchings, rows, leaves = usage(grammar, max_length)
     return [(branchings, _row_sums(_entr, rows)), (leaves, _row_sums(entr, grammar.O))]
@@ -258,11 +269,18 @@ def pair_distribution(
             raise ValueError("Give distance or positions, but not both")
         return pair_at(require_layers(grammar, "positions"), positions)
     distance = 1 if distance is None else checks.count("distance", distance, high=2000)
-    tags = np.flatnonzero(grammar.p_by_symbol)
-    pairs, O = tag_pairs(grammar, distance, tags), grammar.O[tags]
+    # Going by levels holds the square of the widest, so it is the cheaper unless words are few.
+    if (
+        isinstance(grammar, Hierarchy)
+        and max(grammar._layers.sizes[1:]) ** 2 <= distance * grammar.N * T
+    ):
+        pairs = pairs_apart(grammar._layers, distance)
+    else:
+        tags = np.flatnonzero(grammar.p_by_symbol)
+        pairs = grammar.O[tags].T @ tag_pairs(grammar, distance, tags) @ grammar.O[tags]
     if not pairs.any():
         raise ValueError(f"distance={distance} is too long for every sentence of this grammar")
-    return O.T @ (pairs / pairs.sum()) @ O
+    return pairs / pairs.sum()
 
 
 def mutual_information(

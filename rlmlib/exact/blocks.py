@@ -39,7 +39,7 @@ def block_entropy(
     k, n_blocks = checks.count("k", k, high=50), checks.count("n_blocks", n_blocks, 2, 10**6)
     require_finite_mean(grammar, "the entropy of blocks needs one")
     if k == 1:
-        return surface_entropy(grammar, None), 0.0
+        return surface_entropy(grammar, max_length=None), 0.0
     blocks, sentence = _sampled_blocks(grammar, k, n_blocks, checks.generator(rng))
     anything = log_occurrences(grammar, np.full((1, k), grammar.T))
     values = (anything - log_occurrences(grammar, blocks)) / k

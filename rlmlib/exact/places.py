@@ -1,5 +1,6 @@
-"""The words at two given places of a hierarchy's sentence."""
+"""The words at two places of a hierarchy's sentence, worked out level by level."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,26 +11,52 @@ from ..layers import Layer, Layers
 
 
 def pair_at(layers: Layers, positions: Any) -> np.ndarray:
-    """The joint law of the two words, with the first as its row.
+    """The joint law of the two words, with the first as its row."""
+    i, j = _checked(positions, layers.length)
+    joint = _summed(layers, abs(j - i), [[child] for child in _path(layers, min(i, j))])
+    return np.diag(joint) if i == j else joint if i < j else joint.T
 
-    The paths from the root to the two places part at one node. Below it, each is a Markov chain.
+
+def pairs_apart(layers: Layers, distance: int) -> np.ndarray:
+    """The sum of `pair_at` over all places (i, i + distance)."""
+    if distance >= layers.length:
+        return np.zeros((layers.sizes[-1],) * 2)
+    return _summed(layers, distance, [range(layers.branching)] * layers.depth)
+
+
+def _summed(layers: Layers, distance: int, turns: Sequence[Sequence[int]]) -> np.ndarray:
+    """The sum over first places whose path takes, at each level d, a child in `turns[d]`.
+
+    If child c has a node k places to its right, their parents are (c + k) // branching apart. So
+    each level needs the summed law at two distances at most. At distance 0 it is that of one node.
     """
-    i, j = (_path(layers, place) for place in _checked(positions, layers.length))
-    law, d = layers.classes, 0
-    while d < layers.depth and i[d] == j[d]:
-        law, d = law @ _step(layers.each[d], i[d]), d + 1
-    if d == layers.depth:
-        return np.diag(law)
-    widest = max(layers.sizes[d + 1 :])
+    s, gaps = layers.branching, [{distance}]
+    for d in range(layers.depth - 1, 0, -1):
+        gaps.insert(0, {(c + k) // s for c in turns[d] for k in gaps[0] if c + k < s ** (d + 1)})
+    widest = max(v * any(wanted) for v, wanted in zip(layers.sizes[1:], gaps))
     what = f"The law of two of a level's {widest:,} symbols"
-    checks.fits_in_memory(what, 48 * widest**2, "Use a smaller hierarchy.")
-    fork = layers.each[d]
-    a, b, c = fork.rules[:, [0, 1 + i[d], 1 + j[d]]].T
-    joint = csr_array((law[a] * fork.chances, (b, c)), (fork.v, fork.v)).toarray()
-    for below in range(d + 1, layers.depth):
-        layer = layers.each[below]
-        joint = _step(layer, i[below]).T @ joint @ _step(layer, j[below])
-    return np.asarray(joint)
+    checks.fits_in_memory(what, 56 * widest**2, "Use a smaller hierarchy.")
+    laws: dict[int, Any] = {0: layers.classes}
+    for layer, children, wanted in zip(layers.each, turns, gaps):
+        laws = {
+            k: sum(
+                _below(layer, laws[up], c, (c + k) % s)
+                for c in children
+                if (up := (c + k) // s) in laws
+            )
+            for k in wanted
+        }
+    return np.asarray(laws[distance])
+
+
+def _below(layer: Layer, law: np.ndarray, first: int, second: int) -> Any:
+    """The law of two children, from that of their two parents, or of their one."""
+    if law.ndim == 2:
+        return _step(layer, first).T @ law @ _step(layer, second)
+    if first == second:
+        return law @ _step(layer, first)
+    a, b, c = layer.rules[:, [0, 1 + first, 1 + second]].T
+    return csr_array((law[a] * layer.chances, (b, c)), (layer.v, layer.v)).toarray()
 
 
 def _checked(positions: Any, length: int) -> list[int]:

@@ -10,10 +10,10 @@ from scipy.special import gammaln, xlogy
 
 from .._helpers import checks
 from .._helpers.compiled import kernel
-from ..forest import USUAL_MAX_LENGTH
 from ..grammar import Grammar
 from ..hierarchy import Hierarchy
 from ..parsing.branching import require_finite_mean
+from ..sampling.cut_off import MaxLength, cut_off
 from ..sparse import SparseGrammar, require_rules
 from . import sparse_usage
 
@@ -29,13 +29,14 @@ def finishing(chance: float, max_length: int | None) -> float:
     return chance
 
 
-def usage(grammar: Grammar | SparseGrammar, max_length: int | None) -> Usage:
+def usage(grammar: Grammar | SparseGrammar, max_length: MaxLength | None) -> Usage:
     """How often a sentence branches at each symbol, with which (b, c), and yields a word there."""
     require_rules(grammar, "rlmlib.exact")
     if max_length is not None:
-        max_length = checks.count("max_length", max_length, high=MAX_LENGTH)
-    if isinstance(grammar, Hierarchy) and max_length == USUAL_MAX_LENGTH < grammar.length:
-        max_length = None
+        max_length = cut_off(grammar, max_length, MAX_LENGTH)
+        if isinstance(grammar, Hierarchy):  # A cut-off keeps all of its sentences, or none.
+            finishing(grammar.length <= max_length, max_length)
+            max_length = None
     known = _KNOWN.setdefault(grammar, {})
     if max_length not in known:
         work: Any = _stored_usage if isinstance(grammar, Grammar) else _sparse_usage

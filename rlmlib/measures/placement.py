@@ -11,6 +11,7 @@ from .. import exact, theory
 from .._helpers import checks
 from .._helpers.checks import Seed
 from ..corpus import Corpus
+from ..sampling.cut_off import MaxLength
 from ..sparse import AnyGrammar, require_rules
 from .controls import subsample
 from .simulated import RANGES, simulate, summary
@@ -21,10 +22,10 @@ _ENDS = ["", "_low", "_high"]
 def place(
     subject: AnyGrammar | Corpus,
     *,
-    max_length: int | None = 1000,
+    max_length: MaxLength | None = "auto",
     N: int | None = None,
-    n_words: int = 1000,
-    n_texts: int = 10_000,
+    n_words: int | None = None,
+    n_texts: int | None = None,
     rng: Seed = None,
 ) -> dict[str, float]:
     """Where a grammar or a text lies on the phase diagram.
@@ -53,13 +54,15 @@ def place(
     ----------
     max_length
         For a grammar: its rules are weighted by their use in sentences of up to this many words.
+        The default is that of `sample`.
     N
         For a text: the number of hidden symbols, if it is known.
     n_words, rng
-        A longer text is cut to this many words, by `subsample`. At least 200 are needed.
+        A longer text is cut to this many words, by default 1,000, with `subsample`. At least 200
+        are needed.
     n_texts
-        The number of model texts. They take about two seconds a thousand, and are kept for later
-        texts of the same size.
+        The number of model texts, by default 10,000. They take about two seconds a thousand, and
+        are kept for later texts of the same size.
 
     Examples
     --------
@@ -68,11 +71,12 @@ def place(
     {'x_d': 0.26, 'x_d_low': 0.23, 'x_d_high': 0.31}
     """
     if isinstance(subject, Corpus):
-        _warn_unused("a text", max_length=max_length != 1000)
-        return _text(subject, N, n_words, n_texts, rng)
+        _warn_unused("a text", max_length=max_length != "auto")
+        n_words = 1000 if n_words is None else n_words
+        return _text(subject, N, n_words, 10_000 if n_texts is None else n_texts, rng)
     require_rules(subject, "place takes a corpus, or else it")
-    given = {"n_words": n_words != 1000, "n_texts": n_texts != 10_000, "rng": rng is not None}
-    _warn_unused("a grammar", N=N is not None, **given)
+    given = {"N": N, "n_words": n_words, "n_texts": n_texts, "rng": rng}
+    _warn_unused("a grammar", **{name: value is not None for name, value in given.items()})
     if subject.N**2 > 10**9:
         raise ValueError(f"place takes a grammar of up to 31,622 symbols, not {subject.N:,}")
     return _grammar(subject, max_length)
@@ -83,7 +87,7 @@ def _warn_unused(kind: str, **given: bool) -> None:
         warnings.warn(f"place does not use {' or '.join(unused)} for {kind}", stacklevel=3)
 
 
-def _grammar(grammar: AnyGrammar, max_length: int | None) -> dict[str, float]:
+def _grammar(grammar: AnyGrammar, max_length: MaxLength | None) -> dict[str, float]:
     N, T = grammar.N, grammar.T
     found: dict[str, float] = {}
     for name, size, K, (uses, entropies) in zip(

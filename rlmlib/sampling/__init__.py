@@ -8,11 +8,12 @@ import numpy as np
 from .._helpers import checks
 from .._helpers.checks import Seed
 from .._helpers.compiled import U, inline, kernel, new_state, random_bits, search, uniform
-from ..forest import MAX_LENGTH, USUAL_MAX_LENGTH, Forest
+from ..forest import MAX_LENGTH, Forest
 from ..grammar import Grammar
 from ..hierarchy import Hierarchy
 from ..lazy import LazyGrammar, label_trees
 from ..sparse import AnyGrammar, SparseGrammar
+from .cut_off import MaxLength, cut_off
 from .one_length import of_length
 
 _GROUP = 32  # Rules summed together, so that a short text needs no second table of size N^3.
@@ -24,7 +25,7 @@ def sample(
     grammar: AnyGrammar | LazyGrammar,
     n_sentences: int,
     *,
-    max_length: int = USUAL_MAX_LENGTH,
+    max_length: MaxLength = "auto",
     length: int | None = None,
     rng: Seed = None,
 ) -> Forest:
@@ -34,8 +35,8 @@ def sample(
     ----------
     max_length
         Longer sentences are redrawn, never cut short, so the result follows the grammar
-        conditioned on the length. At most 10^6. The default does not hold back a `Hierarchy`,
-        whose sentences all have its own length.
+        conditioned on the length. At most 10^6. The default is 1,000, or the length of a
+        `Hierarchy`'s sentences if that is more.
     length
         Every sentence has exactly this many words, however rare that is, and `max_length` does
         not apply. At most 2,000, except in a hierarchy.
@@ -51,7 +52,7 @@ def sample(
     if not isinstance(grammar, AnyGrammar | LazyGrammar):
         raise ValueError(f"grammar must be a grammar, such as ensemble.draw(), not {grammar!r}")
     n_sentences = checks.count("n_sentences", n_sentences, low=0)
-    max_length = checks.count("max_length", max_length, high=MAX_LENGTH)
+    max_length = cut_off(grammar, max_length, MAX_LENGTH)
     checks.fits_in_memory(f"n_sentences={n_sentences}", 40 * n_sentences, "Draw fewer at a time.")
     rng = checks.generator(rng)
     if isinstance(grammar, Hierarchy):
@@ -74,7 +75,7 @@ def _own_length(tree: Hierarchy, n_sentences: int, max_length: int, length: int 
     always = f"Every sentence of this hierarchy has {tree.length:,} words"
     if length is not None and checks.count("length", length) != tree.length:
         raise ValueError(f"{always}, so there is no sentence of length={length}")
-    if length is None and USUAL_MAX_LENGTH != max_length < tree.length:
+    if length is None and max_length < tree.length:
         raise ValueError(f"{always}, so it never finishes one within max_length={max_length}")
     size = 18 * n_sentences * tree.length
     checks.fits_in_memory(f"n_sentences={n_sentences}", size, "Draw fewer at a time.")

@@ -36,7 +36,7 @@ def test_every_exact_value_equals_the_enumeration(p):
         exact.deep_order: np.sum((4 * f - parents[:, None, None]) ** 2),
     }
     for function, value in expected.items():
-        assert function(grammar, L) == pytest.approx(value, abs=1e-12), function.__name__
+        assert function(grammar, max_length=L) == pytest.approx(value, abs=1e-12), function.__name__
     for ours, theirs in zip(exact.rule_counts(grammar, L), [deep, surface]):
         assert ours == pytest.approx(theirs, abs=1e-12)
 
@@ -62,7 +62,7 @@ def test_the_three_methods_agree():
 def test_sampled_measures_converge_to_the_exact_ones(name):
     grammar = small_grammar(0.6, N=3, T=4)
     sampled = getattr(rlm, name)(rlm.sample(grammar, 200_000, max_length=20, rng=1))
-    assert sampled == pytest.approx(getattr(exact, name)(grammar, 20), rel=0.02)
+    assert sampled == pytest.approx(getattr(exact, name)(grammar, max_length=20), rel=0.02)
 
 
 def test_endless_grammars_are_errors():

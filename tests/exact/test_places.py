@@ -1,5 +1,6 @@
 """The law of the words at two given places, against enumeration."""
 
+import tracemalloc
 from itertools import product
 
 import numpy as np
@@ -27,6 +28,24 @@ def test_a_distance_pools_the_places():
     each = [exact.pair_distribution(tree, positions=(i, i + 3)) for i in range(29)]
     assert exact.pair_distribution(tree, 3) == pytest.approx(np.mean(each, axis=0))
     assert each[0] != pytest.approx(each[1])
+
+
+@pytest.mark.parametrize("tree", UNEVEN.values(), ids=UNEVEN)
+def test_every_distance_equals_that_of_the_plain_grammar(tree):
+    for distance in range(1, tree.length):
+        plain = exact.pair_distribution(tree.to_sparse(), distance)
+        assert exact.pair_distribution(tree, distance) == pytest.approx(plain)
+    with pytest.raises(ValueError, match="too long"):
+        exact.pair_distribution(tree, tree.length)
+
+
+def test_a_distance_needs_only_a_few_arrays_of_the_size_of_its_result():
+    tree = rlm.random_hierarchy(300, 4, 12, rng=1)
+    tracemalloc.start()
+    size = exact.pair_distribution(tree, 1001).nbytes
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * size
 
 
 def test_bad_places_are_refused():

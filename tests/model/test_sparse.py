@@ -33,8 +33,11 @@ def test_every_exact_value(stored):
     sparse = stored.to_sparse()
     for name in sorted(set(exact.__all__) - {"MAX_LENGTH", "symbols_from_children"}):
         settings = [7, 200] if "length_" in name else [7, 200, None]
-        for setting in [1, 3] if name in ["pair_distribution", "mutual_information"] else settings:
-            ours, theirs = (dense(getattr(exact, name)(g, setting)) for g in [sparse, stored])
+        key = "distance" if name in ["pair_distribution", "mutual_information"] else "max_length"
+        for setting in [1, 3] if key == "distance" else settings:
+            ours, theirs = (
+                dense(getattr(exact, name)(g, **{key: setting})) for g in [sparse, stored]
+            )
             assert ours == pytest.approx(theirs, rel=1e-7, abs=1e-11), (name, setting)
     assert rlm.place(sparse) == pytest.approx(rlm.place(stored))
 

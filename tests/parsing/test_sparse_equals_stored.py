@@ -85,8 +85,9 @@ def test_both_kinds_agree_and_each_law_sums_to_one(kind, seed):
     stored, rng = degenerate(kind, seed), np.random.default_rng(seed)
     for name in sorted(set(exact.__all__) - {"MAX_LENGTH"}):
         limits = [7] if "length_" in name else [1, 7, None]
-        for limit in [1, 3] if name in ["pair_distribution", "mutual_information"] else limits:
-            law = agreed(getattr(exact, name), stored, limit)
+        key = "distance" if name in ["pair_distribution", "mutual_information"] else "max_length"
+        for limit in [1, 3] if key == "distance" else limits:
+            law = agreed(getattr(exact, name), stored, **{key: limit})
             assert law is None or "distribution" not in name or law.sum() == pytest.approx(1)
     agreed(rlm.place, stored, max_length=30)
     agreed(lambda g: rlm.fixed_depth(g, 2).rule_probabilities(), stored)
@@ -99,7 +100,7 @@ def test_both_kinds_agree_and_each_law_sums_to_one(kind, seed):
         agreed(heard, stored, text, noise)
     agreed(best_score, stored, text.sentences()[3])
     sums = agreed(rlm.next_word, stored, text, 10).reshape(len(text), 10, -1).sum(axis=2)
-    due = (rlm.to_tokens(text, 10, unknown=0) >= 0) & np.isfinite(
+    due = (rlm.to_tokens(text, 10, vocabulary=stored.vocabulary, unknown=0) >= 0) & np.isfinite(
         rlm.log_probability(stored, text)
     )[:, None]
     assert sums[due] == pytest.approx(1, abs=1e-6)
