@@ -245,7 +245,9 @@ def study(m, x, rng):
 teachers = [{"m": m, "x": 0} for m in rules] + [{"m": 0, "x": x} for x in x_values]
 if can_train:
     results.table("neural_trees", results.sweep(study, teachers, cache=None))
-history = results.load("neural_trees")
+    history = results.load("neural_trees")
+else:
+    history = results.saved("neural_trees", needs='JAX and optax: run pip install -e ".[neural]"')
 print(f"Training curves: {history.attrs['source']}.")
 
 # %% [markdown]

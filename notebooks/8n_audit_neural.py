@@ -159,7 +159,9 @@ if can_train:
     runs = rlm.sweep(study, grid, n_grammars=1, seed=seed).drop(columns="grammar")
     for name, axis in {"neural_curves": "step", "neural_positions": "position"}.items():
         results.table(name, runs.dropna(subset=axis).dropna(axis=1, how="all"))
-history = results.load("neural_curves")
+    history = results.load("neural_curves")
+else:
+    history = results.saved("neural_curves", needs='JAX and optax: run pip install -e ".[neural]"')
 print(f"Training curves: {history.attrs['source']}.")
 cold = history.dropna(subset="H_s")
 main = cold[(cold.rate == cold.rate.iloc[0]) & (cold.step > 0)]
