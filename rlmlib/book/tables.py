@@ -102,7 +102,7 @@ def _check_draft(
     cells = _read_cells(draft, record)
     for name, about in zip(table, record["columns"]):
         try:
-            back = columns.from_cells(cells[columns.escape(str(name))], about)
+            back = columns.from_cells(cells[columns.escape(str(about["name"]))], about)
             same = about["name"] == name and all(
                 pd.isna(new) if pd.isna(old) else new == old or (digits and type(new) is float)
                 for new, old in zip(back, table[name], strict=True)
