@@ -12,7 +12,7 @@ from ._helpers import checks
 from ._helpers.frozen import Frozen, private
 
 # What a sentence may carry, and the value that stands for unknown.
-_BY_SENTENCE = {"ages": np.nan, "child_ages": np.nan, "speakers": "", "sources": "", "folders": ""}
+_BY_SENTENCE = {"ages": np.nan, "child_ages": np.nan, "speakers": "", "sources": ""}
 
 
 def _no_pairs() -> np.ndarray:
@@ -55,8 +55,6 @@ class Corpus(Frozen):
         For each sentence, its file.
     child_ages
         For each sentence, whoever spoke it: the target child's age that day, in months, or NaN.
-    folders
-        For each sentence, the name of its child, a slash, and a checksum of its file.
     owners
         For each file that was read, whose it is. `by_child` goes by this.
     parts_of_speech
@@ -75,7 +73,6 @@ class Corpus(Frozen):
     sources: np.ndarray | None = field(default=None, kw_only=True)
     dropped: Mapping[str, int] = field(default_factory=dict, kw_only=True)
     child_ages: np.ndarray | None = field(default=None, kw_only=True)
-    folders: np.ndarray | None = field(default=None, kw_only=True)
     owners: Mapping[str, children.Owner] | None = field(default=None, kw_only=True)
     _: KW_ONLY
     parts_of_speech: Any = _Blank()
@@ -106,6 +103,25 @@ class Corpus(Frozen):
                 if np.shape(values) != (len(self),):
                     raise ValueError(f"{name} must have one entry for each sentence")
                 self.__dict__[name] = private(values, float if "ages" in name else object)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Early pickles have no owners, but "child/checksum" for each sentence.
+        folders = state.pop("folders", None)
+        if folders is not None and state.get("sources") is not None and not state.get("owners"):
+            labels, state["owners"] = children.labels_of(state["sources"], {}), {}
+            for source, folder in dict(zip(state["sources"], folders)).items():
+                name, _, checksum = folder.partition("/")
+                file, said = source.split("/", 1)[-1], children.Recording(source, checksum)
+                state["owners"][source] = children.Owner(labels[source], name, "", file, said)
+        super().__setstate__(state)
+
+    @property
+    def folders(self) -> np.ndarray | None:
+        """For each sentence, from `owners`: its child's name, a slash, and its file's checksum."""
+        if self.sources is None or not self.owners:
+            return None
+        marks = {file: f"{o.name}/{o.recording.checksum}" for file, o in self.owners.items()}
+        return np.array([marks.get(file, "") for file in self.sources], object)
 
     @staticmethod
     def from_sentences(sentences: Iterable[Iterable[str | None]], **details: Any) -> "Corpus":
@@ -145,8 +161,7 @@ class Corpus(Frozen):
         """The sentences of several corpora in turn, with words matched by string, and no trees.
 
         Corpora with one vocabulary keep it, and their words' numbers. Children of one name are one
-        child, unless their headers give different names or studies, or they differ in a file that
-        both have.
+        child, unless their headers disagree, or they have different recordings of one name and age.
 
         Examples
         --------
@@ -182,7 +197,7 @@ class Corpus(Frozen):
                 )
         if any("parts_of_speech" in vars(part) for part in parts):
             details["parts_of_speech"] = np.concatenate([part.parts_of_speech for part in parts])
-        if "folders" in details:
+        if any(part.owners for part in parts):
             details |= children.join(parts)
         details["dropped"] = dict(sum((Counter(part.dropped) for part in parts), Counter()))
         offsets = np.concatenate([[0], *(part.lengths for part in parts)]).cumsum()
@@ -265,14 +280,13 @@ class Corpus(Frozen):
     def by_child(self) -> dict[str, "Corpus"]:
         """One corpus for each child, under the name of her folder, however deep it lies.
 
-        Folders that are named for an age or a kind of recording, or whose headers name one child,
-        are parts of her folder. Children who share a folder go by the names in their headers. If
-        the folder that was read is itself a child's, she is called ".". Where the headers and the
-        folders leave it open who is one child, the error lists the files.
+        Children who share a folder go by the names in their headers. If the folder that was read
+        is itself a child's, she is called ".". Where the headers leave it open who is one child,
+        the error lists every doubt, and `who=` of `read_corpus` settles them.
         """
         if self.sources is None:
             raise ValueError("by_child needs a corpus that was read from files")
-        child = {file: children.label_of(file, self.owners) for file in dict.fromkeys(self.sources)}
+        child = children.labels_of(dict.fromkeys(self.sources), self.owners or {})
         return self._split(np.array([child[file] for file in self.sources], dtype=object))
 
     def by_age(self, months: float = 1) -> dict[float, "Corpus"]:

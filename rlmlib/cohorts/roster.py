@@ -1,6 +1,6 @@
 """Read a cohort, and account for everyone in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..corpus import Corpus, require_corpus
-from ..readers import codes
+from ..readers.speech import codes
 from .cache import cached
 from .voices import NOBODY, inputs, read_voices
 
@@ -41,17 +41,17 @@ class Child:
     @cached_property
     def reference(self) -> Corpus:
         """The `adults` outside her own recordings, by whom she and her adult may be judged."""
-        if (folders := self.adults.folders) is None:
+        if self.adults.sources is None or not self.adults.owners:
             return self.adults
         own = _checksums(self.speech) | _checksums(self.adult)
-        others = {folder: folder.partition("/")[2] not in own for folder in set(folders)}
+        hers = {file for file, o in self.adults.owners.items() if o.recording.checksum in own}
         bare = Corpus(
             self.adults.words,
             self.adults.offsets,
             self.adults.vocabulary,
             breaks=self.adults.breaks,
         )
-        return bare.select(np.array([others[folder] for folder in folders], bool))
+        return bare.select(np.array([file not in hers for file in self.adults.sources], bool))
 
 
 def read(
@@ -61,6 +61,7 @@ def read(
     cache: bool | str | Path | None = None,
     *,
     child: str | Iterable[str] | None = None,
+    who: Mapping[str, str] | None = None,
     progress: bool = True,
 ) -> tuple[list[Child], pd.DataFrame]:
     """Read the transcripts of many children, and account for everyone in them.
@@ -75,7 +76,7 @@ def read(
     path
         A folder or a zip archive, with one corpus or several. Archives in that folder are read as
         if unpacked. Who is one child is decided as in `Corpus.by_child`, and her corpus is the
-        folder that she lies in.
+        folder that she lies in. A folder in doubt is left out, and the others are read.
     adult
         The adult to compare her with: a code such as "MOT" or a role such as "Mother", or several.
     reference
@@ -83,9 +84,12 @@ def read(
     cache
         If true, the words are kept in `rlmlib/cohorts` in your own cache folder, which no one else
         can read. They are used again, without the warnings, until the files or this library change.
-        A folder as `cache` does the same, and is itself cleared of any such copy.
     child
         The target child's code or role, or several, where the headers do not say who she is.
+    who
+        Whose a file or folder is, whatever its headers say, as in `{"Snow": "Nathaniel"}`. Each is
+        given by its path within `path`. In a file with several target children, the one of that
+        name or code is taken.
 
     Examples
     --------
@@ -100,20 +104,17 @@ def read(
     if reference is not None:
         require_corpus(reference, "reference")
     speakers = codes("adult", adult), codes("child", child)
-    voices = partial(read_voices, path, *speakers, progress)
-    if isinstance(cache, str | Path):
-        for copy in Path(cache).glob("[0-9a-f]" * 32 + ".voices"):
-            copy.unlink(missing_ok=True)
-    request = [str(path), *(sorted(each or []) for each in speakers)]
+    voices = partial(read_voices, path, *speakers, who, progress)
+    request = [str(path), repr(who), *(sorted(each or []) for each in speakers)]
     corpora = cached(voices, request, inputs(path)) if cache else voices()
     if not corpora:
         raise ValueError(f"{path} holds no transcripts that can be read")
     children, rows, seen = [], [], dict[frozenset[str], str]()
     for corpus, found in corpora.items():
-        reasons = {name: _reason(speech, name, seen) for name, (speech, _) in found.items()}
-        everyone = [found[name][1] for name in found if not reasons[name]]
+        reasons = {name: own.doubt or _reason(own.child, name, seen) for name, own in found.items()}
+        everyone = [found[name].adult for name in found if not reasons[name]]
         adults = Corpus.concatenate([NOBODY, *everyone]) if reference is None else reference
-        for name, (speech, grown) in found.items():
+        for name, (speech, grown, _) in found.items():
             rows.append({"corpus": corpus, "child": name, **_facts(speech, grown)})
             rows[-1]["left out"] = reasons[name]
             if not reasons[name]:
@@ -122,8 +123,8 @@ def read(
 
 
 def _checksums(text: Corpus) -> frozenset[str]:
-    folders = [] if text.folders is None else set(text.folders)
-    return frozenset(folder.partition("/")[2] for folder in folders)
+    owners, files = text.owners or {}, set(() if text.sources is None else text.sources)
+    return frozenset(owners[file].recording.checksum for file in files & owners.keys())
 
 
 def _ages(text: Corpus) -> np.ndarray:

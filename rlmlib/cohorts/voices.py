@@ -1,26 +1,28 @@
 """The speech of each child and her adult, from every transcript and archive below a folder."""
 
-import re
 import warnings
 from collections import Counter
+from collections.abc import Mapping
 from contextlib import ExitStack
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
-
-import numpy as np
+from typing import NamedTuple
 
 from .._helpers.progress import progress_bar
-from ..children import Owner, Recording, identify, label_of
+from ..children import Owner, Recording
 from ..corpus import Corpus
-from ..readers import read_file, recording
 from ..readers.archive import is_hidden
-from ..readers.files import SUFFIXES, File, is_zip, root_of, suffix, transcripts
+from ..readers.files import SUFFIXES, File, is_zip, suffix, transcripts
 from ..readers.source import ReadWarning, Source
+from ..readers.speech import Said, assemble, children_named, owners_of, read_file, recording
 from ..readers.words import Policy
 
-Voices = tuple[Corpus, Corpus]
-NOBODY = Corpus.from_sentences([], sources=[], folders=[], speakers=[], child_ages=[])
-_ABSENT = re.compile("the speakers are (.*), not ")
+NOBODY = assemble({})
+
+
+class Voices(NamedTuple):
+    child: Corpus
+    adult: Corpus
+    doubt: str
 
 
 def inputs(path: Path) -> list[Path]:
@@ -30,53 +32,56 @@ def inputs(path: Path) -> list[Path]:
 
 
 def read_voices(
-    path: Path, adult: set[str] | None, child: set[str] | None, progress: bool
+    path: Path,
+    adult: set[str] | None,
+    child: set[str] | None,
+    who: Mapping[str, str] | None,
+    progress: bool,
 ) -> dict[str, dict[str, Voices]]:
     """By corpus, and by the child's name."""
     policy, present = Policy(True, True), set[str]()
-    heard: dict[str, Voices] = {}
-    recordings, notes = [], list[Source]()
+    heard: dict[str, list[list[Said]]] = {}
+    recordings: dict[tuple[str, str], Recording] = {}
     with ExitStack() as opened:
-        files, archives = _files(path, opened)
+        files = _files(path, opened)
+        named = children_named(who, files)
         for name, file in progress_bar(files.items(), len(files), "files", progress):
             try:
-                source = Source(file, None, False, child)
+                source = Source(file, None, False, child, named.get(name, ""))
+                heard[name] = [read_file(source, speakers, policy) for speakers in [None, adult]]
             except (ValueError, OSError) as error:
                 warnings.warn(f"{error}. The file is skipped.", ReadWarning, stacklevel=3)
-                recordings.append(Recording(name, ""))
-                continue
-            said, heard[name] = _heard(name, source, adult, policy, present)
-            recordings.append(said)
-            source.lines = []
-            notes.append(source)
+                heard[name], said = [[], []], Recording(name, "")
+            else:
+                source.warn()
+                present |= source.speakers
+                said = recording(name, source, heard[name][0] + heard[name][1])
+            # An archive may lie beside the folder that it was unpacked into.
+            recordings.setdefault((name.replace(".zip/", "/"), said.checksum), said)
     for i, (option, asked) in enumerate({"child": child, "adult": adult}.items()):
         if asked and present and not any(voices[i] for voices in heard.values()):
             raise ValueError(
-                f"{option} is {', '.join(sorted(asked))}, but no such person speaks in {path}. "
-                f"Choose {option}= from the speakers: {', '.join(sorted(present))}"
+                f"{option} is {', '.join(sorted(asked))}, but no such person speaks in "
+                f"{path.name}. Choose {option}= from the speakers: {', '.join(sorted(present))}"
             )
-    for source in notes:
-        source.warn()
-    owners = identify(recordings, root_of(path), archives)
+    owners = owners_of(list(recordings.values()), path, named)
     corpora: dict[str, dict[tuple[str, ...], Owner]] = {}
-    for name in files:
-        # An archive may lie beside the folder that it was unpacked into.
-        key = label_of(name, owners), PurePosixPath(name).name, owners[name].recording.checksum
+    for name in filter(owners.__contains__, files):
+        key = owners[name].label, PurePosixPath(name).name, owners[name].recording.checksum
         corpora.setdefault(owners[name].corpus or path.stem, {}).setdefault(key, owners[name])
     return {corpus: _by_child(list(own.values()), heard) for corpus, own in corpora.items()}
 
 
-def _files(path: Path, opened: ExitStack) -> tuple[dict[str, File], set[str]]:
-    """Every transcript under the name that it would have once unpacked, and the archives."""
+def _files(path: Path, opened: ExitStack) -> dict[str, File]:
+    """Every transcript under the name that it would have once unpacked."""
     on_disk = inputs(path)
     archives = [file for file in on_disk if is_zip(file) and file != path]
     loose = not archives or len(archives) < len(on_disk)
-    files, names = dict[str, File](), set()
+    files: dict[str, File] = {}
     for part in [path] * loose + archives:
         inside = part.relative_to(path)
         if part != path:
             inside = inside if part.with_suffix("").exists() else inside.with_suffix("")
-            names.add(inside.as_posix())
         try:
             found = transcripts(part, None, Counter(), opened)
         except ValueError as error:
@@ -86,53 +91,17 @@ def _files(path: Path, opened: ExitStack) -> tuple[dict[str, File], set[str]]:
                 warnings.warn(f"{error}. It is skipped.", ReadWarning, stacklevel=4)
             continue
         files |= {(inside / name).as_posix(): file for name, file in found.items()}
-    return {name: files[name] for name in sorted(files, key=PurePosixPath)}, names
+    return {name: files[name] for name in sorted(files, key=PurePosixPath)}
 
 
-def _heard(
-    name: str, source: Source, adult: set[str] | None, policy: Policy, present: set[str]
-) -> tuple[Recording, Voices]:
-    """`present` gains the speakers of a file that lacks the child or the adult."""
-    said, voices = Recording(name, source.checksum), list[Corpus]()
-    for speakers in [None, adult]:
-        try:
-            found = read_file(source, speakers, policy)
-        except ValueError as error:
-            found = []
-            if speakers is None and not source.problems:
-                warnings.warn(f"{error}. The file is skipped.", ReadWarning, stacklevel=4)
-        if found and not any(voices):
-            said = recording(name, source, found[0][0])
-        voices.append(
-            Corpus.from_sentences(
-                [sentence for _, (sentence, _, _) in found],
-                ages=[utterance.age for utterance, _ in found],
-                child_ages=[utterance.child_age for utterance, _ in found],
-                speakers=[utterance.speaker for utterance, _ in found],
-            )
-        )
-    problems, source.problems = source.problems, {}
-    for message, lines in problems.items():
-        if absent := _ABSENT.match(message):  # The roster shows who has no speech.
-            present.update(absent[1].split(", "))
-        else:
-            source.problems[message.replace("speaker=", "child=")] = sorted(set(lines))
-    return said, (voices[0], voices[1])
-
-
-def _by_child(owners: list[Owner], heard: dict[str, Voices]) -> dict[str, Voices]:
+def _by_child(owners: list[Owner], heard: dict[str, list[list[Said]]]) -> dict[str, Voices]:
     """The children of one corpus share a vocabulary, and so do its adults."""
-    names: dict[str, str] = {}
-    for label, name in {owner.label: owner.name for owner in owners}.items():
-        names[label] = label if name in names.values() else name
-    files = {o.recording.source: o for o in owners if o.recording.source in heard}
-    marks = [f"{names[o.label]}/{o.recording.checksum}" for o in files.values()]
-    split: list[dict[str, Corpus]] = [{}, {}]
-    for i in range(2 if files else 0):
-        texts = [heard[file][i] for file in files]
-        sources, folders = (
-            np.array(each, object).repeat(list(map(len, texts))) for each in [list(files), marks]
-        )
-        whole = replace(Corpus.concatenate(texts), sources=sources, folders=folders, owners=files)
-        split[i] = whole.by_child()
-    return {n: (split[0].get(key, NOBODY), split[1].get(key, NOBODY)) for key, n in names.items()}
+    files = {owner.recording.source: owner._replace(doubt="") for owner in owners}
+    hers, adults = (
+        assemble({file: heard[file][i] for file in files}, owners=files).by_child() for i in [0, 1]
+    )
+    voices: dict[str, Voices] = {}
+    for label, owner in {owner.label: owner for owner in owners}.items():
+        both = hers.get(label, NOBODY), adults.get(label, NOBODY)
+        voices[label if owner.name in voices else owner.name] = Voices(*both, owner.doubt)
+    return voices

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
@@ -30,13 +31,9 @@ class Member:
             raise ValueError(message) from None
 
 
-def open_archive(path: Path, encoding: str | None) -> ZipFile:
-    names = encoding if encoding and not encoding.startswith("utf") else "utf-8"
+def open_archive(path: Path) -> ZipFile:
     try:
-        return ZipFile(path, metadata_encoding=names)
-    except UnicodeDecodeError:
-        message = f"{path} has names that are not in {names}: unpack it, or pass encoding="
-        raise ValueError(message) from None
+        return ZipFile(path)
     except (BadZipFile, NotImplementedError, ValueError) as error:
         raise ValueError(f"{path} is damaged, or is not a zip archive ({error})") from None
 
@@ -45,9 +42,18 @@ def is_hidden(name: PurePosixPath | Path) -> bool:
     return any(part.startswith((".", "~$")) or part == "__MACOSX" for part in name.parts)
 
 
-def members(archive: ZipFile, path: Path) -> Iterator[tuple[str, Member]]:
+def _name(info: ZipInfo, encoding: str | None) -> str:
+    """A name that is not marked as Unicode is in DOS's code page, by the format, but seldom is."""
+    legacy = encoding if encoding and not encoding.startswith("utf") else "cp437"
+    for tried in [] if info.flag_bits & 0x800 else ["utf-8", legacy]:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode(tried)
+    return info.filename
+
+
+def members(archive: ZipFile, path: Path, encoding: str | None) -> Iterator[tuple[str, Member]]:
     """The files that are not hidden, in order of their names. A name may come twice."""
-    named = [(info.filename.replace("\\", "/"), info) for info in archive.infolist()]
+    named = [(_name(info, encoding).replace("\\", "/"), info) for info in archive.infolist()]
     files = [(PurePosixPath(name.lstrip("/")), i) for name, i in named if name[-1:] not in "/"]
     for name, info in sorted(files, key=lambda file: file[0]):
         if name.parts and not is_hidden(name):

@@ -17,6 +17,7 @@ _COMMENT = re.compile(r"\[[^\[\]]*\]")
 # What a lost line end or tier name leaves in an utterance.
 _OTHER_TIER = re.compile(r"[*%](?<!&.)\w+: |\w\|\w")
 _EXCLUDED = re.compile(r"\[\+ ?(?:exc|bch) ?\]", re.IGNORECASE)
+_NOTE = re.compile(r"(?:not (?:yet )?|un)transcribed\b", re.IGNORECASE)  # Left on a speaker's line.
 _LANGUAGE = re.compile(r"\[- ?([\w-]+) ?\]")
 _MISFITS = "analyses that do not match their utterance"
 
@@ -38,15 +39,13 @@ class _Voice:
     age: float
     child_age: float
     language: str
-    study: str
-    child: str
 
 
 def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
     """The utterances of `speakers`: by default the target child's, and for {"*"} everyone's."""
     chosen = [turn for part in _transcripts(source) for turn in _chosen(source, part, speakers)]
     said = [(turn, voice, _content(turn.main)) for turn, voice in chosen]
-    said = [entry for entry in said if not _EXCLUDED.search(entry[2])]
+    said = [entry for entry in said if not (_EXCLUDED.search(entry[2]) or _NOTE.match(entry[2]))]
     source.dropped["utterances marked for exclusion"] += len(chosen) - len(said)
     each = markup.words([text for _, _, text in said], source.dropped)
     for (turn, voice, text), words in zip(said, each):
@@ -74,8 +73,6 @@ def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
             voice.child_age,
             is_english(language),
             parts or (),
-            voice.study,
-            voice.child,
         )
 
 
@@ -120,7 +117,7 @@ def _transcripts(source: Source) -> list[list[_Record]]:
 def _chosen(
     source: Source, records: list[_Record], speakers: set[str] | None
 ) -> list[tuple[_Record, _Voice]]:
-    headers, chosen, present = Headers(source.child), [], {}
+    headers, chosen, present = Headers(source.child, source.name), [], {}
     voices: dict[str, _Voice | None] = {}
     for record in records:
         if not (code := record.speaker):
@@ -134,14 +131,19 @@ def _chosen(
             chosen.append((record, voice))
         else:
             source.dropped["utterances of other speakers"] += 1
+    source.children += map(
+        headers.describe, sorted(headers.children() & {*headers.roles, *present})
+    )
+    cast = [f"{code} ({role})" if role else code for code, role in present.items()]
+    source.speakers.update(cast)
     if present and not chosen:
-        listed = ", ".join(f"{code} ({role})" if role else code for code, role in present.items())
+        listed = ", ".join(cast)
         wanted = speakers or headers.children()
         if speakers or source.child or (len(wanted) == 1 and wanted <= headers.roles.keys()):
             message = f"the speakers are {listed}, not {', '.join(sorted(wanted))}"
         else:
             message = f"no single target child: choose speaker= from {listed}"
-        source.report(records[0].line, message)
+        source.absent.append((records[0].line, message))
     return chosen
 
 
@@ -150,15 +152,14 @@ def _voice(source: Source, headers: Headers, code: str, speakers: set[str] | Non
     children = headers.children()
     ages = {chat_age(headers.age(child)[1]) for child in children}
     line, written = headers.age(code)
-    wanted = speakers or source.child or (children if len(children) == 1 else set())
+    wanted = speakers or (children if source.child or len(children) == 1 else set())
     if wanted.isdisjoint(["*", code, headers.roles.get(code)]):
         return None
     if (age := chat_age(written)) is None and written:
-        source.report(line, f"the age {written!r} is not years;months.days: give it in ages=")
+        # The header is not quoted, since it may hold a date of birth.
+        fault = "a date like 15-JAN-2020" if written[0] == "@" else "years;months.days"
+        what = written if written[0] == "@" else "the age"
+        source.report(line, f"{what} is not {fault}: mend it, or give the age in ages=")
     child_age = age if code in children else ages.pop() if len(ages) == 1 else None
-    study, child = (
-        ", ".join(sorted({known.get(child, "") for child in children} - {""}))
-        for known in [headers.studies, headers.names]
-    )
     age, child_age = (math.nan if months is None else months for months in [age, child_age])
-    return _Voice(age, child_age, headers.language, study, child)
+    return _Voice(age, child_age, headers.language)

@@ -32,15 +32,18 @@ def transcripts(
         below = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
         found = ((name.as_posix(), path / name) for name in below if not archive.is_hidden(name))
     elif is_zip(path):
-        found = archive.members(opened.enter_context(archive.open_archive(path, encoding)), path)
+        found = archive.members(opened.enter_context(archive.open_archive(path)), path, encoding)
     elif suffix(path) in SUFFIXES:
         return {path.name: path}
     else:
         raise ValueError(f"{path}: the suffix must be one of {', '.join(SUFFIXES)}, .zip")
     files: dict[str, File] = {}
     unpacked = 0
+    found = list(found)
+    has_chat = any(suffix(Path(name)) == ".cha" for name, _ in found)
+    wanted = set(SUFFIXES) - {".txt"} if has_chat else SUFFIXES  # Beside CHAT, plain text is notes.
     for name, file in found:
-        if suffix(Path(name)) not in SUFFIXES or Path(name).name.lower().startswith(_BOILERPLATE):
+        if suffix(Path(name)) not in wanted or Path(name).name.lower().startswith(_BOILERPLATE):
             dropped["files that are not transcripts"] += 1
             continue
         files[_unused(unicodedata.normalize("NFC", name), files, path)] = file

@@ -10,14 +10,18 @@ from .words import chat_age
 
 
 class Headers:
-    """The headers that hold at one place in a transcript. `told` overrides its target child."""
+    """The headers that hold at one place in a transcript.
 
-    def __init__(self, told: set[str] | None) -> None:
-        self.told = told or set()
+    `told` overrides its target child, and `name` picks one of several.
+    """
+
+    def __init__(self, told: set[str] | None, name: str = "") -> None:
+        self.told, self.name = told or set(), name.upper()
         self.language = self.today = ""
         self.roles: dict[str, str] = {}
         self.names: dict[str, str] = {}
         self.studies: dict[str, str] = {}
+        self.sexes: dict[str, str] = {}
         self._with_role: dict[str, set[str]] = {}
         self._ages: dict[str, tuple[int, str]] = {}
         self._births: dict[str, tuple[int, str]] = {}
@@ -32,8 +36,10 @@ class Headers:
                 self._cast(entry[0].upper(), entry[-1])
                 self.names[entry[0].upper()] = " ".join(entry[1:-1])
         elif name == "@ID":
-            _, study, code, age, _, _, _, role, *_ = map(str.strip, (content + 7 * "|").split("|"))
-            self.studies[code.upper()] = study
+            _, study, code, age, sex, _, _, role, *_ = map(
+                str.strip, (content + 7 * "|").split("|")
+            )
+            self.studies[code.upper()], self.sexes[code.upper()] = study, sex.lower()
             self._cast(code.upper(), role or self.roles.get(code.upper(), ""))
             self.add(line, f"@Age of {code}:{age}")
         elif name.startswith("@AGE OF ") and content:
@@ -53,10 +59,18 @@ class Headers:
 
     def children(self) -> set[str]:
         """Those with the role Target_Child; or else CHI; or else those with the role Child."""
-        if self.told:
-            return {code for name in self.told for code in self._with_role.get(name) or [name]}
+        told = {code for name in self.told for code in self._with_role.get(name) or [name]}
         others = None if "CHI" in self.roles else self._with_role.get("CHILD")
-        return self._with_role.get("TARGET_CHILD") or others or {"CHI"}
+        found = told or self._with_role.get("TARGET_CHILD") or others or {"CHI"}
+        named = {code for code in found if self.name in [code, self.names.get(code, "").upper()]}
+        return named if self.name and named else found
+
+    def describe(self, code: str) -> dict[str, str]:
+        """What tells this speaker from the children of other files."""
+        birth = self._births.get(code, (0, ""))[1]
+        known = {"name": self.names, "study": self.studies, "sex": self.sexes}
+        said = {what: values.get(code, "") for what, values in known.items()}
+        return said | {"birth": str(_date(birth) or birth), "code": code}
 
     def age(self, code: str) -> tuple[int, str]:
         """The line that gives a speaker's age today, and that age as text, or "".
@@ -75,7 +89,7 @@ class Headers:
         elif self.today and code in self._births:
             line, written = self._births[code]
             if not today or not (known := _date(written)):
-                return line, f"from {written} to {self.today}"
+                return line, "@Birth or @Date"
             born = known
         else:
             return line, ""

@@ -11,7 +11,7 @@ from functools import lru_cache
 
 import pylangacq
 
-from .words import NO_WORD
+from .words import BABBLE, NO_WORD
 
 _DEEPEST = 50  # Groups within groups. Speech has a few, and pylangacq recurses into each.
 _REST = r"[^\s<>\[\]]*"  # of a word
@@ -42,9 +42,10 @@ _LEFT_OUT = {
 }
 _UNINTELLIGIBLE = re.compile(r"xxx?|yyy?|www", re.IGNORECASE)
 _JOINER = "\u2060"
-# Babbling, filled pauses, filler syllables, forms of unknown meaning, word play and exclusions.
-_NO_WORD_SUFFIX = re.compile(r"@(?:b|fp|fs|p|wp|x)\b", re.IGNORECASE)
-_NO_WORD_MARK = "\u2063"  # Invisible, so it outlasts the suffix.
+# Babbling, filler syllables, forms of unknown meaning, word play and exclusions; and filled pauses.
+_BABBLE_SUFFIX = re.compile(r"@(?:b|fs|p|wp|x)\b", re.IGNORECASE)
+_PAUSE_SUFFIX = re.compile(r"@fp\b", re.IGNORECASE)
+_BABBLE_MARK, _PAUSE_MARK = "\u2063", "\u2062"  # Invisible, so they outlast the suffix.
 # Most utterances are only Latin letters, commas, a final stop and perhaps a time stamp.
 _SPELLING = rf"(?:[A-Za-zÀ-ÖØ-öø-ɏ'_ ,{_JOINER}]++|\b[+-]\b)"
 _BARE = re.compile(rf"({_SPELLING}*+)[.?!](?: \x15[0-9_]+\x15)?")
@@ -73,7 +74,8 @@ def _marked(utterances: list[str], dropped: Counter[str]) -> list[list[str | Non
     text = text.replace("[:", "[: ").replace("<", " <").replace(">", "> ")
     for reason, pattern in _LEFT_OUT.items():
         dropped[reason] += len(pattern.findall(text))
-    text = _SILENT.sub("0", _SUFFIX.sub("", _NO_WORD_SUFFIX.sub(f"{_NO_WORD_MARK}@", text)))
+    text = _BABBLE_SUFFIX.sub(f"{_BABBLE_MARK}@", _PAUSE_SUFFIX.sub(f"{_PAUSE_MARK}@", text))
+    text = _SILENT.sub("0", _SUFFIX.sub("", text)).replace("[e]", "[e] xxx ")
     # pylangacq deletes xxx, which would make its neighbours look adjacent. An invisible character
     # prevents that, and cannot be mistaken for a word.
     lines = re.sub("(xx|yy|ww)", rf"\1{_JOINER}", text).split("\n")
@@ -81,7 +83,7 @@ def _marked(utterances: list[str], dropped: Counter[str]) -> list[list[str | Non
     sound = list(filter(_is_balanced, grouped))  # A lone ] crashes it.
     parsed = dict.fromkeys(grouped) | dict(zip(sound, _parse(sound)))
     found = [parsed[line] if line in parsed else _split(line) for line in lines]
-    n_marked = sum(tokens.count(NO_WORD) for tokens in found if tokens)
+    n_marked = sum(tokens.count(NO_WORD) + tokens.count(BABBLE) for tokens in found if tokens)
     dropped["babbling and other forms marked as no word"] += n_marked
     return found
 
@@ -117,8 +119,8 @@ def _parse(utterances: list[str]) -> list[list[str | None] | None]:
 @lru_cache(maxsize=2**16)
 def _word(text: str) -> str | None:
     text = text.replace(_JOINER, "").strip("%*=~+/\\`{}.")
-    if _UNINTELLIGIBLE.fullmatch(text.strip(f"-_'{_NO_WORD_MARK}")):
+    if _UNINTELLIGIBLE.fullmatch(text.strip(f"-_'{_BABBLE_MARK}{_PAUSE_MARK}")):
         return None
     if not any(map(str.isalnum, text)) or text == "0" or text[0] == "&":
         return ""
-    return NO_WORD if _NO_WORD_MARK in text else text
+    return BABBLE if _BABBLE_MARK in text else NO_WORD if _PAUSE_MARK in text else text

@@ -7,6 +7,7 @@ import warnings
 import zlib
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from bs4 import UnicodeDammit
 
@@ -43,7 +44,8 @@ def check_size(path: Path, size: int) -> None:
 class Source:
     """The lines of one file, whatever its encoding and line ends, with accents composed.
 
-    `child` has the upper-case codes or roles that the user says are the target child.
+    `child` has the upper-case codes or roles that the user says are the target child, and
+    `name` is what the user calls her.
     """
 
     def __init__(
@@ -52,8 +54,12 @@ class Source:
         encoding: str | None = None,
         analyses: bool = True,
         child: set[str] | None = None,
+        name: str = "",
     ) -> None:
-        self.child = child
+        self.child, self.name = child, name
+        self.children: list[dict[str, Any]] = []  # What its headers say of each target child.
+        self.speakers: set[str] = set()
+        self.absent: list[tuple[int, str]] = []  # Transcripts that lack those who are asked for.
         if isinstance(file, Member):
             self.path = file.path
         else:
@@ -63,11 +69,13 @@ class Source:
         self.dropped: Counter[str] = Counter()
         self.problems: dict[str, list[int]] = {}
         content, wanted = file.read_bytes(), [codec(encoding)] if encoding else ["utf-8", "cp1252"]
+        if encoding and content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"@UTF8"):
+            wanted.insert(0, "utf-8")
         self.checksum = f"{zlib.crc32(content):08x}"
         decoded = UnicodeDammit(content or b"\n", user_encodings=wanted)
         text, used = composed(decoded.unicode_markup or ""), str(decoded.original_encoding)
         # A run of carriage returns is searched for a line feed only once, from its start.
-        self.lines = re.split("\r(?<!\r\r)\r*+\n|[\n\r\x85\u2028\u2029]", text)
+        self.lines = re.split("\r(?<!\r\r)\r*+\n|[\n\r]", text)
         no_text = f"this is not text in {' or '.join(wanted)}: pass encoding="
         if not used.startswith((*wanted, "utf")):
             raise self.error(1, no_text)
@@ -80,6 +88,10 @@ class Source:
     def error(self, line: int, message: str) -> ValueError:
         return ValueError(f"{self.path}, line {line}: {message}")
 
+    def nothing_found(self) -> ValueError:
+        message, lines = next(reversed(self.problems.items()), ("no sentence was found", [1]))
+        return self.error(lines[0], message)
+
     def report(self, line: int, message: str, dropped: str | None = None) -> None:
         """Note a problem for `warn`, and count what it cost."""
         self.problems.setdefault(message, []).append(line)
@@ -88,7 +100,8 @@ class Source:
 
     def warn(self) -> None:
         """One warning for each kind of problem."""
-        for message, (first, *others) in self.problems.items():
+        for message, lines in self.problems.items():
+            first, *others = dict.fromkeys(lines)
             listed = ", ".join(map(str, others[:8])) + (", ..." if len(others) > 8 else "")
             more = f" ({len(others)} more, at {listed})" if others else ""
             warnings.warn(f"{self.path}, line {first}: {message}{more}", ReadWarning, stacklevel=3)

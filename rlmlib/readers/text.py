@@ -85,7 +85,7 @@ def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
     # Plain text names no language, but only Turkish and its kin have many a dotless ı.
     n_dotless, n_dotted = (sum(line.count(letter) for line in lines.values()) for letter in "ıi")
     turkish = n_dotless > 2 + n_dotted / 5
-    for line in lines.values():
+    for line in (part for whole in lines.values() for part in whole.splitlines()):
         # Here an apostrophe at a word's edge cannot be told from a quotation mark.
         words = [trimmed(part, signs="#@%&_-") for part in filter(None, _SEPARATOR.split(line))]
         yield Utterance(words, dotless=range(len(words)) if turkish else ())

@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import compress, product
 
 from .markup import NOTES
-from .words import NO_WORD, Heads, Parts
+from .words import BABBLE, NO_WORD, Heads, Parts
 
 # Each %gra is numbered by its own %mor. The first pair that an utterance has is read.
 _PAIRS = [("MOR", "GRA"), ("MOR", "XGRA"), ("UMOR", "UGRA")]
@@ -50,8 +50,8 @@ def _items(mor: str) -> list[str]:
 
 def _match(words: list[str | None], items: list[str]) -> Match | None:
     """Taggers differ on whether babbling has an item, and some write xxx for a word they lack."""
-    for masked, untagged in product([False, True], [None, NO_WORD]):
-        places = tuple([i for i, word in enumerate(words) if word and word != untagged])
+    for masked, untagged in product([False, True], [(), (NO_WORD, BABBLE)]):
+        places = tuple([i for i, word in enumerate(words) if word and word not in untagged])
         spoken = tuple([_spoken(item, masked) for item in items])
         if len(places) == sum(map(any, spoken)):
             return places, spoken

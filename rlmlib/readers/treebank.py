@@ -61,6 +61,11 @@ def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
         ages = ages or (usual if is_child else {})
         age = ages.get("speaker", ages.get("child", math.nan) if is_child else math.nan)
         child_age = ages.get("child", age if is_child else usual.get("child", math.nan))
+        study, name = (
+            metadata.get(k) or document.get(k, "") for k in ["corpus_name", "child_name"]
+        )
+        if (child := {"name": name, "study": study}) not in source.children:
+            source.children.append(child)
         tokens, heads, dotless, parts = _tokens(source, rows)
         yield Utterance(
             tokens,
@@ -71,8 +76,6 @@ def read(source: Source, speakers: set[str] | None) -> Iterator[Utterance]:
             child_age,
             is_english(language),
             parts,
-            _first(metadata, "corpus_name") or _first(document, "corpus_name"),
-            _first(metadata, "child_name") or _first(document, "child_name"),
         )
 
 

@@ -13,6 +13,7 @@ _LAST_CLITIC = re.compile(rf"(?<=\w){_CLITIC}$", re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\x1a"))
 _PLAIN = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-"}) | _INVISIBLE
 NO_WORD = " "  # A token that holds a place in the file's analysis, but is no word.
+BABBLE = "  "  # The same, where something was said: it leaves a break.
 _AGE = re.compile(r"(\d{1,9});(?:(\d{1,9})?(?:\.(\d{1,9})?)?)")
 _UNITS = "y(?:ears?|rs?)?", "m(?:onths?|os?)?", "d(?:ays?)?"
 _DURATION = re.compile("p?" + "".join(rf"(?:(\d{{1,9}}(?:\.\d+)?){unit},?)?" for unit in _UNITS))
@@ -28,10 +29,9 @@ Parts = Sequence[tuple[str, ...]]
 
 @dataclass(slots=True)
 class Utterance:
-    """A token is a written word, `NO_WORD`, or `None` if unintelligible.
+    """A token is a written word, `NO_WORD`, `BABBLE`, or `None` if unintelligible.
 
-    `dotless` numbers the tokens in which I is the capital of ı, as in Turkish. `study` and
-    `child` name the recording's corpus and its target child, whoever speaks.
+    `dotless` numbers the tokens in which I is the capital of ı, as in Turkish.
     """
 
     tokens: Sequence[str | None]
@@ -42,8 +42,6 @@ class Utterance:
     child_age: float = float("nan")
     english: bool = True  # As far as the file says.
     parts: Parts = ()
-    study: str = ""
-    child: str = ""
 
 
 class Policy:
@@ -74,7 +72,7 @@ class Policy:
                 if not piece:
                     dropped["punctuation marks"] += tokens[i] != NO_WORD
                 elif piece[0] is None:
-                    dropped["unintelligible words, each marked as a break"] += 1
+                    dropped["unintelligible words, each marked as a break"] += tokens[i] != BABBLE
                     pieces[i] = ()
         if not (utterance.heads or utterance.parts):
             return sentence, (), ()
@@ -121,7 +119,7 @@ def trimmed(text: str, signs: str = "#@%&_-'") -> str:
 
 
 def _pieces(text: str | None, lowercase: bool, split_clitics: bool) -> Sentence:
-    if text is None or (word := trimmed(text)) in ["xxx", "yyy"]:
+    if text is None or text == BABBLE or (word := trimmed(text)).lower() in ["xxx", "yyy"]:
         return (None,)
     clitics: list[str] = []
     if lowercase:

@@ -39,7 +39,6 @@ def test_files_are_read_again_only_when_they_or_the_request_change(words):
 
 
 def test_no_copy_is_left_where_others_can_read_it(words, write, tmp_path):
-    write(f"out/{'0a' * 16}.voices", "words")
     mine = write("out/my.voices", "notes")
     words("milk")
     assert list(mine.parent.iterdir()) == [mine]

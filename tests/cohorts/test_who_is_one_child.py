@@ -2,9 +2,13 @@
 
 import pickle
 import shutil
-from dataclasses import replace
+import tempfile
+import warnings
+from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import rlmlib as rlm
 from rlmlib import cohorts
@@ -12,17 +16,17 @@ from rlmlib import cohorts
 pytestmark = pytest.mark.filterwarnings("error::rlmlib.ReadWarning")
 
 
-def chat(path, name="", study="Town", age="2;00.", sex=""):
+def chat(path, name="", study="Town", age="2;00.", sex="", birth="", code="CHI", word="milk"):
     return (
-        f"@Begin\n@Participants:\tCHI {name} Target_Child, MOT Mother\n"
-        f"@ID:\teng|{study}|CHI|{age}|{sex}|||Target_Child|||\n@Comment:\t{path}\n"
-        "*CHI:\tmore milk .\n*MOT:\tno more .\n@End\n"
+        f"@Begin\n@Participants:\t{code} {name} Target_Child, MOT Mother\n"
+        f"@ID:\teng|{study}|{code}|{age}|{sex}|||Target_Child|||\n@Comment:\t{path}\n"
+        f"@Birth of {code}:\t{birth}\n*{code}:\tmore {word} .\n*MOT:\tno more .\n@End\n"
     )
 
 
 @pytest.fixture
 def lay(write, tmp_path):
-    """Each entry is a path, and then the child's name, study, age and sex, parted by commas."""
+    """Each entry is a path, and then the other arguments of `chat`, parted by commas."""
 
     def lay(entries):
         for entry in entries.split():
@@ -37,22 +41,22 @@ def sizes(text):
     return {name: len(own) for name, own in text.by_child().items()}
 
 
+BOY, GIRL = ",,Town,2;00.,male,01-JAN-2020", ",,Town,2;00.,female,05-JUN-2021"
 LAYOUTS = {
     "Town/Ann/a Town/Ann/b Town/Bo/a": {"Ann": 2, "Bo": 1},
     "Eng-NA/Brown/Eve/a,,Brown Eng-NA/Bloom/Peter/a,,Bloom70": {"Eve": 1, "Peter": 1},
     "Brown/Eve/a,Eve,Brown Other/Eve/b,Eve,Other": {"Eve": 1, "Eve (Other)": 1},
-    "Ann/home/a Ann/lab/a Bo/2y/a Bo/3y/a": {"Ann": 2, "Bo": 2},
-    "Ann/24/a Ann/30/a,,Town,2;06. Bo/a Bo/0extra/a": {"Ann": 2, "Bo": 2},
-    "Town/Ann/park/a Town/Ann/zoo/a Port/Bo/a,,Port": {"Bo": 1, "Ann": 2},
-    "Ann/park/a,Ann Ann/zoo/a Bo/a,Bo": {"Ann": 2, "Bo": 1},
+    "Ann/home/a Ann/lab/b Bo/2y/a Bo/3y/a,,Town,3;00.": {"Ann": 2, "Bo": 2},
+    "Ann/24/a,Ann Ann/30/a,Ann,Town,2;06. Bo/a Bo/0extra/b": {"Ann": 2, "Bo": 2},
     "01/a 02/a 03/a": {"01": 1, "02": 1, "03": 1},
-    "age2/Ann/a age2/Bo/a age3/Ann/a": {"Ann": 2, "Bo": 1},
+    "M01/a M02/b 2001/c 2002/d 24/e": dict.fromkeys(["M01", "M02", "2001", "2002", "24"], 1),
+    "age2/Ann/a age2/Bo/a age3/Ann/b": {"Ann": 2, "Bo": 1},
     "1,Ann 2,Bo 3,ANN": {"Ann": 2, "Bo": 1},
-    "ann1,Ann ann2 bo1,Bo": {"Ann": 2, "Bo": 1},
     "1,Kid1 2,Kid2": {"Kid1": 1, "Kid2": 1},
-    "Dinner/a,Ann Dinner/b,Bo Lab/a,Ann Lab/b,Bo": {"Ann": 2, "Bo": 2},
-    "Marie/1,Marie Marilyn/1,Marie Marilyn/2,Marilyn Marilyn/3": {"Marie": 1, "Marilyn": 3},
-    "one/1,Inés one/2,Ines,sample one/3,CHI one/4,Niña_Inés two/1,Inés,Other": {"one": 4, "two": 1},
+    "Dinner/a,Ann Dinner/b,Bo Lab/c,Ann Lab/d,Bo": {"Ann": 2, "Bo": 2},
+    "park/a,Ann zoo/b,Ann": {"Ann": 2},
+    "one/1,Inés one/3,CHI one/4,Niña_Ines two/1,Inés,Other": {"one": 3, "two": 1},
+    f"1{BOY},KID 2{GIRL},KID": {"all (male)": 1, "all (female)": 1},
 }
 
 
@@ -65,32 +69,115 @@ def test_every_reader_finds_the_same_children(layout, lay):
         assert sizes(rlm.Corpus.concatenate([hers, mothers])) == {
             name: 2 * n for name, n in expected.items()
         }
-        found = [(child.name, len(child.speech)) for child in cohorts.read(path)[0]]
+        found = [(child.name.split()[0], len(child.speech)) for child in cohorts.read(path)[0]]
         assert sorted(found) == sorted((name.split()[0], n) for name, n in expected.items())
 
 
-@pytest.mark.parametrize("layout", ["a b", "home/a diary/a", "park/a,Ann zoo/b,Ann", "1;6/a 2;0/a"])
+@pytest.mark.parametrize("layout", ["a b", "home/a diary/b", "1;6/a,,Town,1;06. 2;0/a"])
 def test_a_childs_own_folder_is_one_child(layout, lay):
     assert sizes(rlm.read_corpus(lay(layout))) == {".": 2}
 
 
-@pytest.mark.parametrize(
-    ("layout", "named"),
-    [
-        ("1,Sara 2,Sarah", "1.cha has Sara.*2.cha has Sarah"),
-        ("1,Ann 2,Bo 3", "3.cha has no name"),
-        ("Robert/1,Robert Robert/2,Bob", "2.cha has Bob"),
-        ("1,,Town,2;00.,male 2,,Town,2;00.,female", "1.cha has no name, male"),
-        ("mine/pim/a mine/pom/a", "pim, pom"),
-    ],
-)
-def test_an_open_case_is_refused_only_when_it_matters(layout, named, lay):
-    text = rlm.read_corpus(folder := lay(layout))
+DOUBTS = {
+    "X/1,Sara X/2,Sarah": "2.cha and X/1.cha differ in the child's name",
+    "X/1,Ann X/2,Bo X/3": "differ in the child's name",
+    "X/1,,Town,2;00.,male X/2,,Town,2;00.,female": "differ in the child's sex",
+    "X/1,,Town,2;00.,,,ADA X/2,,Town,2;00.,,,BEN": "differ in the child's speaker's code",
+    "X/home/a X/lab/a": "two recordings with one name and age",
+    "X/pim/a X/pom/b": "pim may be a child, or only some recordings of X",
+    "X/Ann/a,,Town X/Town/Ann/b": "or of two who are called Ann",
+}
+
+
+@pytest.mark.parametrize("layout", DOUBTS)
+def test_a_doubt_costs_only_its_folder_and_who_settles_it(layout, lay):
+    text = rlm.read_corpus(folder := lay(f"Cy/a,Cy {layout}"))
     for split in [text.by_child, rlm.Corpus.concatenate([text, text]).by_child]:
-        with pytest.raises(ValueError, match=named):
+        with pytest.raises(ValueError, match=DOUBTS[layout]):
             split()
-    with pytest.raises(ValueError, match=named):
-        cohorts.read(folder)
+    children, roster = cohorts.read(folder)
+    assert [child.name for child in children] == ["Cy"]
+    assert roster["left out"].str.contains(DOUBTS[layout]).any()
+    expected = {"Cy": 1, "Zoe": len(layout.split())}
+    assert sizes(rlm.read_corpus(folder, who={"X": "Zoe"})) == expected
+    assert {c.name: len(c.speech) for c in cohorts.read(folder, who={"X": "Zoe"})[0]} == expected
+
+
+def test_one_run_lists_every_doubt(lay, write):
+    folder = lay("Cy/a Nat/1,Nat Nat/2,Nat Nat/3,Nta")
+    twins = chat("", "Ada").replace("MOT Mother", "MOT Mother, BEN Ben Target_Child")
+    write("all/Twins/a.cha", twins.replace("@End", "@Age of BEN:\t2;00.\n*BEN:\tmine .\n@End"))
+    write("all/Cy/notes.txt", "she had a cold")
+    children, roster = cohorts.read(folder)
+    assert [child.speech.sentences() for child in children] == [[["more", "milk"]]]
+    assert roster["left out"].astype(bool).tolist() == [False, True, True]
+    with pytest.raises(ValueError, match="(?s)Nat/3.cha.*more than one target child"):
+        rlm.read_corpus(folder, speaker="*").by_child()
+    children, _ = cohorts.read(folder, who={"Nat/3.cha": "Nat", "Twins": "Ben"})
+    assert {c.name: len(c.speech.words) for c in children} == {"Cy": 2, "Nat": 6, "Ben": 1}
+
+
+@pytest.mark.parametrize("who", [{"Nobody": "Ann"}, {"Ann": ""}, {"Ann": 3}, "Ann"])
+def test_a_bad_who_is_refused_by_name(who, lay):
+    with pytest.raises(ValueError, match="who "):
+        cohorts.read(lay("Ann/a"), who=who)
+
+
+@pytest.mark.parametrize("odd", [",Marie", ",,Town,2;00.,male", ",,Port"])
+def test_a_rare_slip_in_one_header_is_let_through_with_a_warning(odd, lay):
+    usual = " ".join(f"Marilyn/{i},Marilyn,Town,2;00.,female" for i in range(9))
+    with pytest.warns(rlm.ReadWarning, match="odd.cha .* both count as Marilyn's"):
+        assert sizes(rlm.read_corpus(lay(f"{usual} Marilyn/odd{odd}"))) == {"Marilyn": 10}
+    with pytest.raises(ValueError, match="not clear"):
+        rlm.read_corpus(lay("Marilyn/odd,Marie,Town,2;00.,male")).by_child()
+
+
+HEADERS = st.tuples(
+    st.sampled_from(["", "Ann", "Anna", "Bo"]),
+    st.sampled_from(["Town", "Port"]),
+    st.sampled_from(["male", "female"]),
+    st.sampled_from(["01-JAN-2020", "05-JUN-2021"]),
+)
+FOLDERS = ["Ann", "Bo", "Town", "home", "lab", "2y", "M01", "M02", "2001", "24", "park"]
+PLACES = st.tuples(st.lists(st.sampled_from(FOLDERS), max_size=3), st.sampled_from("ab"))
+
+
+def can_be_told_apart(a, b):
+    """By more than a study, which may be a slip, or a name that one of them lacks."""
+    return a[2:] != b[2:] or len({a[0], b[0]} - {""}) == 2
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.lists(HEADERS, min_size=2, max_size=3, unique=True),
+    st.lists(st.tuples(st.integers(0, 2), PLACES, st.sampled_from(["CHI", "KID"])), max_size=8),
+)
+def test_two_children_are_never_one(people, files):
+    with tempfile.TemporaryDirectory() as root, warnings.catch_warnings(action="ignore"):
+        for person, (folders, stem), code in [(0, ([], "z"), "CHI"), *files]:
+            name, study, sex, birth = people[i := person % len(people)]
+            path = Path(root, *folders, f"{stem}.cha")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(chat(path, name, study, "2;00.", sex, birth, code, f"w{i}"))
+        children, roster = cohorts.read(root, progress=False)
+        assert roster.words.sum() == 2 * len(list(Path(root).rglob("*.cha")))
+        texts = [child.speech for child in children]
+        if not any(roster["left out"]):
+            whole = rlm.read_corpus(root, progress=False)
+            texts += rlm.Corpus.concatenate(whole.by_source().values()).by_child().values()
+    for text in texts:
+        heard = [people[int(word[1])] for _, word in text.sentences()]
+        assert not any(can_be_told_apart(a, b) for a in heard for b in heard)
+
+
+def test_no_warning_or_reason_quotes_a_date_of_birth(write, lay):
+    text = chat("", age="", birth="15.01.2020").replace("*CHI", "@Date:\t20.01.2022\n*CHI")
+    write("all/Ada/a.cha", text)
+    folder = lay("Bo/a,,Town,2;00.,,01-JAN-2020 Bo/b,,Town,2;00.,,02-JAN-2020")
+    with pytest.warns(rlm.ReadWarning, match="@Birth or @Date is not a date") as heard:
+        reasons = " ".join(cohorts.read(folder)[1]["left out"])
+    assert "date of birth" in reasons and "2020" not in reasons
+    assert not any("01.2020" in str(warning.message) for warning in heard)
 
 
 def test_joining_goes_by_the_headers_too(lay):
@@ -103,15 +190,17 @@ def test_joining_goes_by_the_headers_too(lay):
     assert joined("Brown/Eve", "Other/Eve") == {"Eve": 1, "Eve (Other)": 1}
     assert joined("Brown", "Brown/Eve", speaker="MOT") == {"Adam": 1, "Eve": 2}
     assert joined(".", "Other/Eve/b.cha") == {"Adam": 1, "Eve": 1, "Eve (Other)": 2}
-    lay("Cy/2y/a Cy/3y/a")
+    lay(f"Cy/2y/a Cy/3y/b Di/2y/a{BOY} Di/3y/b{GIRL}")
+    assert len(joined("Di/2y", "Di/3y")) == 2
     assert joined("Cy/2y", "Cy/3y") == {".": 2}
 
 
 def test_a_corpus_that_was_pickled_without_owners_splits_by_its_folders(lay):
     text = rlm.read_corpus(lay("Town/Ann/a Town/Bo/a"))
-    text = replace(text, folders=["Town/0a", "Town/0b"])
+    vars(text)["folders"] = ["Town/0a", "Town/0b"]
     del vars(text)["owners"]
     old = pickle.loads(pickle.dumps(text))
+    assert old.folders.tolist() == ["Town/0a", "Town/0b"]
     assert sizes(old) == {"Town": 2} and sizes(rlm.Corpus.concatenate([old, old])) == {"Town": 4}
 
 

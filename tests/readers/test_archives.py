@@ -66,7 +66,7 @@ def test_what_is_no_archive_of_text_says_so(tmp_path):
 
 
 def test_sizes_are_refused_before_anything_is_read(tmp_path, monkeypatch):
-    path = pack(tmp_path / "a.zip", {"a.cha": "stray", "b.txt": "hi"})
+    path = pack(tmp_path / "a.zip", {"a.conllu": "stray", "b.txt": "hi"})
     declare(path, 24, "<I", 256 * 10**6 + 1)
     with pytest.raises(ValueError, match=r"a.zip.b.txt is larger than the limit of 256 MB"):
         rlm.read_corpus(path)
@@ -175,9 +175,11 @@ def test_names_are_decoded_as_contents_are(children, written_in, encoding, tmp_p
     assert set(found) == {unicodedata.normalize("NFC", child) for child in children}
 
 
-def test_names_in_an_unknown_encoding_are_refused_with_the_way_out(tmp_path):
-    with pytest.raises(ValueError, match="a.zip has names .* unpack it, or pass encoding="):
-        rlm.read_corpus(packed(tmp_path / "a.zip", ["Zoé/a.txt".encode("cp437")]))
+def test_no_name_is_a_reason_to_refuse_an_archive(tmp_path):
+    names = ["Zoé/a.txt".encode("cp437"), "Léa/a.txt".encode(), b"Bo/\x81\xff.pdf"]
+    for encoding in [None, "utf-8", "ascii"]:
+        text = rlm.read_corpus(packed(tmp_path / "a.zip", names), encoding=encoding)
+        assert list(text.by_child()) == ["Léa", "Zoé"]
 
 
 def test_a_stray_readme_or_a_doubled_folder_changes_nothing(write, tmp_path):

@@ -43,7 +43,7 @@ def test_ages_come_from_dates_where_there_are_only_those(write):
     text = rlm.read_corpus(write("a.cha", chat(*lines, *later, age="")), speaker="*")
     assert text.child_ages == pytest.approx([27 + 1 / 3, 27 + 1 / 3, 27 + 25 / 30])
     assert rlm.read_corpus(write("a.cha", chat(*lines, age="2;00."))).age == 24
-    with pytest.warns(rlm.ReadWarning, match="line 6: the age 'from 10-JAN-2001 to SPRING'"):
+    with pytest.warns(rlm.ReadWarning, match="line 6: @Birth or @Date is not a date"):
         rlm.read_corpus(write("a.cha", chat(lines[0], "@Date:\tspring", lines[2], age="")))
 
 
@@ -68,8 +68,9 @@ def test_who_the_child_is(cast, child, study, name, write):
     head = f"@Begin\n@Participants:\t{cast}\n@ID:\tspa|Demo|LIA|1;09.00||||||\n"
     path = write("a.cha", head + "*LIA:\tagua .\n*MOT:\ttoma .\n*BOB:\tno .\n")
     assert [said.tokens for said in read(Source(path, child=child), None)] == [["agua"]]
-    everyone = read(Source(path, child=child), {"*"})
-    assert {(said.child_age, said.study, said.child) for said in everyone} == {(21, study, name)}
+    everyone = read(source := Source(path, child=child), {"*"})
+    assert {said.child_age for said in everyone} == {21}
+    assert [(told["study"], told["name"]) for told in source.children] == [(study, name)]
 
 
 def test_of_two_children_neither_is_the_default_and_each_has_an_age(write):

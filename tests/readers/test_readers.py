@@ -186,7 +186,7 @@ def test_the_policy_can_be_switched_off(write):
         ('+" a,b;c ‘d’ “e” +"/.', "a b c d e"),
         ("so<a b>[/]c[:d]e", "so d e"),
         ("l' eau d'ici ice+cream", "l' eau d'ici ice+cream"),
-        ("cup [:: mug] hm [e] 〔a b〕 [/] c [% 5|6 *MOT: no] .", "cup a c"),
+        ("cup [:: mug] hm [e] 〔a b〕 [/] c [% 5|6 *MOT: no] .", "cup ? a c"),
     ],
 )
 def test_chat_markup(line, expected, write):
@@ -263,7 +263,7 @@ def test_speakers(write):
 def test_a_folder_with_supplied_ages(write, tmp_path):
     for name, text in {
         "x/1.cha": chat("*CHI:\thi ."),
-        "x/y/2.txt": "a b\nc",
+        "x/y/2.cha": "*CHI:\ta b .",
         "x/README.txt": "no",
         "x/._1.cha": "\0",
     }.items():
@@ -271,7 +271,7 @@ def test_a_folder_with_supplied_ages(write, tmp_path):
     corpus = rlm.read_corpus(tmp_path / "x", ages={"2": "2;06", "1.cha": 99})
     assert {name: part.age for name, part in corpus.by_source().items()} == {
         "1.cha": 25.5,
-        "y/2.txt": 30,
+        "y/2.cha": 30,
     }
     with pytest.raises(ValueError, match="ages names '3'"):
         rlm.read_corpus(tmp_path / "x", ages={"3": 20})

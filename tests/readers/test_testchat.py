@@ -11,7 +11,7 @@ import rlmlib as rlm
 
 pytestmark = pytest.mark.filterwarnings("error::rlmlib.ReadWarning")
 LEFT_OUT = ("retracing", "false start", "mor exclude")
-NO_WORDS = ["babbling", "filled pause", "phonology consistent", "word play", "words to be excluded"]
+NO_WORDS = ["babbling", "phonology consistent", "word play", "words to be excluded"]
 
 
 def spelling(word):
@@ -32,7 +32,9 @@ def spelling(word):
 
 def spoken(node):
     """TalkBank's words, under the policy that the manual states."""
-    if any(mark.get("type").startswith(LEFT_OUT) for mark in node.findall("k")):
+    marks = [mark.get("type") for mark in node.findall("k")]
+    if any(mark.startswith(LEFT_OUT) for mark in marks):
+        yield from [None] * marks.count("mor exclude")
         return
     for child in node:
         if child.tag in ["g", "pg", "sg"]:
@@ -41,8 +43,9 @@ def spoken(node):
             replacement = child.find("replacement")
             if replacement is not None and not replacement.get("real"):
                 yield from spoken(replacement)
-            elif child.get("formType") not in NO_WORDS:
-                yield None if child.get("untranscribed") else spelling(child)
+            elif child.get("formType") != "filled pause":
+                unheard = child.get("untranscribed") or child.get("formType") in NO_WORDS
+                yield None if unheard else spelling(child)
 
 
 def their_reading(archive, name):

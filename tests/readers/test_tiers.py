@@ -71,7 +71,8 @@ def test_a_mor_that_does_not_fit_is_counted(write):
 def test_a_form_marked_as_no_word_takes_only_its_own_links(suffix, write):
     main, gra = f"big <ba:ba@{suffix}> [!] bus .", "1|3|MOD 2|3|X 3|0|ROOT 4|3|PUNCT"
     corpus = analysed(write, main, "adj|big bab|baba n|bus .", gra)
-    assert corpus.sentences(breaks=True) == [["big", "bus"]] and arrows(corpus) == "big>bus"
+    assert corpus.sentences(breaks=True) == [["big", *[None] * (suffix != "fp"), "bus"]]
+    assert arrows(corpus) == "big>bus"
     assert corpus.parts_of_speech.tolist() == ["adj", "n"]
     assert corpus.dropped == {
         "punctuation marks": 1,
@@ -82,7 +83,7 @@ def test_a_form_marked_as_no_word_takes_only_its_own_links(suffix, write):
 def test_other_special_forms_are_words_and_so_is_a_replacement(write):
     text = chat("*CHI:\ta@c b@f c@l d@n e@o f@s:fra g@i ba@b [: ball] n@fs xxx@b .")
     assert rlm.read_corpus(write("a.cha", text)).sentences(breaks=True) == [
-        [*"abcdefg", "ball", None]
+        [*"abcdefg", "ball", None, None]
     ]
 
 
