@@ -75,9 +75,15 @@ class Results:
         return sweep(measure, grid, **usual | options)
 
     def table(self, name: str, table: pd.DataFrame) -> None:
-        """Write `tables/<name>.csv` with `write_table`, and with the notebook's parameters."""
+        """Write `tables/<name>.csv` with `write_table`, and with the notebook's parameters.
+
+        Floats keep eight significant digits. An unnamed index of whole numbers, such as a filter
+        leaves, is left out: name it with `rename_axis` to keep it.
+        """
         parameters = {key: self._namespace.get(key) for key in self._parameters}
-        write_table(table, self.folder / "tables" / f"{name}.csv", parameters)
+        if table.index.names == [None] and table.index.dtype.kind == "i":
+            table = table.reset_index(drop=True)
+        write_table(table, self.folder / "tables" / f"{name}.csv", parameters, digits=8)
 
     def figure(self, name: str) -> None:
         """Save the current figure as PNG and PDF."""
