@@ -36,6 +36,8 @@ from rlmlib import learning, plot
 # %% tags=["parameters"]
 path = None  # your file or folder
 speaker = None  # such as "MOT"; in CHAT the default is the target child
+who = None  # whose a file or folder is, where the headers leave it open: {"Snow": "Nathaniel"}
+child = None  # the name of the child to fit a grammar to; by default the first
 equal_size: int | None = None  # words to compare; by default 200, or half the longest file if less
 grammar_path = None  # your grammar, in NLTK's PCFG text
 N = 4  # hidden symbols of the fitted grammar
@@ -58,7 +60,7 @@ plot.use_style()
 # In Jupyter, a relative path starts from this notebook's folder.
 
 # %%
-corpus = rlm.read_corpus(path or rlm.data_path("examples/child"), speaker=speaker)
+corpus = rlm.read_corpus(path or rlm.data_path("examples/child"), speaker=speaker, who=who)
 corpus
 
 # %% [markdown]
@@ -70,9 +72,10 @@ corpus
 # their mean and their *scatter* (standard deviation).
 
 # %%
+children = corpus.by_child()
 files = {
-    (child, file): text
-    for child, speech in corpus.by_child().items()
+    (name, file): text
+    for name, speech in children.items()
     for file, text in speech.by_source().items()
 }
 longest = max(len(text.words) for text in files.values())
@@ -100,7 +103,7 @@ def describe(text):
 
 # %%
 table = pd.DataFrame(
-    {"file": file, **describe(text), "child": child} for (child, file), text in files.items()
+    {"file": file, **describe(text), "child": name} for (name, file), text in files.items()
 )
 results.table("your_measurements", table)
 
@@ -141,12 +144,20 @@ results.figure("your_text")
 # word `<unk>`, which then stands for any new word too.
 
 # %%
-short = corpus.select([len(sentence) <= max_length for sentence in corpus.sentences(breaks=True)])
+chosen = next(iter(children)) if child is None else str(child)
+if chosen not in children:
+    raise ValueError(f"child must be one of {', '.join(children)}, not {child!r}")
+if len(children) > 1:
+    print(f"The grammar is fitted to {chosen} alone. Set child to any of {', '.join(children)}.")
+hers = children[chosen]
+
+# %%
+short = hers.select([len(sentence) <= max_length for sentence in hers.sentences(breaks=True)])
 if len(short) < 2:
     raise ValueError(f"The fit needs two sentences of at most max_length={max_length} words")
 order = np.random.default_rng(seed).permutation(len(short))[:5000]
 held_out, heard = (short.select(part) for part in np.split(order, [max(len(order) // 5, 1)]))
-print(f"Learning from {len(heard)} of {len(corpus)} sentences.")
+print(f"Learning from {len(heard)} of {len(hers)} sentences.")
 
 # %%
 options = {"held_out": held_out, "max_length": max_length, "rounds": max(steps, 1), "rng": seed}

@@ -25,6 +25,10 @@
 # growth](4d_cool_or_grow.ipynb). Nothing here changes the book's tables or verdicts.
 
 # %%
+import os
+import warnings
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 
@@ -34,6 +38,7 @@ from rlmlib import cohorts, plot
 # %% tags=["parameters"]
 cohort = None  # a folder or archive, with a folder for each child
 child = None  # the child's code or role, such as "CHI"; by default the target child
+who = None  # a CSV file with the columns path and child, to say whose a file or folder is
 adult = "Mother"  # a role or a code, or several with commas between
 reference = (
     None  # transcripts of other adults to judge word order by; by default the other children's
@@ -61,14 +66,42 @@ if not sizes:
 # %% [markdown]
 # ## Who is in
 #
-# Any warning names a file and a line. Each child's `speakers` are her own code, and then her adult's.
+# Any warning names a file. Each child's `speakers` are her own code, and then her adult's. If the
+# headers leave it open [who is one child](manual/formats.md#who-is-one-child), her folder is left
+# out until `who` settles it.
+
+# %%
+named = None
+if who:
+    rows = pd.read_csv(
+        who, sep=None, engine="python", dtype=str, encoding="utf-8-sig", na_filter=False
+    )
+    rows = rows.rename(columns=lambda name: name.strip().lower()).drop_duplicates()
+    if not {"path", "child"} <= set(rows):
+        raise ValueError("who must be a CSV file whose first line is: path,child")
+    rows = rows[rows.path + rows.child != ""]
+    named = dict(zip(rows.path.str.strip(), rows.child))
+    if len(named) < len(rows) or "" in named:
+        raise ValueError("who must have one row for each path, and a path in each row")
 
 # %%
 adults = [name.strip() for name in adult.split(",")]
-outside = rlm.read_corpus(reference, speaker=reference_speaker or adults) if reference else None
-source = cohort or rlm.data_path("examples/child")
-children, roster = cohorts.read(source, adults, outside, child=child)
+source = Path(cohort or rlm.data_path("examples/child")).expanduser().resolve()
+others = Path(reference or source).expanduser().resolve()
+with warnings.catch_warnings(record=True, action="always", category=rlm.ReadWarning) as doubts:
+    outside = rlm.read_corpus(others, speaker=reference_speaker or adults) if reference else None
+    children, roster = cohorts.read(source, adults, outside, child=child, who=named)
+for doubt in doubts:  # The page may be passed on, so it does not say where your files lie.
+    message = str(doubt.message).removeprefix(f"{source.parent}{os.sep}")
+    print("Warning:", message.removeprefix(f"{others.parent}{os.sep}"))
+
+# %%
 results.table("your_cohort_roster", roster)
+for name in ["your_cohort", "your_growth", "findings_D_your_own_cohort"]:  # An earlier cohort's.
+    for suffix in [".csv", ".json"]:
+        (results.folder / "tables" / f"{name}{suffix}").unlink(missing_ok=True)
+for suffix in [".png", ".pdf"]:
+    (results.folder / "figures" / f"your_cohort{suffix}").unlink(missing_ok=True)
 everyone = roster.set_index(["corpus", "child"]).drop(columns="left out")
 results.show(everyone, say="Everyone in the transcripts. The first and last month are her ages:")
 
@@ -100,7 +133,10 @@ if not children:
 # %%
 months = cohorts.monthly(children, sizes, None, n_resamples, seed)
 months = months[months.version == "speech"]
-measures, keys = list(months.columns[6:]), ["corpus", "child", "age"]
+keys = ["corpus", "child", "age"]
+measures = ["clustering", "degree", "length", "entropy", "function words", "order agreement"]
+months = months.reindex(columns=[*months.columns[:6], *measures])
+months = months.astype(dict.fromkeys(["age", *measures], float))
 
 
 # %%
@@ -113,7 +149,7 @@ def amounts(child):
 
 # %%
 tidy = pd.DataFrame(row for child in children for row in amounts(child))
-for speaker in looks if len(months) else []:
+for speaker in looks:
     own = months[months.speaker == speaker].set_index(keys)[measures]
     tidy = tidy.join(own if speaker == "child" else own.add_suffix(f" ({speaker})"), on=keys)
 results.table("your_cohort", tidy)

@@ -100,6 +100,41 @@ def test_a_bad_parameter_is_refused_by_name(name, value, record, run):
         run(cohort=str(record("Ann", [22], n_sentences=5)), **{name: value})
 
 
+def test_a_smaller_cohort_leaves_nothing_of_the_last_and_has_every_column(record, run, tmp_path):
+    for child in ["Ann", "Bo", "Cy"]:
+        folder = record(child, [22, 25])
+    first, tables = run(cohort=str(folder), word_sizes=150)[0], tmp_path / "out/tables"
+    assert list(tables.glob("findings_*"))
+    second = run()[0]
+    assert not list(tables.glob("findings_*"))
+    assert not any("Ann" in table.read_text() for table in tables.iterdir())
+    for name in ["tidy", "growth"]:
+        assert list(second[name]) == list(first[name])
+
+
+def test_who_comes_from_a_csv_file_and_no_warning_has_a_full_path(record, run, write, tmp_path):
+    record("Ann", [22], n_sentences=5)
+    folder = record("Anne", [25], n_sentences=5)
+    write("mine/Ann/odd.cha", "stray\n*CHI:\tmilk .")
+    who = write("who.csv", "\ufeffPath;Child\r\nAnn;Ann\r\nAnne; Ann\r\n;\r\n")
+    found, said = run(cohort=str(folder), who=str(who))
+    assert found["roster"].child.tolist() == ["Ann"]
+    assert "odd.cha, line 1" in said and str(tmp_path) not in said
+    with pytest.raises(ValueError, match="path,child"):
+        run(cohort=str(folder), who=str(write("who.csv", "Ann,Ann")))
+
+
+def test_the_analysis_fits_the_child_who_is_named(record, run):
+    record("Ann", [22], n_sentences=7)
+    given = {"path": str(record("Bo", [22], n_sentences=5)), "child": "Bo", "steps": 1}
+    namespace = {}
+    for source in cells("A_your_own_analysis", out=given["path"] + "_out", **given):
+        if "heard" not in namespace:
+            exec(source, namespace)
+    plt.close("all")
+    assert set(namespace["heard"].sources) == {"Bo/22.cha"}
+
+
 def test_everyone_is_accounted_for_and_an_archive_replaces_nobody(record):
     folder = record("Ann", [22], n_sentences=5)
     record("Ageless", [0], n_sentences=5)
