@@ -374,7 +374,8 @@ def largest_categories(words):
 # *[perplexity](manual/glossary.md#perplexity)*: the number of equally likely choices that would be as hard as guessing the next
 # word, or the end of the utterance. `<unk>` says that a word is new, but not which word it is. So
 # every model shares the chance of `<unk>` equally among the words that it lacks, out of a fixed
-# dictionary of ten million.
+# dictionary of ten million. All of them know the same words, so that size scales every perplexity
+# alike, and does not change their order.
 
 
 # %%
@@ -686,7 +687,7 @@ results.figure("hearing_speech")
 #   measured a copy from 2019. One from 2025 has another tagger's parts of speech, and writes
 #   compounds such as *ice cream* as two words, so every learner takes another random path. On it,
 #   the grammar, the chain and the clusters again agree within their errors, and each perplexity
-#   moves by under 3%. The agreement after 250 utterances and that of the shuffled control fall by
+#   moves by under 4%. The agreement after 250 utterances and that of the shuffled control fall by
 #   0.05, and nouns emerge a third later. Those rest on one to three learners, whose errors can be
 #   far too small by chance, so do not read much into the order of neighbouring classes.
 #
