@@ -61,7 +61,11 @@ class _Child:
     doubt: str = ""
 
     def says(self, what: str) -> str:
-        return max(votes := _votes(self.files, what), key=votes.__getitem__, default="")
+        """What most of her files say. Among spellings of her name, her folder's is the one."""
+        votes = _votes(self.files, what)
+        if what == "name" and _key(self.name) in votes:
+            return _key(self.name)
+        return max(votes, key=votes.__getitem__, default="")
 
 
 def identify(
@@ -217,7 +221,7 @@ def _question_subfolders(children: list[_Child], folders: Container[tuple[str, .
 
 
 def _joined(namesakes: list[_Child]) -> Iterator[_Child]:
-    """Folders are one child's if their headers give one name and one study, and never disagree."""
+    """Namesakes who never disagree are one, given one study and one birth or folder's name."""
     left = dict.fromkeys(namesakes)
     while left:
         linked = [next(iter(left))]
@@ -232,6 +236,7 @@ def _joined(namesakes: list[_Child]) -> Iterator[_Child]:
         name = next((file.name for file in files if _key(file.name)), first.name)
         whole = _Child(name, home, files, True, max(child.doubt for child in linked))
         sure = all(child.says("name") and child.says("study") for child in linked)
+        sure &= all(c.says("birth") for c in linked) or len({_key(c.name) for c in linked}) == 1
         if not sure or any(_differ(*pair) for pair in combinations(linked, 2)):
             pair = f"{first.files[0].source} and {linked[1].files[0].source}"
             _in_doubt(whole, f"{pair} may be of one child, or of two who are called {name}")

@@ -54,7 +54,7 @@ LAYOUTS = {
     "1,Ann 2,Bo 3,ANN": {"Ann": 2, "Bo": 1},
     "1,Kid1 2,Kid2": {"Kid1": 1, "Kid2": 1},
     "Dinner/a,Ann Dinner/b,Bo Lab/c,Ann Lab/d,Bo": {"Ann": 2, "Bo": 2},
-    "park/a,Ann zoo/b,Ann": {"Ann": 2},
+    f"park/a,Ann{BOY[1:]} zoo/b,Ann{BOY[1:]}": {"Ann": 2},
     "one/1,Inés one/3,CHI one/4,Niña_Ines two/1,Inés,Other": {"one": 3, "two": 1},
     f"1{BOY},KID 2{GIRL},KID": {"all (male)": 1, "all (female)": 1},
 }
@@ -79,6 +79,7 @@ def test_a_childs_own_folder_is_one_child(layout, lay):
 
 
 DOUBTS = {
+    "X/P01/a,Ann X/P02/b,Ann": "or of two who are called Ann",
     "X/1,Sara X/2,Sarah": "2.cha and X/1.cha differ in the child's name",
     "X/1,Ann X/2,Bo X/3": "differ in the child's name",
     "X/1,,Town,2;00.,male X/2,,Town,2;00.,female": "differ in the child's sex",
@@ -130,6 +131,12 @@ def test_a_rare_slip_in_one_header_is_let_through_with_a_warning(odd, lay):
         assert sizes(rlm.read_corpus(lay(f"{usual} Marilyn/odd{odd}"))) == {"Marilyn": 10}
     with pytest.raises(ValueError, match="not clear"):
         rlm.read_corpus(lay("Marilyn/odd,Marie,Town,2;00.,male")).by_child()
+
+
+def test_a_child_whose_headers_mostly_have_her_neighbours_name_stays_apart(lay):
+    folder = lay("Marie/1,Marie Marilyn/2,Marie Marilyn/3,Marie Marilyn/4,Marilyn")
+    with pytest.warns(rlm.ReadWarning, match="both count as Marilyn's"):
+        assert sizes(rlm.read_corpus(folder)) == {"Marie": 1, "Marilyn": 3}
 
 
 HEADERS = st.tuples(
