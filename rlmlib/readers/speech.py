@@ -152,7 +152,7 @@ def children_named(who: Mapping[str, str] | None, files: Mapping[str, File]) -> 
         PurePosixPath(unicodedata.normalize("NFC", str(key)).replace("\\", "/")): child
         for key, child in (who or {}).items()
     }
-    named = {}
+    named: dict[str, str] = {}
     for place, child in sorted(keyed.items(), key=lambda entry: len(entry[0].parts)):
         if not (isinstance(child, str) and child.strip()):
             raise ValueError(f"who must give a child's name for {place}, not {child!r}")
