@@ -33,7 +33,6 @@
 # %%
 import os
 import warnings
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -65,6 +64,15 @@ ours = {
 }
 
 
+# A few files in these children's folders have a slip in a header, such as another date of birth.
+slips = {
+    "Lyon": ["Marilyn", "Nathan"],
+    "Providence": ["Lily"],
+    "Spanish": ["Nieva"],
+    "Estonian": ["Kapanen"],
+}
+
+
 def read_ours(cohort="cohort"):
     """No one, if there are no transcripts. The faults in these files are known, and cost few words."""
     root = corpora or os.environ.get("RLMLIB_CORPORA")
@@ -79,9 +87,11 @@ def read_ours(cohort="cohort"):
             f"{folder} must hold {', '.join(ours[cohort])}, zipped or not, but has "
             f"{[p.name for p in paths]}. See data/README.md, or set n_corpora to use fewer."
         )
-    read = partial(cohorts.read, adult=adult, cache=True)
-    with warnings.catch_warnings(action="ignore", category=rlm.ReadWarning):
-        found = {path: read(path)[0] for path in paths[:n_corpora]}
+    found = {}
+    for path in paths[:n_corpora]:
+        who = {name: name for name in slips.get(path.stem, [])}
+        with warnings.catch_warnings(action="ignore", category=rlm.ReadWarning):
+            found[path] = cohorts.read(path, adult, who=who, cache=True)[0]
     if empty := [str(path) for path in found if not found[path]]:
         raise ValueError(f"No child can be measured in {', '.join(empty)}. See data/README.md.")
     return [child for own in found.values() for child in own]

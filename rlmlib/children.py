@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import combinations
@@ -17,8 +17,7 @@ from posixpath import basename, commonpath, dirname
 from typing import Any, NamedTuple, TypeVar
 
 Item = TypeVar("Item")
-# What headers tell of a child, and the share of a folder's files that may have it wrong.
-_SLIPS = {"name": 0, "code": 0, "birth": 0.1, "sex": 0.1, "study": 1 / 3}
+_HEADERS = ["name", "code", "birth", "sex", "study"]  # What a file tells of its child.
 _WORDS = {"birth": "date of birth", "code": "speaker's code"}
 _NO_NAME = re.compile(r"\b(chi|child|target|baby|unknown|xxx|niñ[oa]|enfant|kind)\b")
 _OCCASION = re.compile(
@@ -61,10 +60,8 @@ class _Child:
     doubt: str = ""
 
     def says(self, what: str) -> str:
-        """What most of her files say. Among spellings of her name, her folder's is the one."""
+        """What most of her files say."""
         votes = _votes(self.files, what)
-        if what == "name" and _key(self.name) in votes:
-            return _key(self.name)
         return max(votes, key=votes.__getitem__, default="")
 
 
@@ -80,8 +77,10 @@ def identify(
     found = [child for home, files in folders.items() for child in _in_folder(home, files)]
     for own in _grouped(found, lambda child: child.home[:-1]).values():
         _question_subfolders(own, folders)
-    namesakes = _grouped(found, lambda child: child.says("name") or _key(child.name))
+    clear = [child for child in found if not child.doubt]
+    namesakes = _grouped(clear, lambda child: child.says("name") or _key(child.name))
     children = [child for own in namesakes.values() for child in _joined(own)]
+    children += [child for child in found if child not in clear]
     told = _grouped((f for f in recordings if f.source in who), lambda f: who[f.source])
     for name, files in told.items():
         home = tuple(commonprefix([_home(root[top], file) for file in files]))
@@ -93,7 +92,7 @@ def identify(
                 f"{several[0]} has more than one target child. Give the one to measure, by her "
                 "name or code, in who=; or give each child's recordings a file of their own"
             )
-        alone = len(child.home) == 1 and not child.shares_home
+        alone = len(child.home) == 1 and not child.shares_home and "." not in labels
         labels.add(label := "." if alone else _unused(child, labels))
         corpus = ("", *child.home[1 : None if child.shares_home else -1])[-1]
         for file in child.files:
@@ -101,14 +100,6 @@ def identify(
             inside = "/".join(part for part in path if part not in child.home[1:])
             owners[file.source] = Owner(label, child.name, corpus, inside, file, child.doubt)
     return owners
-
-
-def slips(owners: Iterable[Owner]) -> Iterator[str]:
-    """A sentence on each way in which files that count as one child's differ."""
-    for own in _grouped((o for o in owners if not o.doubt), lambda owner: owner.label).values():
-        for what in _SLIPS:
-            if len(_votes(files := [owner.recording for owner in own], what)) > 1:
-                yield f"{_difference(files, what)}, but both count as {own[0].name}'s: see who="
 
 
 def is_several(files: Sequence[Recording]) -> bool:
@@ -174,38 +165,33 @@ def _home(top: str, file: Recording) -> tuple[str, ...]:
 
 def _in_folder(home: tuple[str, ...], files: list[Recording]) -> list[_Child]:
     """One child for each name, or else for a boy and a girl with different dates of birth."""
-    folder, names = _key(home[-1]), _votes(files, "name")
-    if folder in names:  # Here a name that starts as the folder's does is a spelling of it.
-        names = Counter(folder if _stem(name) == _stem(folder) else name for name in names)
-    sets = [files]
+    names = _votes(files, "name")
     if len(names) > 1:
         alike = any(_alike(*pair) for pair in combinations(names, 2))
-        if alike or folder in names or not all(_key(file.name) for file in files):
+        if alike or _key(home[-1]) in names or names.total() < len(files):
             return [_in_doubt(_Child(home[-1], home, files), _difference(files, "name"))]
-        sets = list(_grouped(files, lambda file: _key(file.name)).values())
-    elif all(file.birth and file.sex for file in files) and len(_votes(files, "sex")) == 2:
-        born = list(_grouped(files, lambda file: (_key(file.birth), file.sex)).values())
-        sets = born if len(born) == len(_votes(files, "birth")) == 2 else sets
-    children = []
-    for own in sets:
-        name = (own[0].name or f"{home[-1]} ({own[0].sex})") if len(sets) > 1 else home[-1]
-        child = _Child(name, home, own, len(sets) > 1)
-        children.append(_in_doubt(child, _conflict(child) or _clash(own)))
-    return children
+        sets = {own[0].name: own for own in _grouped(files, lambda f: _key(f.name)).values()}
+    else:
+        born = _grouped(files, lambda file: (_key(file.birth), file.sex))
+        if len(born) != 2 or len({said for both in born for said in both} - {""}) != 4:
+            return _agreeing(_Child(home[-1], home, files))
+        sets = {f"{home[-1]} ({sex})": own for (_, sex), own in born.items()}
+    return [c for name, own in sets.items() for c in _agreeing(_Child(name, home, own, True))]
 
 
-def _conflict(child: _Child) -> str:
-    """How her files differ by more than slips. A slip is rare, and is a file's only one."""
-    usual = {what: child.says(what) for what in _SLIPS}
-    odd = {
-        what: {file for file in child.files if _key(getattr(file, what)) not in ["", usual[what]]}
-        for what in _SLIPS
-    }
-    for what in list(_SLIPS)[1:]:
-        twice = any(odd[what] & odd[other] for other in odd if other != what)
-        if twice or len(odd[what]) > _SLIPS[what] * _votes(child.files, what).total():
-            return _difference(child.files, what)
-    return ""
+def _agreeing(child: _Child) -> list[_Child]:
+    """If most of her files agree, only the others are in doubt."""
+    if not (disputed := [what for what in _HEADERS if len(_votes(child.files, what)) > 1]):
+        return [_in_doubt(child, _clash(child.files))]
+    reason = _difference(child.files, disputed[0])
+    sets = _grouped(child.files, lambda file: tuple(_key(getattr(file, w)) for w in disputed))
+    usual = max(sets.values(), key=len)
+    others = [file for own in sets.values() if own is not usual for file in own]
+    _in_doubt(child, reason)
+    if len(usual) <= len(others):
+        return [child]
+    odd = replace(child, name=f"{child.name} (other files)", files=others)
+    return [_in_doubt(replace(child, files=usual, doubt=""), _clash(usual)), odd]
 
 
 def _question_subfolders(children: list[_Child], folders: Container[tuple[str, ...]]) -> None:
@@ -234,7 +220,7 @@ def _joined(namesakes: list[_Child]) -> Iterator[_Child]:
             continue
         home = tuple(commonprefix([child.home for child in linked]))
         name = next((file.name for file in files if _key(file.name)), first.name)
-        whole = _Child(name, home, files, True, max(child.doubt for child in linked))
+        whole = _Child(name, home, files, True)
         sure = all(child.says("name") and child.says("study") for child in linked)
         sure &= all(c.says("birth") for c in linked) or len({_key(c.name) for c in linked}) == 1
         if not sure or any(_differ(*pair) for pair in combinations(linked, 2)):
@@ -288,7 +274,7 @@ def _same(a: _Child, b: _Child) -> bool:
 
 
 def _differ(a: _Child, b: _Child) -> bool:
-    return any(len({a.says(what), b.says(what)} - {""}) > 1 for what in _SLIPS)
+    return any(len({a.says(what), b.says(what)} - {""}) > 1 for what in _HEADERS)
 
 
 def _votes(files: Iterable[Recording], what: str) -> Counter[str]:
@@ -302,14 +288,10 @@ def _key(name: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", words)))
 
 
-def _stem(name: str) -> tuple[str, ...]:
-    return name[:4], *re.findall(r"\d+", name)
-
-
 def _alike(a: str, b: str) -> bool:
     """Whether one may be a misspelling of the other. Numbered children are never alike."""
     close = a in b or b in a or SequenceMatcher(None, a, b).ratio() >= 0.75
-    return close and _stem(a)[1:] == _stem(b)[1:]
+    return close and re.findall(r"\d+", a) == re.findall(r"\d+", b)
 
 
 def _is_occasion(folder: str) -> bool:

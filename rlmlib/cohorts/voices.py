@@ -8,12 +8,12 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from .._helpers.progress import progress_bar
-from ..children import Owner, Recording
+from ..children import Owner, Recording, identify
 from ..corpus import Corpus
 from ..readers.archive import is_hidden
-from ..readers.files import SUFFIXES, File, is_zip, suffix, transcripts
+from ..readers.files import SUFFIXES, File, is_zip, root_of, suffix, transcripts
 from ..readers.source import ReadWarning, Source
-from ..readers.speech import Said, assemble, children_named, owners_of, read_file, recording
+from ..readers.speech import Said, assemble, children_named, read_file, recording
 from ..readers.words import Policy
 
 NOBODY = assemble({})
@@ -64,7 +64,7 @@ def read_voices(
                 f"{option} is {', '.join(sorted(asked))}, but no such person speaks in "
                 f"{path.name}. Choose {option}= from the speakers: {', '.join(sorted(present))}"
             )
-    owners = owners_of(list(recordings.values()), path, named)
+    owners = identify(recordings.values(), root_of(path), named)
     corpora: dict[str, dict[tuple[str, ...], Owner]] = {}
     for name in filter(owners.__contains__, files):
         key = owners[name].label, PurePosixPath(name).name, owners[name].recording.checksum

@@ -13,7 +13,7 @@ import numpy as np
 
 from .._helpers import checks
 from .._helpers.progress import progress_bar
-from ..children import Owner, Recording, identify, is_several, slips
+from ..children import Recording, identify, is_several
 from ..corpus import Corpus
 from . import chat, text, treebank
 from .files import File, root_of, suffix, transcripts
@@ -119,7 +119,7 @@ def read_corpus(
             dropped += source.dropped
     if not said:
         raise ValueError(f"No sentence was found in {path}")
-    return assemble(said, owners=owners_of(recordings, path, named), dropped=dict(dropped))
+    return assemble(said, owners=identify(recordings, root_of(path), named), dropped=dict(dropped))
 
 
 def assemble(said: Mapping[str, list[Said]], **details: Any) -> Corpus:
@@ -161,14 +161,6 @@ def children_named(who: Mapping[str, str] | None, files: Mapping[str, File]) -> 
             raise ValueError(f"who names {place}, which has no transcript. One file is {example}")
         named |= dict.fromkeys(own, child.strip())
     return named
-
-
-def owners_of(recordings: list[Recording], path: Path, named: dict[str, str]) -> dict[str, Owner]:
-    """With a warning wherever a header is taken for a slip."""
-    owners = identify(recordings, root_of(path), named)
-    for message in slips(owner for name, owner in owners.items() if name not in named):
-        warnings.warn(message, ReadWarning, stacklevel=3)
-    return owners
 
 
 def codes(name: str, given: str | Iterable[str] | None) -> set[str] | None:

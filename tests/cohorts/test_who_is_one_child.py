@@ -124,19 +124,24 @@ def test_a_bad_who_is_refused_by_name(who, lay):
         cohorts.read(lay("Ann/a"), who=who)
 
 
-@pytest.mark.parametrize("odd", [",Marie", ",,Town,2;00.,male", ",,Port"])
-def test_a_rare_slip_in_one_header_is_let_through_with_a_warning(odd, lay):
-    usual = " ".join(f"Marilyn/{i},Marilyn,Town,2;00.,female" for i in range(9))
-    with pytest.warns(rlm.ReadWarning, match="odd.cha .* both count as Marilyn's"):
-        assert sizes(rlm.read_corpus(lay(f"{usual} Marilyn/odd{odd}"))) == {"Marilyn": 10}
-    with pytest.raises(ValueError, match="not clear"):
-        rlm.read_corpus(lay("Marilyn/odd,Marie,Town,2;00.,male")).by_child()
+@pytest.mark.parametrize("odd", [",,Town,2;00.,male", ",,Port", ",,Town,2;00.,,02-JAN-2020"])
+def test_one_file_with_another_header_is_left_out_and_never_joined(odd, lay):
+    usual = " ".join(f"Ada/{i},Ada,Town,2;00.,female,01-JAN-2020" for i in range(1, 20))
+    folder = lay(f"{usual} Ada/0{odd}")
+    for path in [folder, folder / "Ada"]:
+        children, roster = cohorts.read(path)
+        assert [(child.name, len(child.speech)) for child in children] == [("Ada", 19)]
+        assert "0.cha and " in roster.set_index("child")["left out"]["Ada (other files)"]
+    for who in [{"Ada": "Ada"}, {"Ada/0.cha": "Ada"}]:
+        assert sizes(rlm.read_corpus(folder, who=who)) == {"Ada": 20}
 
 
-def test_a_child_whose_headers_mostly_have_her_neighbours_name_stays_apart(lay):
+def test_a_folder_with_a_neighbours_name_in_some_headers_is_in_doubt(lay):
     folder = lay("Marie/1,Marie Marilyn/2,Marie Marilyn/3,Marie Marilyn/4,Marilyn")
-    with pytest.warns(rlm.ReadWarning, match="both count as Marilyn's"):
-        assert sizes(rlm.read_corpus(folder)) == {"Marie": 1, "Marilyn": 3}
+    with pytest.raises(ValueError, match="differ in the child's name"):
+        rlm.read_corpus(folder).by_child()
+    assert [child.name for child in cohorts.read(folder)[0]] == ["Marie"]
+    assert sizes(rlm.read_corpus(folder, who={"Marilyn": "Marilyn"})) == {"Marie": 1, "Marilyn": 3}
 
 
 HEADERS = st.tuples(
@@ -150,8 +155,8 @@ PLACES = st.tuples(st.lists(st.sampled_from(FOLDERS), max_size=3), st.sampled_fr
 
 
 def can_be_told_apart(a, b):
-    """By more than a study, which may be a slip, or a name that one of them lacks."""
-    return a[2:] != b[2:] or len({a[0], b[0]} - {""}) == 2
+    """By more than a name that one of them lacks."""
+    return a[1:] != b[1:] or len({a[0], b[0]} - {""}) == 2
 
 
 @settings(max_examples=150, derandomize=True, deadline=None)
