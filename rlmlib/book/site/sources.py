@@ -17,6 +17,7 @@ from ..runner.contents import PARTS
 
 _CHECKS = "manual/checks"
 _TAKEN = ["index", "search", "genindex", "self"]  # Names that mean something to Sphinx.
+_FOLDERS = re.compile(r"""(?<=['"])(?:/|[A-Za-z]:\\)[^'"]*[/\\]""")  # Those of an absolute path.
 _TITLE = re.compile("(?m)^# ")
 _DIRECTIVE = re.compile(
     r"(?m)^([ >]*(?:`{3,}|~{3,}) *)\{([^}`\n]*)\}"
@@ -107,6 +108,8 @@ def _folded(notebook: NotebookNode) -> NotebookNode:
     """Code that shows nothing shares the next cell's fold."""
     cells: list[NotebookNode] = []
     for cell in notebook.cells:
+        if "injected-parameters" in cell.metadata.get("tags", []):  # A page may be passed on.
+            cell.source = _FOLDERS.sub(".../", cell.source)
         if cell.cell_type == "code" and cells and cells[-1].get("outputs") == []:
             cell.source = f"{cells.pop().source}\n\n\n{cell.source}"
         cell.metadata = {"tags": ["hide-input"]}
