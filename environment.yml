@@ -29,7 +29,7 @@ dependencies:
   - python-dateutil>=2.8
   - ruff>=0.6
   - scipy>=1.15
-  - sphinx>=8.2
+  - sphinx>=8.2.1
   - sphinx-book-theme>=1.1.4
   - sphinx-copybutton>=0.5.2
   - threadpoolctl>=3.5
