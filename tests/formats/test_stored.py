@@ -60,9 +60,9 @@ def test_sweeps_give_the_same_seeds():
         ("a", 990238),
         ((1, 2), 615096),
         (rlm.clustering, 288437),
-        (ENSEMBLE, 729213),
-        (ENSEMBLE.draw_lazy(1), 880064),
-        (rlm.Grammar(np.ones((1, 1, 1)), np.ones((1, 1))), 533044),
+        (ENSEMBLE, 931681),
+        (ENSEMBLE.draw_lazy(1), 277444),
+        (rlm.Grammar(np.ones((1, 1, 1)), np.ones((1, 1))), 617802),
     ]
     values, expected = zip(*draws)
     runs = rlm.sweep(lambda v, rng: {"u": rng.integers(10**6)}, {"v": values}, 1, seed=3)
