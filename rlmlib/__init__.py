@@ -50,7 +50,7 @@ from .sparse import SparseGrammar
 from .sweeps import SweepError, sweep
 from .tokens import from_tokens, to_tokens
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 __all__ = [
     "Corpus",
     "Ensemble",

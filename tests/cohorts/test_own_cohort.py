@@ -176,9 +176,11 @@ def test_mistyped_corpora_never_give_our_saved_numbers(name, run, tmp_path):
         run(name, corpora=str(tmp_path / "nowhere"))
 
 
-def test_our_chapter_reads_a_corpus_zipped_or_not(record, tmp_path):
+def test_our_chapter_reads_a_corpus_zipped_or_not(record, tmp_path, monkeypatch):
+    monkeypatch.setattr("rlmlib.cohorts.cache.user_cache_path", lambda name: tmp_path / "home")
+
     def heard():
-        namespace, given = {}, {"corpora": str(tmp_path), "n_corpora": 1, "cache": False}
+        namespace, given = {}, {"corpora": str(tmp_path), "n_corpora": 1}
         for source in cells("4b_cohort", out=str(tmp_path / "out"), **given):
             if "children" not in namespace:
                 exec(source, namespace)
