@@ -24,8 +24,7 @@ def finish(
         script.decompose()
     if path := paths.get(name):
         _add_anchors(body, lower=path.endswith(".md"))
-        linked = pages | {"notebooks/reference": "reference/index"}
-        for target in _relink(body, path, {p: context["pathto"](n) for p, n in linked.items()}):
+        for target in _relink(body, path, {p: context["pathto"](n) for p, n in pages.items()}):
             if strict:  # Otherwise it may be a chapter that was not run.
                 logging.getLogger(__name__).warning("There is no page %s", target, location=name)
     if name != "manual/data":  # Its code spans are columns, such as `clustering`.
