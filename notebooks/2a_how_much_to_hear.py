@@ -548,7 +548,7 @@ results.figure("hearing_categories")
 # **Most classes emerge together. Adverbs and adjectives come later, and are learned least well.** Each blue
 # curve is one learner, first tested after 64 utterances, and the dashed one is the shuffled
 # control. A class's *[F1 score](manual/glossary.md#f1-score)* is 1 if all of its words, and no others, are given its name. It is 0
-# until the class is the commonest in some category. One learner was slow to find the verbs.
+# until the class is the commonest in some category.
 # Pronouns, auxiliaries and [determiners](manual/glossary.md#determiner) score well even in the control, because a few words make up
 # most of each class.
 # Nouns and verbs have many words each, and there the gain over the control comes from the order of
@@ -630,7 +630,7 @@ results.finding(
 # through 30 categories. With 200, a chain beats word pairs and is level with triples.
 #
 # [The audit](8j_audit_children.ipynb#Trees-against-simpler-learners) tests on all twenty recordings in turn. There the trees
-# predict a few per cent better than the chain with as many categories, and the rest is as here.
+# predict as well as the chain with as many categories, and the rest is as here.
 #
 # ### Does it speak like Eve?
 #
@@ -685,10 +685,10 @@ results.figure("hearing_speech")
 #   only how the three learners differ.
 # - **TalkBank's newer files give the same answers, but not every number within its error.** We
 #   measured a copy from 2019. One from 2025 has another tagger's parts of speech, and writes
-#   compounds such as *ice cream* as two words, so every learner takes another random path. On it,
-#   the grammar, the chain and the clusters again agree within their errors, and each perplexity
-#   moves by under 4%. The agreement after 250 utterances and that of the shuffled control fall by
-#   0.05, and nouns emerge a third later. Those rest on one to three learners, whose errors can be
+#   compounds such as *ice cream* as two words, so every learner takes another random path. So it
+#   does after any small change in the text. The grammar, the chain and the clusters then still come
+#   out close together. But the agreement after 250 utterances moves by 0.05, and the time at which a
+#   class emerges by a third or more. Those rest on one to three learners, whose errors can be
 #   far too small by chance, so do not read much into the order of neighbouring classes.
 #
 # ## Things to try

@@ -542,7 +542,7 @@ results.mean("different words gained, by their source", gained, ["cohort", "meas
 #   rises as slowly as the children do.
 # - **A "word" is a spelling.** *Dog* and *dogs* count as two, so learning to inflect looks like growth.
 #   Transcribed babble works the other way: one of the two children who are named as cooling has a first set
-#   of hums and cries, at 10 months. Without forms that adults do not say, the second cohort rises by 9%,
+#   of hums and cries, at 10 months. Without forms that adults do not say, the second cohort rises by 8%,
 #   clear of zero, but we tried that afterwards.
 # - **No random grammar here is a close model of a person.** People keep neighbouring words in order far
 #   more strictly. Whole utterances, at equal lengths, are too noisy to confirm or refute a slow growth.

@@ -486,8 +486,8 @@ results.mean("agreement that the trees add", gains.stack(), by=["split", "rival"
 
 # %% [markdown]
 # The trees add nothing that we can detect, under either split. The grammar is well ahead of the
-# commonest words, but level with a chain and with clustered word pairs. A gain of up to about 0.03
-# is not excluded.
+# commonest words, level with a chain, and a little behind clustered word pairs. A small gain over
+# the chain is not excluded.
 #
 # ### Prediction
 
@@ -498,7 +498,7 @@ caption = "The grammar's perplexity, divided by each rival's. Below 1, the gramm
 results.mean("perplexity of trees over a rival's", ratios, by=["split", "rival"], say=caption)
 
 # %% [markdown]
-# The grammar predicts a few per cent better than a chain with as many categories, and about a tenth
+# The grammar predicts as well as a chain with as many categories, and about a tenth
 # worse than one with as many weights. It is behind word pairs under either split, but by less when
 # the recordings are new.
 #

@@ -239,7 +239,7 @@ results.mean(
 results.mean("order of the first sets, measured in other ways", measured.side, ["way", "cohort"])
 
 # %% [markdown]
-# **The first [cohort](manual/glossary.md#cohort) rises by 12 to 15% every way, and the second by 5 to 9%.** The second is clear of zero
+# **The first [cohort](manual/glossary.md#cohort) rises by 12 to 15% every way, and the second by 3 to 8%.** The second is clear of zero
 # in only one of the eight, which leaves out forms that adults do not say. Months in random order give no
 # change, as they must. The first sets are ordered every way.
 #
