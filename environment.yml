@@ -12,6 +12,7 @@ dependencies:
   - joblib>=1.4
   - jupyterlab>=4.2
   - jupytext>=1.16
+  - lazy-loader>=0.4
   - matplotlib-base>=3.9
   - mypy>=1.11
   - myst-nb>=1.3

@@ -17,8 +17,7 @@ from scipy.special import ndtri
 
 from ._helpers import checks
 from ._helpers.compiled import U, inline, kernel, mix, random_bits, to_uniform, uniform
-from .grammar import Grammar, adopt_log_weights, check_storable
-from .grammar import log_weight_spread as spread
+from .grammar import Grammar, adopt_log_weights, check_storable, log_weight_spread as spread
 from .names import NumberedNames
 
 # SciPy's normal quantile, linked by name rather than by address so that kernels can be cached.

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 from helpers import corpus_of, small_grammar
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import rlmlib as rlm
 

@@ -20,8 +20,14 @@ from ..sampling.cut_off import MaxLength, cut_off
 from ..sparse import AnyGrammar, require_layers, require_rules
 from .pairs import tag_pairs
 from .places import pair_at, pairs_apart
-from .usage import MAX_LENGTH as _MAX_LENGTH
-from .usage import by_symbol, finishing, inside_by_length, total_length, usage
+from .usage import (
+    MAX_LENGTH as _MAX_LENGTH,
+    by_symbol,
+    finishing,
+    inside_by_length,
+    total_length,
+    usage,
+)
 
 __all__ = [
     "MAX_LENGTH",

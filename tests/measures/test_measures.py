@@ -4,8 +4,7 @@ import networkx as nx
 import numpy as np
 import pytest
 from helpers import corpus_of, small_grammar, texts, trees_of
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.stats import entropy, kurtosis
 
 import rlmlib as rlm

@@ -3,8 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from helpers import corpus_of, texts
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import rlmlib as rlm
 

@@ -5,8 +5,7 @@ import re
 import numpy as np
 import pytest
 from helpers import corpus_of
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 import rlmlib as rlm
 from rlmlib import exact

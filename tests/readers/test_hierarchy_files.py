@@ -7,8 +7,7 @@ import nltk
 import numpy as np
 import pytest
 from hierarchies import UNEVEN, assert_same, sentence_law
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import rlmlib as rlm
 

@@ -12,8 +12,7 @@ from helpers import (
     small_grammar,
     trees_of,
 )
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import rlmlib as rlm
 
