@@ -1,6 +1,7 @@
-"""The decorator of every Numba kernel, and the random numbers that kernels share."""
+"""The decorator of every Numba kernel, and the arithmetic that kernels share."""
 
 import hashlib
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -59,6 +60,13 @@ def inline(function: Callable[..., Any]) -> Any:
     LLVM inlines it. Numba's own `inline` would type it again at every call, which is far slower.
     """
     return register_jitable(forceinline=True, error_model="numpy")(function)
+
+
+@inline
+def log_add(x: float, y: float) -> float:
+    """log(e^x + e^y)."""
+    high, low = max(x, y), min(x, y)
+    return high if not high - low < 40 else high + math.log1p(math.exp(low - high))
 
 
 def new_state(rng: np.random.Generator) -> np.ndarray:

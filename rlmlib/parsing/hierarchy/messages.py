@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._helpers.compiled import U, inline, kernel
+from ..._helpers.compiled import U, inline, kernel, log_add
 from ...grammar import log
 from ...layers import Layer, Route
 
@@ -79,10 +79,7 @@ def _times(x: float, y: float, logs: bool | None) -> float:
 
 @inline
 def _plus(x: float, y: float, logs: bool | None) -> float:
-    if logs is None:
-        return x + y
-    high, low = max(x, y), min(x, y)
-    return high if not high - low < 40 else high + math.log1p(math.exp(low - high))
+    return x + y if logs is None else log_add(x, y)
 
 
 @kernel

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..._helpers.compiled import U, inline, kernel
+from ..._helpers.compiled import U, inline, kernel, log_add
 from ..heard import Nodes
 
 
@@ -73,13 +73,6 @@ def _derive(
             pending += [(split, j, right), (i, split, left)]
 
 
-@inline
-def _add(x: float, y: float) -> float:
-    """log(e^x + e^y)."""
-    high, low = max(x, y), min(x, y)
-    return high if not high - low < 40 else high + math.log1p(math.exp(low - high))
-
-
 @kernel
 def _pairs(inside: np.ndarray, i: int, j: int) -> np.ndarray:
     N = inside.shape[2]
@@ -88,7 +81,7 @@ def _pairs(inside: np.ndarray, i: int, j: int) -> np.ndarray:
         for b in range(N):
             if inside[i, k, b] > -np.inf:
                 for c in range(N):
-                    pairs[b, c] = _add(pairs[b, c], inside[i, k, b] + inside[k, j, c])
+                    pairs[b, c] = log_add(pairs[b, c], inside[i, k, b] + inside[k, j, c])
     return pairs
 
 
@@ -97,7 +90,7 @@ def _fill_width(log_deep: np.ndarray, inside: np.ndarray, width: int) -> None:
     for i in range(len(inside) - width):
         pairs, span = _pairs(inside, i, i + width), inside[i, i + width]
         for a, b, c in np.ndindex(log_deep.shape):
-            span[a] = _add(span[a], log_deep[a, b, c] + pairs[b, c])
+            span[a] = log_add(span[a], log_deep[a, b, c] + pairs[b, c])
 
 
 @inline
@@ -132,11 +125,11 @@ def _fill_outside(
     for i in range(len(inside) - width):
         j, children = i + width, np.full(log_deep.shape[1:], -np.inf)
         for a, b, c in np.ndindex(log_deep.shape):
-            children[b, c] = _add(children[b, c], outside[i, j, a] + log_deep[a, b, c])
+            children[b, c] = log_add(children[b, c], outside[i, j, a] + log_deep[a, b, c])
         for k in range(i + 1, j):
             for b, c in np.ndindex(children.shape):
-                outside[i, k, b] = _add(outside[i, k, b], children[b, c] + inside[k, j, c])
-                outside[k, j, c] = _add(outside[k, j, c], children[b, c] + inside[i, k, b])
+                outside[i, k, b] = log_add(outside[i, k, b], children[b, c] + inside[k, j, c])
+                outside[k, j, c] = log_add(outside[k, j, c], children[b, c] + inside[i, k, b])
 
 
 @kernel
