@@ -20,9 +20,9 @@ from .._helpers.files import replacing
 from ..hierarchy import Hierarchy
 from ..names import fresh as fresh_name
 from ..sparse import AnyGrammar, SparseGrammar, require_rules
-from . import layered
+from . import hierarchy_file
+from .nltk_lines import nltk_style
 from .normal_form import Rule, Word, to_grammar
-from .rule_lines import nltk_style
 from .source import Source, composed
 from .weight_first import LINE, weighted_rules
 
@@ -100,7 +100,7 @@ def read_grammar(
     spellings = {composed(word): word for word in header["words"]} | header.get("stand-ins", {})
     if header.get("format") == 3 and _from_root(header, written_as.get(start, start)):
         rules = _normalised(source, rules, lines, spared=1e-6)
-        tree = layered.to_hierarchy(source, rules, header, spellings)
+        tree = hierarchy_file.to_hierarchy(source, rules, header, spellings)
         source.warn()
         return tree
     as_written = start is None
@@ -152,8 +152,8 @@ def write_grammar(grammar: AnyGrammar, path: str | Path) -> None:
         header |= {"format": 2, "stand-ins": stand_ins}
     quoted = [f'"{word}"' if "'" in word else f"'{word}'" for word in words]
     if isinstance(grammar, Hierarchy):
-        header |= layered.header_of(grammar, symbols)
-        rules = layered.lines_of(grammar, header, quoted)
+        header |= hierarchy_file.header_of(grammar, symbols)
+        rules = hierarchy_file.lines_of(grammar, header, quoted)
     else:
         rules = _binary_lines(grammar, symbols, quoted)
         if isinstance(grammar, SparseGrammar):
@@ -171,8 +171,8 @@ def write_grammar(grammar: AnyGrammar, path: str | Path) -> None:
 
 def _binary_lines(
     grammar: AnyGrammar, symbols: list[str], words: list[str]
-) -> Iterator[layered.Line]:
-    by_parent: list[list[layered.Line]] = [[] for _ in symbols]
+) -> Iterator[hierarchy_file.Line]:
+    by_parent: list[list[hierarchy_file.Line]] = [[] for _ in symbols]
     for rules, names in zip(map(coo_array, grammar.rule_probabilities()), [symbols, words]):
         for (a, *children), chance in zip(np.transpose(rules.coords).tolist(), rules.data):
             by_parent[a].append((symbols[a], [names[i] for i in children], chance))
@@ -237,7 +237,7 @@ def _header(source: Source, number: int, line: str) -> dict[str, Any]:
         for pair in header.get("log-totals", {}).values():
             if len(pair) != 2 or not all(map(math.isfinite, pair)):
                 raise TypeError("these are not a symbol's two totals")
-        if header["format"] == 3 and not layered.is_sound(header):
+        if header["format"] == 3 and not hierarchy_file.is_sound(header):
             raise TypeError("these are not the levels of a hierarchy")
         return {**header, "line": number}
     except (json.JSONDecodeError, AttributeError, KeyError, TypeError) as error:

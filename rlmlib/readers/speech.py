@@ -15,7 +15,7 @@ from .._helpers import checks
 from .._helpers.progress import progress_bar
 from ..children import Recording, identify, is_several
 from ..corpus import Corpus
-from . import chat, text, treebank
+from . import chat, conllu, text
 from .files import File, root_of, suffix, transcripts
 from .source import ReadWarning, Source, codec
 from .words import Heard, Policy, Sentence, Utterance, chat_age
@@ -23,8 +23,8 @@ from .words import Heard, Policy, Sentence, Utterance, chat_age
 Reader = Callable[[Source, set[str] | None], Iterator[Utterance]]
 _READERS: dict[str, Reader] = {
     ".cha": chat.read,
-    ".conllu": treebank.read,
-    ".conllup": treebank.read,
+    ".conllu": conllu.read,
+    ".conllup": conllu.read,
     ".txt": text.read,
 }
 

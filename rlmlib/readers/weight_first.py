@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Container, Iterator
 from itertools import pairwise
 
+from .nltk_lines import NUMBER, OTHER_FORMAT
 from .normal_form import MAX_CHILDREN, Rule, Word
-from .rule_lines import NUMBER, OTHER_FORMAT
 from .source import Source
 
 # The parent is parted from its children by an arrow or a tab. Before --> the weight may be missing.
