@@ -54,6 +54,7 @@ from .measures.observables import (
     word_moments as word_moments,
 )
 from .measures.placement import place as place
+from .measures.tags import tag_counts as tag_counts
 from .parsing.inside import (
     best_parse as best_parse,
     expected_counts as expected_counts,
@@ -62,14 +63,14 @@ from .parsing.inside import (
 )
 from .parsing.next_word import next_word as next_word, surprisal as surprisal
 from .parsing.posterior import Posterior as Posterior, posterior as posterior
-from .parsing.saddle import saddle_point as saddle_point, tag_counts as tag_counts
+from .parsing.saddle import saddle_point as saddle_point
 from .random_hierarchies import fixed_depth as fixed_depth, random_hierarchy as random_hierarchy
 from .readers import read_corpus as read_corpus
 from .readers.nltk_grammar import from_nltk as from_nltk, to_nltk as to_nltk
 from .readers.pcfg import read_grammar as read_grammar, write_grammar as write_grammar
 from .readers.source import ReadWarning as ReadWarning
 from .sampling import sample as sample
-from .sampling.levels import sample_levels as sample_levels
+from .sampling.hierarchy import sample_levels as sample_levels
 from .sparse import SparseGrammar as SparseGrammar
 from .sweeps import SweepError as SweepError, sweep as sweep
 from .tokens import from_tokens as from_tokens, to_tokens as to_tokens

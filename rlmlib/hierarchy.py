@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from ._helpers import checks
 from ._helpers.checks import read_only
-from .layers import Layer, Layers, Listing, distinct, normalised, numbered
-from .level_checks import check_symbols, checked
+from .hierarchy_checks import check_symbols, checked
+from .layers import Layer, Layers, Listing, distinct, normalised, unique_rows
 from .names import NumberedNames
 from .sparse import SparseGrammar
 
@@ -205,7 +205,7 @@ def stacked(
         parents, children = (rules[:, 0] + firsts[d]) * (d > 0), rules[:, 1:] + firsts[d + 1]
         right, joints = children[:, -1], np.empty((len(rules), s - 2), int)
         for j in range(s - 2, 0, -1):
-            first, which = numbered(tails := np.column_stack([children[:, j], right]))
+            first, which = unique_rows(tails := np.column_stack([children[:, j], right]))
             joined.append(tails[first])
             pairs.append(np.column_stack([N + np.arange(len(first)), tails[first]]))
             weights.append(np.ones(len(first)))

@@ -152,12 +152,12 @@ class Layers(Frozen):
 def distinct(rows: np.ndarray, chances: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """A listing's rows and chances as a `Layer` keeps them, and where each one above 0 went."""
     rows, chances = rows[chances > 0], chances[chances > 0]
-    first, which = numbered(rows)
+    first, which = unique_rows(rows)
     kept, which = np.unique(first[which], return_inverse=True)  # In the order of the listing.
     return rows[kept], np.bincount(which, normalised(chances, rows[:, 0])), which
 
 
-def numbered(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def unique_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The index and the inverse of `np.unique(rows, axis=0)`, which is many times slower."""
     order, which = np.lexsort(rows.T[::-1]), np.empty(len(rows), np.int64)
     new = np.append(True, np.diff(rows[order], axis=0).any(axis=1))

@@ -8,7 +8,7 @@ from ._helpers import checks
 from ._helpers.checks import Seed
 from .grammar import Grammar
 from .hierarchy import Hierarchy, Level, named, stacked
-from .level_checks import MAX_BRANCHING, check_symbols, deepest
+from .hierarchy_checks import MAX_BRANCHING, check_symbols, deepest
 from .names import NumberedNames
 from .sparse import MAX_SYMBOLS, SparseGrammar, require_rules
 

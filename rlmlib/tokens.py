@@ -9,8 +9,7 @@ from . import names
 from ._helpers import checks
 from .corpus import Corpus
 from .forest import Forest
-from .parsing.batches import lengths_with_breaks, numbered, places, runs
-from .parsing.next_word import layout
+from .numbering import layout, lengths_with_breaks, numbered, places, runs
 
 
 def to_tokens(

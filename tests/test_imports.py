@@ -18,7 +18,7 @@ PACKAGE = Path(rlm.__file__).parent
 # A layer imports only itself and those before it. rlmlib/README.md has the same table.
 LAYERS = [
     "_helpers",
-    "names grammar sparse layers level_checks hierarchy lazy ensemble random_hierarchies "
+    "names grammar sparse layers hierarchy_checks hierarchy lazy ensemble random_hierarchies "
     "bias theory corpus children forest",
     "sampling literal readers",
     "parsing",

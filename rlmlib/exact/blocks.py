@@ -14,7 +14,7 @@ from ..parsing.branching import require_finite_mean
 from ..parsing.stored.chart import Chart
 from ..parsing.stored.rules import Rules, closure
 from ..sampling import sample
-from . import rule_counts, surface_entropy
+from .values import rule_counts, surface_entropy
 
 _MOST_WORDS = 10**7  # Sampled in search of blocks.
 

@@ -23,7 +23,7 @@ Usage = tuple[np.ndarray, Any, np.ndarray]  # The rows are sparse if the grammar
 _KNOWN: WeakKeyDictionary[Any, dict[int | None, Usage]] = WeakKeyDictionary()
 
 
-def finishing(chance: float, max_length: int | None) -> float:
+def require_passing(chance: float, max_length: int | None) -> float:
     if not chance > 0:
         raise ValueError(f"grammar never finishes a sentence within max_length={max_length}")
     return chance
@@ -35,7 +35,7 @@ def usage(grammar: Grammar | SparseGrammar, max_length: MaxLength | None) -> Usa
     if max_length is not None:
         max_length = cut_off(grammar, max_length, MAX_LENGTH)
         if isinstance(grammar, Hierarchy):  # A cut-off keeps all of its sentences, or none.
-            finishing(grammar.length <= max_length, max_length)
+            require_passing(grammar.length <= max_length, max_length)
             max_length = None
     known = _KNOWN.setdefault(grammar, {})
     if max_length not in known:
@@ -51,7 +51,7 @@ def _sparse_usage(grammar: SparseGrammar, max_length: int | None) -> Usage:
     rows = csr_array(
         (deep / np.where(branchings > 0, branchings, 1)[a], (a, b * N + c)), (N, N * N)
     )
-    passing = finishing(passing, max_length)
+    passing = require_passing(passing, max_length)
     return branchings / passing, rows, leaves / passing
 
 
@@ -90,7 +90,7 @@ def _nodes_by_depth(p: float, max_length: int) -> np.ndarray:
 
     The path to a node at depth d leaves d trees beside it, and a branching has two more below it.
     """
-    passing, parts = finishing(total_length(1, p, max_length).sum(), max_length), []
+    passing, parts = require_passing(total_length(1, p, max_length).sum(), max_length), []
     for first in range(0, max_length, 16):
         depths = np.arange(first, min(first + 16, max_length) + 2)
         chances = total_length(depths[:, None], p, max_length)
@@ -143,7 +143,7 @@ def _coupled_usage(grammar: Grammar, max_length: int) -> tuple[np.ndarray, np.nd
     Z = inside_by_length(grammar, max_length)
     deep = grammar.rule_probabilities()[0].reshape(N, -1)
     outside, pairs = np.zeros_like(Z), np.zeros((max_length + 1, N * N))
-    outside[1:, 0] = 1 / finishing(Z[:, 0].sum(), max_length)
+    outside[1:, 0] = 1 / require_passing(Z[:, 0].sum(), max_length)
     for length in range(max_length, 1, -1):
         siblings = Z[1:length][::-1].copy()
         pairs[length] = (Z[1:length].T @ siblings).ravel()

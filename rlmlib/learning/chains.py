@@ -7,9 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..corpus import Corpus
-from ..parsing.batches import lengths_with_breaks, numbered, places
-from ..parsing.unknown import naming_cost
+from ..numbering import lengths_with_breaks, numbered, places
 from ..sparse import SparseGrammar
+from ..unknown import naming_cost
 from .starts import SPREAD
 from .tables import Tables
 

@@ -13,10 +13,11 @@ from .._helpers.checks import Seed
 from .._helpers.progress import progress_bar
 from ..corpus import Corpus, require_corpus
 from ..grammar import Grammar, require_stored
-from ..parsing.batches import MAX_WORDS, lengths_with_breaks, longest, numbered
+from ..numbering import lengths_with_breaks, longest, numbered
+from ..parsing.batches import MAX_WORDS
 from ..parsing.inside import log_probability, perplexity
-from ..parsing.unknown import require_words
 from ..sparse import AnyGrammar
+from ..unknown import require_words
 from .chains import ChainStudent
 from .starts import first_guess, vocabulary_of
 from .tables import Tables

@@ -13,7 +13,7 @@ import numpy as np
 from .._helpers.compiled import kernel
 from ..corpus import Corpus
 from ..grammar import Grammar
-from ..parsing.batches import lengths_with_breaks, numbered, places
+from ..numbering import lengths_with_breaks, numbered, places
 from ..parsing.inside import Counts, expected_counts
 from ..sparse import AnyGrammar
 

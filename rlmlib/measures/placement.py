@@ -7,10 +7,11 @@ from functools import lru_cache
 import numpy as np
 import scipy  # Its slower parts load when they are first used.
 
-from .. import exact, theory
+from .. import theory
 from .._helpers import checks
 from .._helpers.checks import Seed
 from ..corpus import Corpus
+from ..exact.values import rows_in_use
 from ..sampling.cut_off import MaxLength
 from ..sparse import AnyGrammar, require_rules
 from .controls import subsample
@@ -91,7 +92,7 @@ def _grammar(grammar: AnyGrammar, max_length: MaxLength | None) -> dict[str, flo
     N, T = grammar.N, grammar.T
     found: dict[str, float] = {}
     for name, size, K, (uses, entropies) in zip(
-        ["x_d", "x_s"], [N, T], [N * N, T], exact.rows_in_use(grammar, max_length)
+        ["x_d", "x_s"], [N, T], [N * N, T], rows_in_use(grammar, max_length)
     ):
         x = np.full(3, np.nan)  # One symbol or one word leaves nothing to choose.
         if size > 1 and uses.any():

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import names
-from ..corpus import Corpus, require_corpus
+from ..corpus import Corpus
+from ..numbering import lengths_with_breaks, numbered, runs
 from ..sparse import require_rules
-from .unknown import ANY, refuse_first
 
 MAX_WORDS = 2000
 _BATCH = 2**19  # Numbers in a chart, beyond those of its first sentence.
@@ -16,57 +15,10 @@ _BATCH = 2**19  # Numbers in a chart, beyond those of its first sentence.
 Batch = tuple[np.ndarray, np.ndarray, np.ndarray]  # Sentence numbers, words and lengths.
 
 
-def lengths_with_breaks(corpus: Corpus) -> np.ndarray:
-    """Each sentence's length as a likelihood sees it."""
-    return corpus.lengths + np.bincount(corpus.breaks[:, 0], minlength=len(corpus))
-
-
-def longest(corpus: Corpus) -> int:
-    return int(lengths_with_breaks(corpus).max(initial=0))
-
-
-def numbered(
-    corpus: Corpus,
-    vocabulary: Any,
-    missing: int | None,
-    at_breaks: int,
-    hidden: Any = None,
-    advice: str = ANY,
-) -> np.ndarray:
-    """The words and breaks in turn. A word that `vocabulary` lacks is `missing`.
-
-    Without `missing` it is the vocabulary's word for rare ones, or else an error with `advice`.
-    `hidden` marks more places to count as breaks.
-    """
-    require_corpus(corpus)
-    words, gaps = corpus.words, corpus.offsets[corpus.breaks[:, 0]] + corpus.breaks[:, 1]
-    if corpus.vocabulary != vocabulary:
-        used, inverse = np.unique(words, return_inverse=True)
-        words = names.positions((corpus.vocabulary[i] for i in used), vocabulary)[inverse]
-    if hidden is not None:
-        words = np.where(np.delete(hidden, np.sort(gaps) + np.arange(len(gaps))), at_breaks, words)
-    if (words < 0).any():
-        stand_in = names.positions([names.RARE], vocabulary)[0] if missing is None else missing
-        words = np.where(words < 0, stand_in, words)
-    if (words < 0).any():
-        refuse_first(corpus, words < 0, vocabulary, advice)
-    return np.insert(words, gaps, at_breaks)
-
-
 def stand_in(grammar: Any, unknown: str) -> int | None:
     if unknown not in ["error", "any"]:
         raise ValueError(f'unknown must be "error" or "any", not {unknown!r}')
     return grammar.T if unknown == "any" else None
-
-
-def places(lengths: np.ndarray) -> np.ndarray:
-    """0, 1, 2, ... within each of several runs laid end to end."""
-    return np.arange(lengths.sum()) - np.repeat(lengths.cumsum() - lengths, lengths)
-
-
-def runs(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The positions of several runs in turn."""
-    return np.repeat(starts, lengths) + places(lengths)
 
 
 def batches(

@@ -11,11 +11,12 @@ import numpy as np
 from .. import names
 from ..corpus import Corpus, require_corpus
 from ..forest import Tree
+from ..numbering import lengths_with_breaks, longest
 from ..sparse import AnyGrammar, require_rules
-from .batches import MAX_WORDS, batches, lengths_with_breaks, longest, stand_in
+from ..unknown import ANY, DICTIONARY, naming_cost, refusal, require_words
+from .batches import MAX_WORDS, batches, stand_in
 from .branching import finishing
 from .parser import parser_for
-from .unknown import ANY, DICTIONARY, naming_cost, refusal, require_words
 
 
 class Counts(NamedTuple):

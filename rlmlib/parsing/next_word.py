@@ -3,9 +3,10 @@
 import numpy as np
 
 from .._helpers import checks
-from ..corpus import Corpus, require_corpus
+from ..corpus import Corpus
+from ..numbering import layout, lengths_with_breaks, longest, places, runs
 from ..sparse import AnyGrammar
-from .batches import batches, lengths_with_breaks, longest, places, runs
+from .batches import batches
 from .branching import finishing
 from .parser import parser_for
 
@@ -101,16 +102,3 @@ def next_word(
             laws[tokens[rows], :T] = weights @ rules.surface
             laws[tokens[rows], T] = np.exp(found.ends[rows] - found.begins[rows])
     return laws.reshape(n_rows, length, T + 1)
-
-
-def layout(
-    corpus: Corpus, length: int | None, pack: bool
-) -> tuple[int, int, np.ndarray, np.ndarray]:
-    """How many rows, and how long; and for each sentence, its first place and its tokens kept."""
-    require_corpus(corpus)
-    if length is None:
-        length = 32 if pack else longest(corpus) + 1
-    length, counts = checks.count("length", length, high=10**9), lengths_with_breaks(corpus) + 1
-    if pack:
-        return -(-int(counts.sum()) // length), length, counts.cumsum() - counts, counts
-    return len(corpus), length, length * np.arange(len(corpus)), counts.clip(max=length)

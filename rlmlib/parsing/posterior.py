@@ -11,8 +11,9 @@ from .._helpers.checks import Seed, read_only
 from .._helpers.frozen import Frozen
 from ..corpus import Corpus, require_corpus
 from ..forest import Forest
+from ..numbering import lengths_with_breaks, runs
 from ..sparse import AnyGrammar, require_layers, require_rules
-from .batches import batches, lengths_with_breaks, runs, stand_in
+from .batches import batches, stand_in
 from .evidence import Evidence, checked_table
 from .heard import Heard
 from .hierarchy.parser import n_numbers

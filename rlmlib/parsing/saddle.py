@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike
 from scipy.special import xlogy
 
 from .._helpers import checks
-from ..forest import Forest, require_forest
 from ..grammar import Grammar, log, require_stored
 from ..names import by_name
 from .inside import Counts
@@ -34,17 +33,6 @@ class SaddlePoint:
     shifted: Grammar = field(repr=False)
     counts: Counts = field(repr=False)
     field: np.ndarray = field(repr=False)
-
-
-def tag_counts(forest: Forest) -> np.ndarray:
-    """How often each word B stands under each hidden symbol a, as an array `rho[a, B]`.
-
-    This is rho of Eq. 19, from which `learning.from_tags` learns.
-    """
-    require_forest(forest, "tag_counts")
-    N, T = len(forest.symbols), len(forest.vocabulary)
-    checks.fits_in_memory(f"An array of N={N} by T={T} counts", 8 * N * T, "Lower N or T.")
-    return np.bincount(forest.tags * T + forest.words, minlength=N * T).reshape(N, T)
 
 
 def saddle_point(grammar: Grammar, rho: ArrayLike, n_sentences: int) -> SaddlePoint:

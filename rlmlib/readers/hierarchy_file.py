@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ..hierarchy import Hierarchy, from_listings
+from ..hierarchy_checks import MAX_BRANCHING, deepest
 from ..layers import Listing
-from ..level_checks import MAX_BRANCHING, deepest
 from ..names import fresh
 from .normal_form import Rule, Word
 from .source import Source

@@ -7,7 +7,7 @@ import pytest
 from helpers import corpus_of, finite_grammar, log_catalan, sentence_chances, small_grammar
 
 import rlmlib as rlm
-from rlmlib.parsing.batches import lengths_with_breaks
+from rlmlib.numbering import lengths_with_breaks
 
 TOY = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
 BA = ["b", "a"]

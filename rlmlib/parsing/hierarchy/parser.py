@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from ..._helpers import checks
 from ...grammar import log
-from ...layers import Layer, Layers, numbered
+from ...layers import Layer, Layers, unique_rows
 from ...sparse import SparseGrammar, require_layers
 from ..batches import Batch
 from ..evidence import Evidence
@@ -147,7 +147,7 @@ class HierarchyParser:
     def _one_class(self) -> Layers:
         """The layers under the start symbol, whose tuple's chance is summed over the classes."""
         top = self.layers.each[0]
-        first, which = numbered(top.rules[:, 1:])
+        first, which = unique_rows(top.rules[:, 1:])
         chances = np.bincount(which, top.chances * self.layers.classes[top.rules[:, 0]])
         kept, chances = first[chances > 0], chances[chances > 0]
         rules = np.column_stack([np.zeros_like(kept), top.rules[kept, 1:]])

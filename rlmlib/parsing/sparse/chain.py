@@ -6,8 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...grammar import log
+from ...numbering import runs
 from ...sparse import SparseGrammar
-from ..batches import runs
 from ..evidence import Evidence
 from ..heard import Heard, from_logs
 from ..stored.prefix import Prefixes

@@ -4,19 +4,19 @@ With D the deep rules, L[a, b] their sum over right children and C = (1 - L)^-1,
 which symbol a is expected after k words is
 
     f_0 = C[0],        f_k = sum over i < k of  f_i[a] D[a, b, c] inside(i, k)[b] C[c].
+
+That is the sum over splits of a span which begins one place before the sentence, and whose left
+half of width i + 1 is f_i. So the chart's own kernels work it out.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logsumexp
 
-from ..._helpers.compiled import kernel
 from ...grammar import log
-from ..batches import places
-from .chart import Chart, in_blocks
-from .logchart import LogChart
+from ...numbering import places
+from .chart import Chart, by_blocks, in_blocks, store, sum_splits
 from .rules import Rules
 
 
@@ -35,23 +35,24 @@ class Prefixes(NamedTuple):
 
 def prefixes(rules: Rules, words: np.ndarray, lengths: np.ndarray, to_end: bool) -> Prefixes:
     """For sentences that come longest first. Without `to_end`, the last f of each is left out."""
-    chart, N = Chart(rules, words, lengths), rules.N
-    firsts = chart.starts + np.arange(len(lengths))
-    f, scale = np.zeros((len(words) + len(lengths), N)), np.zeros(len(words) + len(lengths))
-    f[firsts] = rules.corner[0]
+    chart, n, size = Chart(rules, words, lengths), len(lengths), lengths[0] + 2
+    by_width, (scales, top) = np.zeros((n, size, rules.N)), np.zeros((2, n, size))
+    by_width[:, 1] = first = rules.corner[0]
     # For each sentence: its least entry of f, its least positive one, and its least log-factor.
-    least = np.tile([f[0].min(), f[0][f[0] > 0].min(), 0], (len(lengths), 1))
-    blocks = in_blocks(rules.next_symbols, len(chart.pairs))
+    least = np.tile([first.min(), first[first > 0].min(), 0], (n, 1))
+    arrays, blocks = (by_width, scales, least), in_blocks(rules.next_symbols, len(chart.pairs))
     for k in range(1, lengths[0] + to_end):
-        n = int(np.count_nonzero(lengths + to_end > k))
-        for low in range(0, n, len(chart.pairs)):
-            high = min(n, low + len(chart.pairs))
-            pairs = chart.pairs[: high - low]
-            _pair_up(chart.inside, chart.scale, chart.starts, f, scale, least, low, k, pairs)
-            parts = pairs.reshape(len(pairs), len(blocks), -1).swapaxes(0, 1) @ blocks
-            _store(parts, firsts[low:high] + k, f, scale, least[low:high])
+        going_on = np.flatnonzero(lengths + to_end > k)
+        for low in range(0, len(going_on), len(chart.pairs)):
+            some = going_on[low : low + len(chart.pairs)]
+            pairs, shifts = chart.pairs[: len(some)], np.empty(len(some))
+            right = chart.inside, chart.scale, chart.starts[some] - 1
+            sum_splits(*arrays, some, *right, k + 1, pairs, shifts, np.empty((len(some), k)))
+            store(*arrays, some, k + 1, by_blocks(pairs, blocks), shifts, top)
+    entries = np.repeat(np.arange(n), lengths + 1), places(lengths + 1) + 1
+    f, scale, firsts = by_width[entries], scales[entries], chart.starts + np.arange(n)
 
-    before = np.arange(len(words)) + np.repeat(np.arange(len(lengths)), lengths)
+    before = np.arange(len(words)) + np.repeat(np.arange(n), lengths)
     begins, ends = np.zeros(len(f)), np.full(len(f), -np.inf)
     chances = np.einsum("wa,wa->w", f[before], rules.lexicon[words])
     begins[before + 1] = log(chances) + scale[before] + rules.word_scale[words]
@@ -70,8 +71,8 @@ def prefixes(rules: Rules, words: np.ndarray, lengths: np.ndarray, to_end: bool)
             *np.flatnonzero(rare & ((positive < 1e-250) | (entry == 0) & (least_term < -700)))
         }
     for s in suspects:
-        leaves = rules.log_lexicon[words[chart.starts[s] :][: lengths[s]]]
-        exact = chart.redone.get(s) or LogChart(rules.log_deep, leaves)
+        leaves = rules.log_lexicon[words[chart.words_of(s)]]
+        exact = chart.redone.get(s) or chart.log_chart(s)
         rows = slice(firsts[s], firsts[s] + lengths[s] + 1)
         ends[rows] = exact.inside[0, :, 0]
         if rare[s]:
@@ -89,53 +90,3 @@ def _in_logarithms(rules: Rules, inside: np.ndarray, leaves: np.ndarray) -> list
         f[k] = logsumexp(right[:, None] + rules.log_corner, axis=0)
     scale = f.max(axis=1).clip(-1e300)
     return [np.append(0, logsumexp(f[:-1] + leaves, axis=1)), np.exp(f - scale[:, None]), scale]
-
-
-@kernel
-def _pair_up(
-    inside: np.ndarray,
-    inside_scale: np.ndarray,
-    starts: np.ndarray,
-    f: np.ndarray,
-    scale: np.ndarray,
-    least: np.ndarray,
-    low: int,
-    k: int,
-    pairs: np.ndarray,
-) -> None:
-    """For sentences from `low` on, the sum over i of f_i[a] inside(i, k)[b], and its scale."""
-    right = np.empty((k, f.shape[1]))
-    for s in range(low, low + len(pairs)):
-        start, first, shift = starts[s], starts[s] + s, -1e300
-        for i in range(k):
-            shift = max(shift, scale[first + i] + inside_scale[start + i, k - i])
-        for i in range(k):
-            exponent = scale[first + i] + inside_scale[start + i, k - i] - shift
-            if exponent > -np.inf:
-                least[s, 2] = min(least[s, 2], exponent)
-            factor = math.exp(exponent)
-            for b in range(f.shape[1]):
-                right[i, b] = factor * inside[start + i, k - i, b]
-        np.dot(f[first : first + k].T, right, pairs[s - low])
-        scale[first + k] = shift
-
-
-@kernel
-def _store(
-    parts: np.ndarray, rows: np.ndarray, f: np.ndarray, scale: np.ndarray, least: np.ndarray
-) -> None:
-    """Enter each sum of `parts`, divided by its largest entry."""
-    for s, row in enumerate(rows):
-        for block in range(len(parts)):
-            for a in range(f.shape[1]):
-                f[row, a] += parts[block, s, a]
-        largest = 0.0
-        for a in range(f.shape[1]):
-            largest = max(largest, f[row, a])
-        scale[row] += np.log(largest)
-        for a in range(f.shape[1]):
-            small = f[row, a]
-            if small > 0:
-                f[row, a] /= largest
-                least[s, 1] = min(least[s, 1], small, f[row, a])
-            least[s, 0] = min(least[s, 0], small)

@@ -6,7 +6,8 @@ from scipy.special import xlogy
 from ..corpus import Corpus
 from ..hierarchy import Hierarchy, from_listings
 from ..layers import Layer, Listing, distinct
-from ..parsing.batches import batches, longest
+from ..numbering import longest
+from ..parsing.batches import batches
 from ..parsing.hierarchy.parser import HierarchyParser
 
 

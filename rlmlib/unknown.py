@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .. import names
-from .._helpers import checks
-from ..corpus import Corpus
+from . import names
+from ._helpers import checks
+from .corpus import Corpus
 
 ANY = 'Pass unknown="any" to let it be any word.'
 DICTIONARY = 10**7  # The words that there are, known to a grammar or not.
