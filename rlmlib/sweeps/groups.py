@@ -11,9 +11,10 @@ from .seeds import identity
 def ranks(column: pd.Series) -> np.ndarray:
     """Number the different values from 0: in order with None last, or else as they come."""
     try:
-        return pd.factorize(column, sort=True, use_na_sentinel=False)[0]
+        codes, values = pd.factorize(column, sort=True)
     except TypeError:  # Lists cannot be hashed, and functions have no order.
         return pd.factorize(column.map(identity))[0]
+    return np.where(codes < 0, len(values), codes)
 
 
 def grouped(table: pd.DataFrame, by: Sequence[str]) -> tuple[pd.DataFrame, np.ndarray]:
