@@ -67,12 +67,14 @@ from .parsing.saddle import saddle_point as saddle_point
 from .random_hierarchies import fixed_depth as fixed_depth, random_hierarchy as random_hierarchy
 from .readers import read_corpus as read_corpus
 from .readers.nltk_grammar import from_nltk as from_nltk, to_nltk as to_nltk
-from .readers.pcfg import read_grammar as read_grammar, write_grammar as write_grammar
+from .readers.pcfg import read_grammar as read_grammar
+from .readers.pcfg_writer import write_grammar as write_grammar
 from .readers.source import ReadWarning as ReadWarning
 from .sampling import sample as sample
 from .sampling.hierarchy import sample_levels as sample_levels
 from .sparse import SparseGrammar as SparseGrammar
-from .sweeps import SweepError as SweepError, sweep as sweep
+from .sweeps.cluster import SweepError as SweepError
+from .sweeps.sweeping import sweep as sweep
 from .tokens import from_tokens as from_tokens, to_tokens as to_tokens
 
 __version__: str

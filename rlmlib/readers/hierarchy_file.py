@@ -4,7 +4,7 @@ The start symbol yields a class, and the last level yields words. The header say
 make up each level. So the rules are written once, and an edit that fits the levels takes effect.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -13,37 +13,8 @@ import numpy as np
 from ..hierarchy import Hierarchy, from_listings
 from ..hierarchy_checks import MAX_BRANCHING, deepest
 from ..layers import Listing
-from ..names import fresh
 from .normal_form import Rule, Word
 from .source import Source
-
-Line = tuple[str, list[str], float]  # A parent, its children and the rule's probability.
-
-
-def header_of(tree: Hierarchy, symbols: list[str]) -> dict[str, Any]:
-    """What format 3 adds to the header. `symbols` has the names as they are written."""
-    names, taken = tree.symbols, dict.fromkeys(symbols)
-    n = tree._layers.firsts[-1] + tree.T
-    joints = tree.deep_rules[tree.deep_rules[:, 0] >= n].tolist()
-    if any(names[a] != f"{names[b]}+{names[c]}" for a, b, c in joints):
-        n = tree.N  # The user has named them.
-    return {
-        "format": 3,
-        "branching": tree.branching,
-        "classes": [fresh(f"C{a}", taken) for a in range(tree.n_classes)],
-        "sizes": tree._layers.sizes[1:-1],
-        "symbols": dict(zip(symbols[:n], names)),
-    }
-
-
-def lines_of(tree: Hierarchy, header: dict[str, Any], words: list[str]) -> Iterator[Line]:
-    (root,), *levels = *_levels(header), words
-    for name, chance in zip(levels[0], tree.classes):
-        yield root, [name], chance
-    for layer, (parents, below) in zip(tree._layers.each, pairwise(levels)):
-        rows, chances = layer.listing
-        for (a, *children), chance in zip(rows.tolist(), chances):
-            yield parents[a], [below[b] for b in children], chance
 
 
 def is_sound(header: dict[str, Any]) -> bool:
@@ -64,7 +35,7 @@ def to_hierarchy(
     source: Source, rules: list[Rule], header: dict[str, Any], words: dict[str, str]
 ) -> Hierarchy:
     """The hierarchy of these rules. `words` gives each word as written its real spelling."""
-    levels, top = _levels(header), header["line"]
+    levels, top = level_names(header), header["line"]
     place = {name: (d, a) for d, level in enumerate(levels) for a, name in enumerate(level)}
     word_place = {word: (len(levels), B) for B, word in enumerate(words)}
     way_out = f"To read a plain grammar and not a hierarchy, delete line {top}"
@@ -90,20 +61,20 @@ def to_hierarchy(
         raise source.error(top, str(error)) from error
 
 
-def _levels(header: dict[str, Any]) -> list[list[str]]:
+def level_names(header: dict[str, Any]) -> list[list[str]]:
     """The names of the start symbol, of the classes, and of each level above the words."""
     names, edges = list(header["symbols"]), accumulate(header["sizes"], initial=1)
     return [names[:1], header["classes"], *(names[i:j] for i, j in pairwise(edges))]
 
 
 def _wanted(header: dict[str, Any], d: int) -> str:
-    """What a rule must yield, if its parent is among `_levels(header)[d]`."""
+    """What a rule must yield, if its parent is among `level_names(header)[d]`."""
     s, listed = header["branching"], f"that line {header['line']} lists"
     if d == 0:
         return f"one of the classes {listed}"
     if d > len(header["sizes"]):
         return f"{s} of the words {listed}, in quotes"
-    return f"{s} symbols of level {d}, such as {_levels(header)[d + 1][0]}"
+    return f"{s} symbols of level {d}, such as {level_names(header)[d + 1][0]}"
 
 
 def _in_order(rows: list[list[int]], chances: Sequence[float]) -> Listing:

@@ -3,12 +3,10 @@
 from collections import defaultdict
 from typing import Any
 
-import numpy as np
-from scipy.sparse import coo_array
-
 from ..names import fresh as fresh_name
 from ..sparse import AnyGrammar, SparseGrammar, require_rules
 from .normal_form import MAX_CHILDREN, Rule, Word, to_grammar
+from .pcfg_writer import binary_lines
 
 
 def from_nltk(pcfg: Any) -> SparseGrammar:
@@ -79,10 +77,6 @@ def to_nltk(grammar: AnyGrammar) -> Any:
 
     require_rules(grammar, "to_nltk")
     symbols = [nltk.Nonterminal(name) for name in grammar.symbols]
-    tables = zip(map(coo_array, grammar.rule_probabilities()), [symbols, grammar.vocabulary])
-    productions = [
-        nltk.ProbabilisticProduction(symbols[a], [names[i] for i in children], prob=chance)
-        for rules, names in tables
-        for (a, *children), chance in zip(np.transpose(rules.coords).tolist(), rules.data.tolist())
-    ]
+    lines = binary_lines(grammar, symbols, grammar.vocabulary)
+    productions = [nltk.ProbabilisticProduction(a, children, prob=p) for a, children, p in lines]
     return nltk.PCFG(symbols[0], productions)

@@ -1,26 +1,20 @@
-"""Grammars as text: lines such as `NP -> Det N [0.7] | 'fish' [0.3]`."""
+"""Read a grammar from lines such as `NP -> Det N [0.7] | 'fish' [0.3]`."""
 
 import json
 import math
 import re
-import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.special import logsumexp
 
 from .._helpers.checks import read_only
-from .._helpers.files import replacing
-from ..hierarchy import Hierarchy
 from ..names import fresh as fresh_name
-from ..sparse import AnyGrammar, SparseGrammar, require_rules
-from . import hierarchy_file
+from ..sparse import AnyGrammar
+from .hierarchy_file import is_sound, to_hierarchy
 from .nltk_lines import nltk_style
 from .normal_form import Rule, Word, to_grammar
 from .source import Source, composed
@@ -28,7 +22,7 @@ from .weight_first import LINE, weighted_rules
 
 FORMAT = 4
 # A comment that NLTK skips. It keeps the order of the names, and those that NLTK could not read.
-_HEADER = "# rlmlib "
+HEADER = "# rlmlib "
 _START = re.compile(r"%\s*start\s+(\S+)|Grammar with \d+ productions \(start state = (\S+)\)")
 
 
@@ -76,7 +70,7 @@ def read_grammar(
     header: dict[str, Any] = {"symbols": {}, "words": []}
     declared, weighted = 0, dict[int, re.Match[str]]()
     for number, line in _joined(source):
-        if line.startswith(_HEADER + "{"):
+        if line.startswith(HEADER + "{"):
             header = _header(source, number, line)
         elif directive := _START.fullmatch(line):
             if not start:
@@ -98,15 +92,15 @@ def read_grammar(
     lines = {rule.parent: rule.line for rule in reversed(rules)}
     written_as = {name: written for written, name in header["symbols"].items()}
     spellings = {composed(word): word for word in header["words"]} | header.get("stand-ins", {})
-    if header.get("format") == 3 and _from_root(header, written_as.get(start, start)):
+    start = written_as.get(start, start)
+    if header.get("format") == 3 and start in [None, next(iter(header["symbols"]))]:
         rules = _normalised(source, rules, lines, spared=1e-6)
-        tree = hierarchy_file.to_hierarchy(source, rules, header, spellings)
+        tree = to_hierarchy(source, rules, header, spellings)
         source.warn()
         return tree
     as_written = start is None
-    if start is None and weighted:
-        start = _root(source, rules)
-    start = rules[0].parent if start is None else written_as.get(start, start)
+    if start is None:
+        start = _root(source, rules) if weighted else rules[0].parent
     if start not in lines:
         if declared:
             raise source.error(declared, f"the start symbol {start} has no rule")
@@ -137,77 +131,6 @@ def read_grammar(
     return replace(stored, _raw={"M": (stored.M, log_M), "O": (stored.O, log_O)})
 
 
-def write_grammar(grammar: AnyGrammar, path: str | Path) -> None:
-    """Write every rule of nonzero probability, in full precision, in a form that NLTK loads.
-
-    `read_grammar` gives back the same kind of grammar, stored or sparse, and a drawn one with the
-    raw log-weights of those rules. Names that NLTK could not read get stand-ins, which it undoes. A
-    `Hierarchy` is written level by level, with its classes and any rules of probability 0.
-    """
-    require_rules(grammar, "write_grammar")
-    symbols = _writable_symbols(grammar)
-    words = _writable(grammar.vocabulary)
-    header = {"format": 1, "symbols": dict(zip(symbols, grammar.symbols)), "words": words}
-    if stand_ins := {new: old for new, old in zip(words, grammar.vocabulary) if new != old}:
-        header |= {"format": 2, "stand-ins": stand_ins}
-    quoted = [f'"{word}"' if "'" in word else f"'{word}'" for word in words]
-    if isinstance(grammar, Hierarchy):
-        header |= hierarchy_file.header_of(grammar, symbols)
-        rules = hierarchy_file.lines_of(grammar, header, quoted)
-    else:
-        rules = _binary_lines(grammar, symbols, quoted)
-        if isinstance(grammar, SparseGrammar):
-            header |= {"format": 4, "sparse": True}
-        elif grammar._raw:
-            totals = np.c_[logsumexp(grammar.log_M, (1, 2)), logsumexp(grammar.log_O, 1)]
-            header |= {"format": 4, "log-totals": dict(zip(symbols, totals.clip(-1e300).tolist()))}
-    lines = [_HEADER + json.dumps(header)]
-    for parent, children, chance in rules:
-        text = np.format_float_positional(min(chance, 1.0), trim="0")  # NLTK cannot read 1e-05.
-        lines.append(f"{parent} -> {' '.join(children)} [{text}]")
-    with replacing(path) as draft:
-        draft.write_text("\n".join(lines) + "\n", encoding="utf-8")
-
-
-def _binary_lines(
-    grammar: AnyGrammar, symbols: list[str], words: list[str]
-) -> Iterator[hierarchy_file.Line]:
-    by_parent: list[list[hierarchy_file.Line]] = [[] for _ in symbols]
-    for rules, names in zip(map(coo_array, grammar.rule_probabilities()), [symbols, words]):
-        for (a, *children), chance in zip(np.transpose(rules.coords).tolist(), rules.data):
-            by_parent[a].append((symbols[a], [names[i] for i in children], chance))
-    return chain.from_iterable(by_parent)
-
-
-def _from_root(header: dict[str, Any], start: str | None) -> bool:
-    return start in [None, next(iter(header["symbols"]))]
-
-
-def _writable_symbols(grammar: AnyGrammar) -> list[str]:
-    """The names of the symbols, with _ for each character that NLTK forbids there."""
-    names, taken = map(composed, grammar.symbols), dict[str, None]()
-    if isinstance(grammar, Hierarchy):  # NLTK reads no subscripts, but formats 1 and 2 keep them.
-        names = map(_without_subscripts, names)
-    return [fresh_name(re.sub(r"^$|^\W|[^\w/^<>-]|(?<=-)>", "_", name), taken) for name in names]
-
-
-def _without_subscripts(name: str) -> str:
-    return "".join("_" if unicodedata.category(c) == "No" else c for c in name)
-
-
-def _writable(vocabulary: Sequence[str]) -> list[str]:
-    """The words, with a stand-in for each that the text cannot hold, or tell from another."""
-    taken, seen, words = dict.fromkeys(map(composed, vocabulary)), set(), []
-    for word in vocabulary:
-        unfit = ("'" in word and '"' in word) or len(f"[{word}]".splitlines()) > 1
-        plain = composed(word)
-        if unfit or plain in seen or not plain or "\0" in plain:
-            word = fresh_name(re.sub(r'["\s\0\x1c-\x1e]', "_", plain) or "_", taken)
-        words.append(word)
-        seen.add(plain)
-    return words
-
-
 def _joined(source: Source) -> Iterator[tuple[int, str]]:
     """Lines with text. One goes on if it ends in a backslash, or the next begins with |."""
     joined: list[tuple[int, list[str]]] = []
@@ -224,7 +147,7 @@ def _joined(source: Source) -> Iterator[tuple[int, str]]:
 
 def _header(source: Source, number: int, line: str) -> dict[str, Any]:
     try:
-        header = json.loads(line.removeprefix(_HEADER))
+        header = json.loads(line.removeprefix(HEADER))
         if header["format"] > FORMAT:
             raise source.error(number, f"this is grammar format {header['format']}: upgrade rlmlib")
         names = [
@@ -237,7 +160,7 @@ def _header(source: Source, number: int, line: str) -> dict[str, Any]:
         for pair in header.get("log-totals", {}).values():
             if len(pair) != 2 or not all(map(math.isfinite, pair)):
                 raise TypeError("these are not a symbol's two totals")
-        if header["format"] == 3 and not hierarchy_file.is_sound(header):
+        if header["format"] == 3 and not is_sound(header):
             raise TypeError("these are not the levels of a hierarchy")
         return {**header, "line": number}
     except (json.JSONDecodeError, AttributeError, KeyError, TypeError) as error:
