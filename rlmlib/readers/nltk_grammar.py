@@ -5,7 +5,7 @@ from typing import Any
 
 from ..names import fresh as fresh_name
 from ..sparse import AnyGrammar, SparseGrammar, require_rules
-from .normal_form import MAX_CHILDREN, Rule, Word, to_grammar
+from .normal_form import Rule, Word, to_grammar
 from .pcfg_writer import binary_lines
 
 
@@ -47,8 +47,6 @@ def from_nltk(pcfg: Any) -> SparseGrammar:
     words: dict[str, Any] = {}
     rules = []
     for index, production in enumerate(productions):
-        if len(production) > MAX_CHILDREN:
-            raise error(index, f"a rule may have at most {MAX_CHILDREN} children")
         if not production.prob() >= 0:
             raise error(index, "this is not a probability from 0 to 1")
         for child in production.rhs():

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from .normal_form import MAX_CHILDREN, Rule, Word
+from .normal_form import Rule, Word
 from .source import Source
 
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
@@ -42,27 +42,18 @@ def nltk_style(source: Source, number: int, line: str) -> Iterator[Rule]:
             )
     for kind, text in [*pieces, ("bar", "")]:
         if kind == "bar":
-            if len(children) > MAX_CHILDREN:
-                raise source.error(number, f"a rule may have at most {MAX_CHILDREN} children")
             yield Rule(
                 number, head[1], tuple(children), math.nan if probability is None else probability
             )
             children, probability = [], None
         elif kind == "comment":
             continue
-        elif (
-            kind == "probability"
-            and re.search(r"[^\W\deE]", text)
-            and not re.fullmatch(r"\s*-?(nan|inf)\s*", text)
-        ):
-            raise source.error(number, f"[{text}] holds no number, so {OTHER_FORMAT}")
         elif kind == "stray" or probability is not None:
             raise source.error(number, f"unexpected {text}: check the quotes, [ ] and |")
         elif kind == "probability":
             if not (re.fullmatch(NUMBER, text.strip()) and float(text) <= 1):
-                raise source.error(
-                    number, f"[{text}] is not a probability from 0 to 1, such as [0.5]"
-                )
+                fault = f"[{text}] is not a probability from 0 to 1. If it is not meant as one"
+                raise source.error(number, f"{fault}, {OTHER_FORMAT}")
             probability = float(text)
         elif kind == "symbol":
             children.append(text)

@@ -38,6 +38,8 @@ def to_grammar(
 
     One that it takes out of every tree, such as a mere child of unit rules, is left out.
     """
+    if long := [rule.line for rule in rules if len(rule.children) > MAX_CHILDREN]:
+        raise error(long[0], f"a rule may have at most {MAX_CHILDREN} children")
     symbols, rules = _binarised(rules, symbols)
     pairs, deep, surface, unit, empty = _tables(rules, symbols, words)
     if empty.any():

@@ -7,7 +7,7 @@ from collections.abc import Container, Iterator
 from itertools import pairwise
 
 from .nltk_lines import NUMBER, OTHER_FORMAT
-from .normal_form import MAX_CHILDREN, Rule, Word
+from .normal_form import Rule, Word
 from .source import Source
 
 # The parent is parted from its children by an arrow or a tab. Before --> the weight may be missing.
@@ -74,8 +74,6 @@ def _before_comment(
 def _fault(names: list[str], symbols: Container[str], weighted: bool) -> str | None:
     """What keeps these children from being read in just one way."""
     words = [name for name in names if name not in symbols and not _quoted(name)]
-    if len(names) > MAX_CHILDREN:
-        return f"a rule may have at most {MAX_CHILDREN} children"
     for word in words:
         if len(names) == 1 and word in _NOTHING:
             return f"{word} could be a word or no word. Put a word in quotes, or else delete it"
