@@ -37,7 +37,6 @@ def weighted_rules(source: Source, lines: dict[int, re.Match[str]]) -> list[Rule
         children = (n if n in symbols else Word(n[1:-1] if _quoted(n) else n) for n in names)
         rules.append(Rule(number, line["parent"], tuple(children), weight))
         totals[line["parent"]] += weight
-    _refuse_weights_last(source, lines, rules)
     if empty := [rule for rule in rules if not totals[rule.parent]]:
         raise source.error(empty[0].line, f"the weights of {empty[0].parent} are all zero")
     words = _words_named_like_symbols(source, rules, totals)
@@ -74,6 +73,8 @@ def _before_comment(
 def _fault(names: list[str], symbols: Container[str], weighted: bool) -> str | None:
     """What keeps these children from being read in just one way."""
     words = [name for name in names if name not in symbols and not _quoted(name)]
+    if not weighted and len(names) > 1 and names[-1] in words and _WEIGHT.fullmatch(names[-1]):
+        return f"{names[-1]} could be a weight or a word. Put a weight first, or a word in quotes"
     for word in words:
         if len(names) == 1 and word in _NOTHING:
             return f"{word} could be a word or no word. Put a word in quotes, or else delete it"
@@ -89,26 +90,6 @@ def _fault(names: list[str], symbols: Container[str], weighted: bool) -> str | N
                 "own, or for one word use the style S -> 'ice cream' [0.5]"
             )
     return None
-
-
-def _refuse_weights_last(
-    source: Source, lines: dict[int, re.Match[str]], rules: list[Rule]
-) -> None:
-    """A whole number may well be a word, unless most rules end in one."""
-    ends = {
-        line: children[-1]
-        for line, _, children, _ in rules
-        if len(children) > 1
-        and not lines[line]["weight"]
-        and isinstance(children[-1], Word)
-        and _WEIGHT.fullmatch(children[-1])
-        and children[-1] in lines[line]["children"].split()  # It is in no quotes.
-    }
-    for line, end in ends.items():
-        if not end.isdecimal() or 2 * len(ends) >= len(rules):
-            raise source.error(
-                line, f"{end} could be a weight or a word. Put a weight first, or a word in quotes"
-            )
 
 
 def _words_named_like_symbols(

@@ -41,6 +41,8 @@ def test_what_nltk_prints_and_empty_quotes(write):
         ("1 S -> a | b", "line 1: .*format that we do not read"),
         ("S -> 'a' [0.5]\nS -> 'b'", "line 2: each alternative needs"),
         ("1 S -> A\nA -> 'a' [1]", "line 2: either every rule"),
+        ("1 S -> a\n1 S ->" + " a" * 101, "line 2: .*at most 100 children"),
+        ("S -> 'a' [0.5]\nS ->" + " S" * 101 + " [0.5]", "line 2: .*at most 100 children"),
         ("0 S -> a", "line 1: the weights of S are all zero"),
     ],
 )
@@ -61,7 +63,7 @@ def test_other_formats_are_named_as_such(rules, message, write):
         ("1 S -> A '#b'\n1 A -> C#\n1 A -> \\\n1 A -> |\n1 A -> # no word", "C# #b", 0.25),
         ("1\tS\tA b\n1\tA\ta\n3\tA\t\n", "b", 0.75),
         ("1\tS\tA b\n3\tA\n1\tA\ta", "b", 0.75),
-        ("S --> room 101\nS --> N\nN --> 2.5\nN --> is '2.5'", "room 101", 0.5),
+        ("S --> room '101'\nS --> N\nN --> 2.5\nN --> is '2.5'", "room 101", 0.5),
         ("2 N -> a\n1 ROOT -> N N", "a a", 1),
     ],
 )
@@ -74,6 +76,7 @@ def test_words_symbols_and_comments_are_told_apart(rules, sentence, chance, writ
     [
         "S --> N N\nN --> bo 0.9\nN --> al",
         "S --> N\nN --> bo 9\nN --> al 1",
+        "S --> N N\nN --> bo 9\nN --> al",
         "S --> N N\nN --> bo (1/2)\nN --> al",
         "1 S -> N N\n1 N -> #bo",
         "1 S -> N N\n1 N -> bo# a name",
