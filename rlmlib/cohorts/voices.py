@@ -10,10 +10,9 @@ from typing import NamedTuple
 from .._helpers.progress import progress_bar
 from ..children import Owner, Recording, identify
 from ..corpus import Corpus
-from ..readers.archive import is_hidden
-from ..readers.files import SUFFIXES, File, is_zip, root_of, suffix, transcripts
+from ..readers.files import File, find_files, is_zip, on_disk, root_of, suffix
 from ..readers.source import ReadWarning, Source
-from ..readers.speech import Said, assemble, children_named, read_file, recording
+from ..readers.speech import READERS, Said, assemble, children_named, read_file, recording
 from ..readers.words import Policy
 
 NOBODY = assemble({})
@@ -27,8 +26,8 @@ class Voices(NamedTuple):
 
 def inputs(path: Path) -> list[Path]:
     """The transcripts and archives on disk."""
-    below = [file for file in sorted(path.rglob("*")) if not is_hidden(file.relative_to(path))]
-    return [f for f in [path, *below] if f.is_file() and suffix(f) in [*SUFFIXES, ".zip"]]
+    files = on_disk(path) if path.is_dir() else [path]
+    return [file for file in files if suffix(file, READERS) in [*READERS, ".zip"]]
 
 
 def read_voices(
@@ -74,16 +73,16 @@ def read_voices(
 
 def _files(path: Path, opened: ExitStack) -> dict[str, File]:
     """Every transcript under the name that it would have once unpacked."""
-    on_disk = inputs(path)
-    archives = [file for file in on_disk if is_zip(file) and file != path]
-    loose = not archives or len(archives) < len(on_disk)
+    present = inputs(path)
+    archives = [file for file in present if is_zip(file) and file != path]
+    loose = not archives or len(archives) < len(present)
     files: dict[str, File] = {}
     for part in [path] * loose + archives:
         inside = part.relative_to(path)
         if part != path:
             inside = inside if part.with_suffix("").exists() else inside.with_suffix("")
         try:
-            found = transcripts(part, None, Counter(), opened)
+            found = find_files(part, READERS, None, Counter(), opened)
         except ValueError as error:
             if not archives:
                 raise

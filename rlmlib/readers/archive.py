@@ -1,7 +1,6 @@
 """The files of a .zip archive, read without unpacking it."""
 
 import zlib
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -51,10 +50,12 @@ def _name(info: ZipInfo, encoding: str | None) -> str:
     return info.filename
 
 
-def members(archive: ZipFile, path: Path, encoding: str | None) -> Iterator[tuple[str, Member]]:
+def members(archive: ZipFile, path: Path, encoding: str | None) -> list[tuple[str, Member]]:
     """The files that are not hidden, in order of their names. A name may come twice."""
     named = [(_name(info, encoding).replace("\\", "/"), info) for info in archive.infolist()]
     files = [(PurePosixPath(name.lstrip("/")), i) for name, i in named if name[-1:] not in "/"]
-    for name, info in sorted(files, key=lambda file: file[0]):
-        if name.parts and not is_hidden(name):
-            yield name.as_posix(), Member(archive, info, path / name)
+    return [
+        (name.as_posix(), Member(archive, info, path / name))
+        for name, info in sorted(files, key=lambda file: file[0])
+        if name.parts and not is_hidden(name)
+    ]

@@ -1,9 +1,9 @@
-"""Which files of a folder or an archive are transcripts, and what each is called."""
+"""Which files of a folder or an archive are to be read, and what each is called."""
 
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 
@@ -11,39 +11,47 @@ from . import archive
 from .source import ReadWarning, check_size
 
 File = Path | archive.Member
-SUFFIXES = [".cha", ".conllu", ".conllup", ".txt"]
 _BOILERPLATE = ("readme", "license", "licence", "0types", "0metadata")
 
 
-def suffix(file: Path) -> str:
+def suffix(file: Path, suffixes: Collection[str]) -> str:
     name = file.name.lower()
     inner = Path(name.removesuffix(".txt")).suffix  # Notepad saves a.cha as a.cha.txt.
-    return inner if inner in SUFFIXES else Path(name).suffix
+    return inner if inner in suffixes else Path(name).suffix
 
 
-def transcripts(
-    path: Path, encoding: str | None, dropped: Counter[str], opened: ExitStack
+def on_disk(folder: Path) -> list[Path]:
+    """The files below a folder that are not hidden."""
+    below = sorted(folder.rglob("*"))
+    return [f for f in below if f.is_file() and not archive.is_hidden(f.relative_to(folder))]
+
+
+def find_files(
+    path: Path,
+    suffixes: Collection[str],
+    encoding: str | None,
+    dropped: Counter[str],
+    opened: ExitStack,
 ) -> dict[str, File]:
-    """Each file under its path in the folder or archive."""
+    """The file itself, or each with one of `suffixes` under its path in the folder or archive."""
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path.resolve()}")
-    found: Iterable[tuple[str, File]]
+    found: list[tuple[str, File]]
     if path.is_dir():
-        below = (file.relative_to(path) for file in sorted(path.rglob("*")) if file.is_file())
-        found = ((name.as_posix(), path / name) for name in below if not archive.is_hidden(name))
+        found = [(file.relative_to(path).as_posix(), file) for file in on_disk(path)]
     elif is_zip(path):
         found = archive.members(opened.enter_context(archive.open_archive(path)), path, encoding)
-    elif suffix(path) in SUFFIXES:
+    elif suffix(path, suffixes) in suffixes:
         return {path.name: path}
     else:
-        raise ValueError(f"{path}: the suffix must be one of {', '.join(SUFFIXES)}, .zip")
+        raise ValueError(f"{path}: the suffix must be one of {', '.join(suffixes)}, .zip")
     files: dict[str, File] = {}
     unpacked = 0
-    found = list(found)
-    has_chat = any(suffix(Path(name)) == ".cha" for name, _ in found)
-    wanted = set(SUFFIXES) - {".txt"} if has_chat else SUFFIXES  # Beside CHAT, plain text is notes.
+    has_chat = any(suffix(Path(name), suffixes) == ".cha" for name, _ in found)
+    wanted = set(suffixes) - {".txt"} if has_chat else suffixes  # Beside CHAT, plain text is notes.
     for name, file in found:
-        if suffix(Path(name)) not in wanted or Path(name).name.lower().startswith(_BOILERPLATE):
+        is_boilerplate = Path(name).name.lower().startswith(_BOILERPLATE)
+        if is_boilerplate or suffix(Path(name), suffixes) not in wanted:
             dropped["files that are not transcripts"] += 1
             continue
         files[_unused(unicodedata.normalize("NFC", name), files, path)] = file
@@ -56,7 +64,7 @@ def transcripts(
     if not files:
         zipped = path.is_dir() and any(map(is_zip, path.rglob("*")))
         advice = ": read each of its archives, or all of them with cohorts.read" if zipped else ""
-        raise ValueError(f"{path} holds no file that ends in {', '.join(SUFFIXES)}{advice}")
+        raise ValueError(f"{path} holds no file that ends in {', '.join(suffixes)}{advice}")
     return _without_top(
         files, path.resolve().name if path.is_dir() else next(iter(files)).split("/")[0]
     )

@@ -16,12 +16,12 @@ from .._helpers.progress import progress_bar
 from ..children import Recording, identify, is_several
 from ..corpus import Corpus
 from . import chat, conllu, text
-from .files import File, root_of, suffix, transcripts
+from .files import File, find_files, root_of, suffix
 from .source import ReadWarning, Source, codec
 from .words import Heard, Policy, Sentence, Utterance, chat_age
 
 Reader = Callable[[Source, set[str] | None], Iterator[Utterance]]
-_READERS: dict[str, Reader] = {
+READERS: dict[str, Reader] = {
     ".cha": chat.read,
     ".conllu": conllu.read,
     ".conllup": conllu.read,
@@ -97,7 +97,7 @@ def read_corpus(
     policy = Policy(lowercase, split_clitics)
     said, recordings = {}, []
     with ExitStack() as opened:
-        files = transcripts(path, encoding, dropped, opened)
+        files = find_files(path, READERS, encoding, dropped, opened)
         supplied, named = _supplied_ages(ages, files), children_named(who, files)
         for name, file in progress_bar(files.items(), len(files), "files", progress):
             try:
@@ -186,7 +186,7 @@ def read_file(
 ) -> list[Said]:
     """The utterances that have a word. `age` fills the gaps in their ages."""
     found = []
-    for utterance in _READERS[suffix(source.path)](source, speakers):
+    for utterance in READERS[suffix(source.path, READERS)](source, speakers):
         if not source.analyses:
             utterance.heads = utterance.parts = ()
         heard = policy.apply(utterance, source.dropped)
