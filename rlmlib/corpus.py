@@ -15,10 +15,6 @@ from ._helpers.frozen import Frozen, private
 _BY_SENTENCE = {"ages": np.nan, "child_ages": np.nan, "speakers": "", "sources": ""}
 
 
-def _no_pairs() -> np.ndarray:
-    return np.empty((0, 2), dtype=np.int64)
-
-
 class _Blank:
     """The default of a field that is None as an argument, and reads as "" for each word."""
 
@@ -66,15 +62,15 @@ class Corpus(Frozen):
     words: np.ndarray
     offsets: np.ndarray
     vocabulary: Sequence[str]
-    breaks: np.ndarray = field(default_factory=_no_pairs, kw_only=True)
-    dependencies: np.ndarray | None = field(default=None, kw_only=True)
-    ages: np.ndarray | None = field(default=None, kw_only=True)
-    speakers: np.ndarray | None = field(default=None, kw_only=True)
-    sources: np.ndarray | None = field(default=None, kw_only=True)
-    dropped: Mapping[str, int] = field(default_factory=dict, kw_only=True)
-    child_ages: np.ndarray | None = field(default=None, kw_only=True)
-    owners: Mapping[str, children.Owner] | None = field(default=None, kw_only=True)
     _: KW_ONLY
+    breaks: np.ndarray = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    dependencies: np.ndarray | None = None
+    ages: np.ndarray | None = None
+    speakers: np.ndarray | None = None
+    sources: np.ndarray | None = None
+    dropped: Mapping[str, int] = field(default_factory=dict)
+    child_ages: np.ndarray | None = None
+    owners: Mapping[str, children.Owner] | None = None
     parts_of_speech: Any = _Blank()
 
     def __post_init__(self) -> None:
@@ -95,7 +91,7 @@ class Corpus(Frozen):
         if self.dependencies is not None:
             links = _indices("dependencies", np.ravel(self.dependencies), len(words))
             self.__dict__.update(dependencies=links.reshape(-1, 2))
-        self.__dict__.update(parts_of_speech=_parts(self.parts_of_speech, len(words)))
+        self.__dict__.update(parts_of_speech=_checked_parts(self.parts_of_speech, len(words)))
         if self.parts_of_speech is None:
             del self.__dict__["parts_of_speech"]  # From now on `_Blank` answers.
         for name in _BY_SENTENCE:
@@ -179,7 +175,7 @@ class Corpus(Frozen):
         index: dict[str, int] = {}
         words, breaks, links, n_sentences, n_words = [], [], [], 0, 0
         for part in parts:
-            words.append(part.words if shared else _renumbered(part, index))
+            words.append(part.words if shared else _words_by_index(part, index))
             breaks.append(part.breaks + [n_sentences, 0])
             links += [] if part.dependencies is None else [part.dependencies + n_words]
             n_sentences, n_words = n_sentences + len(part), n_words + len(part.words)
@@ -260,8 +256,8 @@ class Corpus(Frozen):
         rows, new_sentence = _rows_of(self.breaks[:, 0], chosen)
         details: dict[str, Any] = {"breaks": np.column_stack([new_sentence, self.breaks[rows, 1]])}
         if self.dependencies is not None:
-            owners = np.searchsorted(self.offsets, self.dependencies[:, 0], side="right") - 1
-            rows, new_sentence = _rows_of(owners, chosen)
+            sentences = np.searchsorted(self.offsets, self.dependencies[:, 0], side="right") - 1
+            rows, new_sentence = _rows_of(sentences, chosen)
             details["dependencies"] = self.dependencies[rows] + shifts[new_sentence, None]
         for name in _BY_SENTENCE:
             if (values := getattr(self, name)) is not None:
@@ -294,9 +290,8 @@ class Corpus(Frozen):
 
         It goes by `child_ages`, or if there are none by `ages`. Sentences with no age are left out.
         """
-        if (
-            ages := self.child_ages if _known(self.child_ages) else self.ages
-        ) is None or not _known(ages):
+        ages = self.child_ages if _known(self.child_ages) else self.ages
+        if ages is None or not _known(ages):
             raise ValueError("by_age needs a corpus with ages: see ages= of read_corpus")
         months, known = checks.number("months", months, low=1e-3), ~np.isnan(ages)
         starts = (np.floor((ages[known] / months).round(9)) * months).round(9)
@@ -332,7 +327,7 @@ def _known(ages: np.ndarray | None) -> bool:
     return ages is not None and bool(np.isfinite(ages).any())
 
 
-def _parts(given: Any, n_words: int) -> np.ndarray | None:
+def _checked_parts(given: Any, n_words: int) -> np.ndarray | None:
     """None if every one is blank."""
     if given is None or not any(given):
         return None
@@ -341,7 +336,7 @@ def _parts(given: Any, n_words: int) -> np.ndarray | None:
     return private(given, object)
 
 
-def _renumbered(corpus: Corpus, index: dict[str, int]) -> np.ndarray:
+def _words_by_index(corpus: Corpus, index: dict[str, int]) -> np.ndarray:
     """The words by their numbers in `index`, which gains those that it lacks."""
     used, inverse = np.unique(corpus.words, return_inverse=True)
     numbers = [index.setdefault(corpus.vocabulary[i], len(index)) for i in used.tolist()]
@@ -358,9 +353,9 @@ def _indices(name: str, values: Any, stop: int) -> np.ndarray:
     return private(values, np.int64)
 
 
-def _rows_of(owners: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _rows_of(sentences: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows of each chosen sentence in turn, and that sentence's place in `chosen`."""
-    order = np.argsort(owners, kind="stable")
-    first, stop = (np.searchsorted(owners[order], chosen + step) for step in (0, 1))
+    order = np.argsort(sentences, kind="stable")
+    first, stop = (np.searchsorted(sentences[order], chosen + step) for step in (0, 1))
     place = np.repeat(np.arange(len(chosen)), stop - first)
     return order[np.arange(len(place)) + (stop - np.cumsum(stop - first))[place]], place

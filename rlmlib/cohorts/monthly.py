@@ -15,7 +15,7 @@ from ..measures.agreement import order_agreement
 from ..measures.controls import shuffle, subsample
 from ..measures.graphs import clustering, degrees
 from ..measures.observables import surface_entropy
-from .roster import Child
+from .roster import Child, bare
 
 Measure = Callable[[Corpus, Corpus | None, np.ndarray], dict[str, float]]
 KEYS = ["corpus", "child", "speaker", "age", "size", "version"]
@@ -161,11 +161,11 @@ def speakers(child: Child, months: float = 1, rng: Seed = 0) -> Iterator[tuple[f
     """
     rng = checks.generator(rng)
     hers, adults = (
-        {age + months / 2: _bare(part) for age, part in text.by_age(months).items()} if text else {}
+        {age + months / 2: bare(part) for age, part in text.by_age(months).items()} if text else {}
         for text in [child.speech, child.adult]
     )
     ages = np.floor(np.asarray(child.speech.child_ages))
-    last = _bare(child.speech.select(ages >= np.unique(ages)[-_LAST_MONTHS:][0]))
+    last = bare(child.speech.select(ages >= np.unique(ages)[-_LAST_MONTHS:][0]))
     dropped = names.positions(_ranked(child.reference or child.adult), child.adult.vocabulary)
     for age, text in hers.items():
         yield age, "child", text
@@ -175,11 +175,6 @@ def speakers(child: Child, months: float = 1, rng: Seed = 0) -> Iterator[tuple[f
         yield age, "mother", text
         if age in hers:
             yield age, "words left out", _shortened(text, dropped, hers[age], rng)
-
-
-def _bare(text: Corpus) -> Corpus:
-    """Quicker to sample."""
-    return Corpus(text.words, text.offsets, text.vocabulary, breaks=text.breaks)
 
 
 def _words(n: int, text: Corpus, rng: np.random.Generator) -> Corpus | None:

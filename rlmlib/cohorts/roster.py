@@ -45,20 +45,16 @@ class Child:
             return self.adults
         own = _checksums(self.speech) | _checksums(self.adult)
         hers = {file for file, o in self.adults.owners.items() if o.recording.checksum in own}
-        bare = Corpus(
-            self.adults.words,
-            self.adults.offsets,
-            self.adults.vocabulary,
-            breaks=self.adults.breaks,
+        return bare(self.adults).select(
+            np.array([f not in hers for f in self.adults.sources], bool)
         )
-        return bare.select(np.array([file not in hers for file in self.adults.sources], bool))
 
 
 def read(
     path: str | Path,
     adult: str | Iterable[str] = "Mother",
     reference: Corpus | None = None,
-    cache: bool | str | Path | None = None,
+    cache: bool = False,
     *,
     child: str | Iterable[str] | None = None,
     who: Mapping[str, str] | None = None,
@@ -120,6 +116,11 @@ def read(
             if not reasons[name]:
                 children.append(Child(corpus, name, _by_age(speech), _by_age(grown), adults))
     return children, pd.DataFrame(rows)
+
+
+def bare(text: Corpus) -> Corpus:
+    """Only the words and breaks, which are quicker to sample."""
+    return Corpus(text.words, text.offsets, text.vocabulary, breaks=text.breaks)
 
 
 def _checksums(text: Corpus) -> frozenset[str]:
