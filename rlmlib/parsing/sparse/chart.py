@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._helpers.compiled import U, inline, kernel
+from ..._helpers.compiled import U, inline, kernel, log_add
 
 Arrays = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
 Pool = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -16,8 +16,8 @@ Span = tuple[Pool, int, int]
 
 
 @kernel
-def _add(top: float, total: float, term: float, best: bool) -> tuple[float, float]:
-    """Add e^term to a sum that is kept as total e^top."""
+def _add_term(top: float, total: float, term: float, best: bool) -> tuple[float, float]:
+    """Add e^term to a sum that is kept as total e^top. That is several times faster than `log_add`."""
     if best:
         return max(top, term), 1.0
     if term > top:
@@ -71,7 +71,7 @@ def _join(
                     new[n] = a
                     n += 1
                 term = values[entry] + other + logs[rule]
-                sums[0, a], sums[1, a] = _add(sums[0, a], sums[1, a], term, best)
+                sums[0, a], sums[1, a] = _add_term(sums[0, a], sums[1, a], term, best)
     for entry in range(low, high):
         sums[2, U(theirs[entry])] = -np.inf
     return n
@@ -210,7 +210,7 @@ def due(rules: Arrays, pool: Pool, log_f: np.ndarray, k: int) -> np.ndarray:
                 weight = log_f[i, parents[rule]]
                 if weight > -np.inf:
                     c, term = rights[rule], weight + values[entry] + logs[rule]
-                    top[c], total[c] = _add(top[c], total[c], term, False)
+                    top[c], total[c] = _add_term(top[c], total[c], term, False)
     return top + np.log(total)
 
 
@@ -218,10 +218,8 @@ def due(rules: Arrays, pool: Pool, log_f: np.ndarray, k: int) -> np.ndarray:
 def next_chances(leaves: Pool, log_f: np.ndarray, words: np.ndarray) -> np.ndarray:
     """The log-chance that a sentence begins with the words up to each one."""
     starts, tags, logs = leaves
-    top, total = np.full(len(words), -np.inf), np.zeros(len(words))
+    total = np.full(len(words), -np.inf)
     for k, word in enumerate(words):
         for rule in range(starts[word], starts[word + 1]):
-            term = log_f[k, tags[rule]] + logs[rule]
-            if term > -np.inf:
-                top[k], total[k] = _add(top[k], total[k], term, False)
-    return top + np.log(total)
+            total[k] = log_add(total[k], log_f[k, tags[rule]] + logs[rule])
+    return total

@@ -25,8 +25,9 @@ class Chart:
     """
 
     def __init__(self, rules: Rules, words: np.ndarray, lengths: np.ndarray) -> None:
-        n_words, N, deep = len(words), rules.N, rules.deep
-        self.deep, self.lengths, self.starts = deep, lengths, lengths.cumsum() - lengths
+        n_words, N = len(words), rules.N
+        self.rules, self.words = rules, words
+        self.lengths, self.starts = lengths, lengths.cumsum() - lengths
         self.room = np.repeat(lengths.cumsum(), lengths) - np.arange(n_words)
         self.inside = _aligned(n_words, lengths.max() + 1, N)
         self.scale, self.top = np.empty((2, *self.inside.shape[:2]))
@@ -36,23 +37,19 @@ class Chart:
         self.arrays = self.inside, self.scale, self.least
         leaves, shifts = rules.lexicon[words], rules.word_scale[words]
         store(*self.arrays, np.arange(n_words), 1, leaves[None], shifts, self.top)
-        blocks = in_blocks(deep, len(self.pairs))
+        blocks = in_blocks(rules.deep, len(self.pairs))
         for width in range(2, lengths.max() + 1):
             for spans, pairs, shifts, _ in self._pairs(width):
-                parts = pairs.reshape(len(spans), len(blocks), -1).swapaxes(0, 1) @ blocks
-                store(*self.arrays, spans, width, parts, shifts, self.top)
+                store(*self.arrays, spans, width, by_blocks(pairs, blocks), shifts, self.top)
         roots = self.starts, lengths
         self.log_probability = log(self.inside[*roots, 0]) + self.scale[roots]
-        self.redone = {
-            s: LogChart(rules.log_deep, rules.log_lexicon[words[self.words_of(s)]])
-            for s in self.suspects(rules, self.least)
-        }
+        self.redone = {s: self.log_chart(s) for s in self.suspects(self.least)}
         for s, exact in self.redone.items():
             self.log_probability[s] = exact.log_probability
 
     def tags_and_add_rules(self, counts: np.ndarray) -> np.ndarray:
         """Add the expected rules a -> b c to `counts`. Return each word's tag probabilities."""
-        N = len(counts)
+        N, deep = len(counts), self.rules.deep
         outside = np.zeros_like(self.inside)  # The derivative of log P with respect to `inside`.
         usable = np.isfinite(self.log_probability)
         usable[list(self.redone)] = False
@@ -64,13 +61,18 @@ class Chart:
                 parents = outside[spans, width] * (self.inside[spans, width] > 0)
                 parents /= self.top[spans, width, None]
                 uses += parents.T @ pairs.reshape(len(spans), -1)
-                children = (parents @ self.deep.reshape(N, -1)).reshape(pairs.shape)
+                children = (parents @ deep.reshape(N, -1)).reshape(pairs.shape)
                 _pass_down(self.inside, outside, spans, factors, children)
-        counts += uses.reshape(counts.shape) * self.deep
+        counts += uses.reshape(counts.shape) * deep
         tags = outside[:, 1] * self.inside[:, 1]
         for s, exact in self.redone.items():
             tags[self.words_of(s)] = exact.tags_and_add_rules(counts)
         return tags
+
+    def log_chart(self, sentence: int) -> LogChart:
+        """One sentence parsed afresh, in logarithms."""
+        words = self.words[self.words_of(sentence)]
+        return LogChart(self.rules.log_deep, self.rules.log_lexicon[words])
 
     def logs(self, sentence: int) -> np.ndarray:
         """One sentence's chart as `LogChart` has it."""
@@ -90,22 +92,23 @@ class Chart:
         return slice(self.starts[sentence], self.starts[sentence] + self.lengths[sentence])
 
     def _pairs(self, width: int) -> Iterator[tuple[np.ndarray, ...]]:
-        """Some spans at a time: their positions, and all that `_sum_splits` makes of them."""
+        """Some spans at a time: their positions, and all that `sum_splits` makes of them."""
         positions = np.flatnonzero(self.room >= width)
         for first in range(0, len(positions), len(self.pairs)):
             spans = positions[first : first + len(self.pairs)]
             pairs = self.pairs[: len(spans)]
             shifts, factors = np.empty(len(spans)), np.empty((len(spans), width - 1))
-            _sum_splits(*self.arrays, spans, width, pairs, shifts, factors)
+            right = self.inside, self.scale, spans
+            sum_splits(*self.arrays, spans, *right, width, pairs, shifts, factors)
             yield spans, pairs, shifts, factors
 
-    def suspects(self, rules: Rules, least: np.ndarray) -> list[int]:
+    def suspects(self, least: np.ndarray) -> list[int]:
         """The sentences in which an entry may have underflowed, and which need logarithms.
 
         One scale a span cannot hold symbols that differ by hundreds of orders of magnitude.
         """
         entry, positive, split = np.minimum.reduceat(least, self.starts).T
-        least_rule = 0 if entry.all() else rules.least_log_deep
+        least_rule = 0 if entry.all() else self.rules.least_log_deep
         least_term = 2 * log(positive) + least_rule + split
         return np.flatnonzero((positive < 1e-250) | ((entry == 0) & (least_term < -700))).tolist()
 
@@ -125,6 +128,11 @@ def in_blocks(deep: np.ndarray, n_spans: int) -> np.ndarray:
     blocks = _aligned(n_blocks, N * N // n_blocks, N)
     blocks.reshape(N * N, N)[...] = deep.reshape(N, -1).T
     return blocks
+
+
+def by_blocks(pairs: np.ndarray, blocks: np.ndarray) -> np.ndarray:
+    """[block, span, a]: what each block of rules makes of each span's pairs of children."""
+    return pairs.reshape(len(pairs), len(blocks), -1).swapaxes(0, 1) @ blocks
 
 
 @inline
@@ -150,10 +158,13 @@ def _right_halves(inside: np.ndarray, i: int, factors: np.ndarray, out: np.ndarr
 
 
 @kernel
-def _sum_splits(
+def sum_splits(
+    left: np.ndarray,
+    left_scale: np.ndarray,
+    least: np.ndarray,
+    rows: np.ndarray,
     inside: np.ndarray,
     scale: np.ndarray,
-    least: np.ndarray,
     spans: np.ndarray,
     width: int,
     pairs: np.ndarray,
@@ -162,21 +173,22 @@ def _sum_splits(
 ) -> None:
     """Fill `pairs` with the sum over splits of left[b] right[c].
 
-    `shifts` gets the log-scale of each span's largest split, and `factors` each split's factor
-    relative to it.
+    The left halves are in these `rows` of `left`. `shifts` gets the log-scale of each span's
+    largest split, and `factors` each split's factor relative to it.
     """
     shifts[:] = -1e300
     right = np.empty((width - 1, inside.shape[2]))
     for s, i in enumerate(spans):
+        row = rows[s]
         for k in range(1, width):
-            shifts[s] = max(shifts[s], scale[i, k] + scale[i + k, width - k])
+            shifts[s] = max(shifts[s], left_scale[row, k] + scale[i + k, width - k])
         for k in range(1, width):
-            exponent = scale[i, k] + scale[i + k, width - k] - shifts[s]
+            exponent = left_scale[row, k] + scale[i + k, width - k] - shifts[s]
             factors[s, k - 1] = math.exp(exponent)
             if exponent > -np.inf:
-                least[i, 2] = min(least[i, 2], exponent)
+                least[row, 2] = min(least[row, 2], exponent)
         _right_halves(inside, i, factors[s], right)
-        _multiply(inside[i, 1:width].T, right, pairs[s])
+        _multiply(left[row, 1:width].T, right, pairs[s])
 
 
 @kernel

@@ -11,8 +11,6 @@ import numpy as np
 from ..._helpers.compiled import kernel
 from ...grammar import log
 from .chart import Chart, store
-from .logchart import LogChart
-from .rules import Rules
 
 
 class Outside:
@@ -21,13 +19,13 @@ class Outside:
     It is `values[i, w, a] * exp(scale[i, w])`, except in the sentences that are `redone`.
     """
 
-    def __init__(self, chart: Chart, rules: Rules, words: np.ndarray) -> None:
-        N, lengths, self.chart = rules.N, chart.lengths, chart
+    def __init__(self, chart: Chart) -> None:
+        N, lengths, self.chart = chart.rules.N, chart.lengths, chart
         self.values, self.scale = np.zeros(chart.inside.shape), np.full(chart.scale.shape, -1e300)
         self.values[chart.starts, lengths, 0], self.scale[chart.starts, lengths] = 1, 0
-        least, whole = np.tile([1.0, 1.0, 0.0], (len(words), 1)), np.repeat(lengths, lengths)
+        least, whole = np.tile([1.0, 1.0, 0.0], (len(chart.words), 1)), np.repeat(lengths, lengths)
         least[:, 1] = chart.least[:, 1]
-        arrays, deep = (self.values, self.scale, least), rules.deep.reshape(N, -1)
+        arrays, deep = (self.values, self.scale, least), chart.rules.deep.reshape(N, -1)
         for width in range(lengths.max(), 0, -1):
             spans = np.flatnonzero(chart.room >= width)
             inner = spans[whole[spans] > width]
@@ -38,11 +36,8 @@ class Outside:
                 children = chart.pairs[: len(some)]
                 np.matmul(self.values[some, width], deep, out=children.reshape(len(some), -1))
                 _pass_down(chart.inside, chart.scale, *arrays, some, width, children)
-        self.redone = chart.redone | {
-            s: LogChart(rules.log_deep, rules.log_lexicon[words[chart.words_of(s)]])
-            for s in chart.suspects(rules, least)
-            if s not in chart.redone
-        }
+        more = (s for s in chart.suspects(least) if s not in chart.redone)
+        self.redone = chart.redone | {s: chart.log_chart(s) for s in more}
 
     def of_places(self) -> np.ndarray:
         """Logarithms [place, a], each row up to a constant."""

@@ -47,13 +47,12 @@ class StoredParser(Rules):
     def listen(self, evidence: Evidence, lengths: np.ndarray) -> Heard:
         rules, words = self.hearing(evidence)
         chart = Chart(rules, words, lengths)
-        outside, leaves = Outside(chart, rules, words).of_places(), rules.log_lexicon[words]
+        outside, leaves = Outside(chart).of_places(), rules.log_lexicon[words]
         return from_logs(chart.log_probability, outside, leaves, self.grammar.p_by_symbol)
 
     def spans(self, evidence: Evidence) -> np.ndarray:
-        rules, words = self.hearing(evidence)
-        chart = Chart(rules, words, np.array([len(words)]))
-        return span_laws(chart.logs(0), Outside(chart, rules, words).of_spans(0))
+        chart = Chart(*self.hearing(evidence), np.array([len(evidence.words)]))
+        return span_laws(chart.logs(0), Outside(chart).of_spans(0))
 
     def prefixes(self, words: np.ndarray, lengths: np.ndarray, to_end: bool) -> Prefixes:
         return prefixes(self, words, lengths, to_end)
