@@ -17,7 +17,7 @@ Span = tuple[Pool, int, int]
 
 @kernel
 def _add_term(top: float, total: float, term: float, best: bool) -> tuple[float, float]:
-    """Add e^term to a sum that is kept as total e^top. That is several times faster than `log_add`."""
+    """Add e^term to a sum that is kept as total e^top, which is far faster than `log_add`."""
     if best:
         return max(top, term), 1.0
     if term > top:
