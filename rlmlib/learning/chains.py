@@ -10,7 +10,7 @@ from ..corpus import Corpus
 from ..numbering import lengths_with_breaks, numbered, places
 from ..sparse import SparseGrammar
 from ..unknown import naming_cost
-from .starts import SPREAD
+from .first_guess import SPREAD, word_shares
 from .tables import Tables
 
 _SENTENCES = 256  # Scored at a time.
@@ -87,7 +87,7 @@ class ChainStudent:
         self, words: np.ndarray, vocabulary: Sequence[str], N: int, rng: np.random.Generator
     ) -> None:
         T = len(vocabulary)
-        shares = (np.bincount(words, minlength=T)[:T, None] + 1) / (len(words) + T)
+        shares = word_shares(words, T)[:, None]
         # One more move and one more word for each state.
         self.vocabulary, self.prior = vocabulary, [np.full(N, 1 / N), 1 / (N + 1), shares]
         first, moves, says = (rng.lognormal(0, SPREAD, n) for n in [(N,), (N, N + 1), (T, N)])

@@ -13,13 +13,13 @@ from .._helpers.checks import Seed
 from .._helpers.progress import progress_bar
 from ..corpus import Corpus, require_corpus
 from ..grammar import Grammar, require_stored
+from ..kinds.base import MAX_WORDS
 from ..numbering import lengths_with_breaks, longest, numbered
-from ..parsing.batches import MAX_WORDS
 from ..parsing.inside import log_probability, perplexity
 from ..sparse import AnyGrammar
 from ..unknown import require_words
 from .chains import ChainStudent
-from .starts import first_guess, vocabulary_of
+from .first_guess import first_guess, vocabulary_of
 from .tables import Tables
 from .trees import TreeStudent
 

@@ -7,6 +7,7 @@ from ..grammar import Grammar
 from ..parsing.batches import grouped
 from ..parsing.inside import perplexity
 from ..parsing.parser import parser_for
+from .first_guess import word_shares
 from .tables import Layout, Tables
 
 
@@ -16,7 +17,7 @@ class TreeStudent:
     def __init__(self, words: np.ndarray, guess: Grammar) -> None:
         self.guess, self.layout = guess, Layout(guess)
         deep, surface, stops = self.layout.tables
-        shares = (np.bincount(words, minlength=guess.T)[: guess.T] + 1) / (len(words) + guess.T)
+        shares = word_shares(words, guess.T)
         # One more branching and one more word for each symbol.
         self.prior = [(deep > 0) / guess.N**2, (surface > 0) * shares, (stops > 0) * 0.01]
         uses = (len(words) / guess.N * chances for chances in guess.rule_probabilities())

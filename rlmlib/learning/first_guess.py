@@ -25,6 +25,11 @@ def vocabulary_of(heard: Corpus, min_count: int | None) -> Sequence[str]:
     return names.checked("vocabulary", list(kept), len(kept), "w")
 
 
+def word_shares(words: np.ndarray, T: int) -> np.ndarray:
+    """Each word's share of the text, had every word been heard once more. Word T is any word."""
+    return (np.bincount(words, minlength=T)[:T] + 1) / (len(words) + T)
+
+
 def first_guess(
     words: np.ndarray,
     vocabulary: Sequence[str],
