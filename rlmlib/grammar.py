@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -51,7 +51,6 @@ class Grammar(Frozen):
     # Name -> (probabilities, the raw log-weights they came from). Keeping the two together lets
     # `dataclasses.replace` carry the weights over only while they still belong.
     _raw: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, kw_only=True)
-    _sparse_kind: ClassVar[type]  # Its module builds on this one, and enters it here.
 
     def __post_init__(self) -> None:
         raw = {name: pair for name, pair in self._raw.items() if pair[0] is getattr(self, name)}
@@ -128,9 +127,11 @@ class Grammar(Frozen):
 
     def to_sparse(self) -> Any:
         """The same grammar as a `SparseGrammar`. Raw log-weights are not kept."""
+        from .sparse import SparseGrammar  # Its module builds on this one.
+
         deep, surface = self.rule_probabilities()
         rules = np.argwhere(deep), deep[deep > 0], np.argwhere(surface), surface[surface > 0]
-        return self._sparse_kind(*rules, self.vocabulary, self.symbols)
+        return SparseGrammar(*rules, self.vocabulary, self.symbols)
 
     def __repr__(self) -> str:
         p = "one a symbol" if np.ndim(self.p) else f"{self.p:.4g}"

@@ -169,9 +169,6 @@ class Hierarchy(SparseGrammar):
         return f"Hierarchy({shape}): {parts}, sentences of {self.length:,} words"
 
 
-SparseGrammar._hierarchy_kind = Hierarchy
-
-
 def from_listings(
     listings: list[Listing], classes: np.ndarray, words: Sequence[str], symbols: Sequence[str] = ()
 ) -> Hierarchy:
@@ -212,12 +209,7 @@ def stacked(
             right = joints[:, j - 1] = N + which
             check_symbols(N := N + len(first))
         pairs.append(np.column_stack([parents, children[:, 0], right]))
-        if d == 0:  # Dividing keeps the last digit that earlier releases gave.
-            weights.append(
-                chances * classes[rules[:, 0]] if np.ptp(classes) else chances / len(classes)
-            )
-        else:
-            weights.append(chances)
+        weights.append(chances if d else chances * classes[rules[:, 0]])
         layers.append(
             Layer(read_only(rules), read_only(chances), read_only(joints), sizes[d], given)
         )

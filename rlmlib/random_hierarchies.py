@@ -9,6 +9,7 @@ from ._helpers.checks import Seed
 from .grammar import Grammar
 from .hierarchy import Hierarchy, Level, named, stacked
 from .hierarchy_checks import MAX_BRANCHING, check_symbols, deepest
+from .kinds import kind_of
 from .names import NumberedNames
 from .sparse import MAX_SYMBOLS, SparseGrammar, require_rules
 
@@ -70,12 +71,10 @@ def fixed_depth(grammar: Grammar | SparseGrammar, depth: int) -> Hierarchy:
     require_rules(grammar, "fixed_depth")
     depth = checks.count("depth", depth, high=deepest(2))
     check_symbols(1 + grammar.N * depth)
-    n_rules = grammar.M.size if isinstance(grammar, Grammar) else len(grammar.deep_rules)
+    kind = kind_of(grammar)
+    n_rules = kind.n_deep_rules
     checks.fits_in_memory(f"{n_rules:,} rules a level", 200 * n_rules * depth, "Lower N or depth.")
-    if isinstance(grammar, Grammar):
-        rules, chances = np.argwhere(grammar.M), grammar.M[grammar.M > 0]
-    else:
-        rules, chances = grammar.deep_rules, grammar.deep_probabilities
+    rules, chances = kind.deep_rules()
     totals = np.bincount(rules[:, 0], chances, grammar.N)
     if not totals.all():
         raise ValueError(f"grammar has no deep rule for {grammar.symbols[int(totals.argmin())]}")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 from scipy.sparse import coo_array, csr_array
@@ -51,8 +51,6 @@ class SparseGrammar(Frozen):
     surface_probabilities: np.ndarray
     vocabulary: Sequence[str] = None  # type: ignore[assignment]
     symbols: Sequence[str] = None  # type: ignore[assignment]
-    _hierarchy_kind: ClassVar[type]  # Its module builds on this one, and enters it here.
-    _layers = None
 
     def __post_init__(self) -> None:
         deep, deep_chances = _merged("deep", self.deep_rules, self.deep_probabilities, 3)
@@ -81,7 +79,9 @@ class SparseGrammar(Frozen):
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Earlier releases pickled a hierarchy as a sparse grammar that held its layers."""
         if state.get("_layers"):
-            object.__setattr__(self, "__class__", self._hierarchy_kind)
+            from .hierarchy import Hierarchy  # Its module builds on this one.
+
+            object.__setattr__(self, "__class__", Hierarchy)
         super().__setstate__(state)
 
     def _arrays(self) -> tuple[np.ndarray, ...]:
@@ -165,12 +165,11 @@ class SparseGrammar(Frozen):
         )
 
 
-Grammar._sparse_kind = SparseGrammar
 AnyGrammar = Grammar | SparseGrammar
 
 
 def require_rules(grammar: Any, purpose: str) -> None:
-    if not isinstance(grammar, Grammar | SparseGrammar):
+    if not hasattr(type(grammar), "to_sparse"):
         raise ValueError(
             f"{purpose} needs a stored grammar or a sparse one, not {type(grammar).__name__}. Use "
             "Ensemble.draw, or to_stored() on a lazy grammar that is small enough."

@@ -18,11 +18,12 @@ PACKAGE = Path(rlm.__file__).parent
 # A layer imports only itself and those before it. rlmlib/README.md has the same table.
 LAYERS = [
     "_helpers",
-    "names grammar sparse layers hierarchy_checks hierarchy lazy ensemble random_hierarchies "
-    "bias theory corpus children forest",
+    "names grammar sparse layers hierarchy_checks hierarchy lazy ensemble "
+    "bias theory corpus children forest unknown numbering tokens",
+    "kinds random_hierarchies",
     "sampling literal readers",
     "parsing",
-    "exact learning tokens",
+    "exact learning",
     "measures scaling tails sweeps cohorts plot",
     "book claims",
 ]
@@ -31,7 +32,9 @@ RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split(
 
 def imports(source, package):
     """The modules or folders at the top of rlmlib that this source imports."""
-    for node in ast.walk(ast.parse(source)):
+    tree = ast.parse(source)
+    # A kind's methods call on later layers, and import them only then.
+    for node in tree.body if package == "rlmlib.kinds" else ast.walk(tree):
         if isinstance(node, ast.ImportFrom):
             origin = resolve_name("." * node.level + (node.module or ""), package)
             names = [f"{origin}.{alias.name}" for alias in node.names]
@@ -46,6 +49,8 @@ def needs():
         parts = path.relative_to(PACKAGE.parent).with_suffix("").parts
         used = imports(path.read_text(encoding="utf-8"), ".".join(parts[:-1]))
         found.setdefault(parts[1], set()).update(set(used) - {parts[1]})
+    found["grammar"].remove("sparse")  # Within to_sparse alone.
+    found["sparse"].remove("hierarchy")  # To open an old pickle alone.
     return found
 
 
@@ -75,10 +80,16 @@ def test_kernels_can_run_as_plain_python_and_nltk_waits_until_it_is_needed():
     code = """
 import sys, rlmlib as rlm
 grammar = rlm.Ensemble(3, 4, 0.2, 0.2).draw_lazy(1)
-print(rlm.sample(grammar, 4, rng=2).words[:6], rlm.sampling._fill.__class__.__name__)
+print(rlm.sample(grammar, 4, rng=2).words[:6], rlm.sampling.growing._fill.__class__.__name__)
 rlm.sample(rlm.Ensemble(16, 4, 0.2, 0.2).draw(1), 4)
 assert "nltk" not in sys.modules
 """
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     output = subprocess.check_output([sys.executable, "-Wignore", "-c", code], env=environment)
     assert output.split() == b"[0 2 1 0 3 3] function".split()
+
+
+@pytest.mark.parametrize("package", ["kinds", "sampling", "parsing", "exact", "learning"])
+def test_an_init_file_only_exports(package):
+    body = ast.parse((PACKAGE / package / "__init__.py").read_text(encoding="utf-8")).body
+    assert all(isinstance(node, ast.Expr | ast.ImportFrom | ast.Assign) for node in body)

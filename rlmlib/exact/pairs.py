@@ -1,4 +1,4 @@
-"""The tags of two words of one sentence, a given distance apart."""
+"""Two words of one sentence, a given distance apart."""
 
 from collections.abc import Callable
 from typing import Any
@@ -8,41 +8,48 @@ from scipy.sparse import csc_array, csr_array
 
 from .._helpers import checks
 from ..grammar import Grammar, log
+from ..kinds import kind_of
 from ..parsing.branching import Series, require_finite_mean
 from ..parsing.stored.rules import closure
-from ..sparse import SparseGrammar
-from .usage import inside_by_length, usage
+from ..sparse import AnyGrammar, SparseGrammar
+from .usage import usage
 
 # Summing over every way down to the left; and [a, (m - 1, c)], the chance that symbol a has a left
 # child of m words and the right child c.
 Moves = tuple[Callable[[np.ndarray], np.ndarray], Any]
+# How often a sentence has the siblings (b, c); and the moves from the left and from the right.
+Sides = tuple[Any, list[Moves]]
 
 
-def tag_pairs(grammar: Grammar | SparseGrammar, distance: int, tags: np.ndarray) -> np.ndarray:
-    """How often a sentence has one of `tags`, and another `distance` words later, on average.
+def word_pairs(grammar: AnyGrammar, distance: int, both_sides: Callable[..., Sides]) -> np.ndarray:
+    """How often a sentence has each word, and each other `distance` words later, on average.
 
     The two have one lowest node above them. The first is the j-th word from the right under its
     left child, and the second is word distance + 1 - j from the left under its right child.
     """
-    N = grammar.N
+    N, tags = grammar.N, np.flatnonzero(grammar.p_by_symbol)
     size = 48 * distance * N * len(tags)
     checks.fits_in_memory(f"N={N} with distance={distance}", size, "Lower the distance.")
     require_finite_mean(grammar, "the law of two words needs one")
-    branchings, rows, _ = usage(grammar, None)
-    Z = inside_by_length(grammar, distance)[1:]
-    if isinstance(grammar, Grammar):
-        deep, siblings = grammar.rule_probabilities()[0], (branchings @ rows).reshape(N, N)
-        sides = [_stored_moves(deep, Z), _stored_moves(deep.swapaxes(1, 2), Z)]
-    else:
-        uses, (a, b, c) = rows.multiply(branchings[:, None]).tocoo(), grammar.deep_rules.T
-        siblings = csr_array((uses.data, np.divmod(uses.col, N)), (N, N))
-        sides = [
-            _sparse_moves(a, *pair, grammar.deep_probabilities, Z) for pair in [(b, c), (c, b)]
-        ]
+    siblings, sides = both_sides(grammar, kind_of(grammar).inside_by_length(distance)[1:])
     first = (np.arange(N)[:, None] == tags) * grammar.p_by_symbol[tags]
     from_left, from_right = (_tags_by_place(moves, first, distance) for moves in sides)
     each_place = zip(from_right, from_left[::-1])
-    return np.asarray(sum(left.T @ (siblings @ right) for left, right in each_place))
+    pairs = sum(left.T @ (siblings @ right) for left, right in each_place)
+    return np.asarray(grammar.O[tags].T @ pairs @ grammar.O[tags])
+
+
+def stored_sides(grammar: Grammar, Z: np.ndarray) -> Sides:
+    (branchings, rows, _), deep = usage(grammar, None), grammar.rule_probabilities()[0]
+    siblings = (branchings @ rows).reshape(grammar.N, grammar.N)
+    return siblings, [_stored_moves(deep, Z), _stored_moves(deep.swapaxes(1, 2), Z)]
+
+
+def sparse_sides(grammar: SparseGrammar, Z: np.ndarray) -> Sides:
+    (branchings, rows, _), N = usage(grammar, None), grammar.N
+    uses, (a, b, c) = rows.multiply(branchings[:, None]).tocoo(), grammar.deep_rules.T
+    sides = [_sparse_moves(a, *pair, grammar.deep_probabilities, Z) for pair in [(b, c), (c, b)]]
+    return csr_array((uses.data, np.divmod(uses.col, N)), (N, N)), sides
 
 
 def _tags_by_place(moves: Moves, first: np.ndarray, n: int) -> np.ndarray:

@@ -9,20 +9,11 @@ from scipy.sparse import csr_array, issparse
 from scipy.special import entr
 
 from .._helpers import checks
-from ..grammar import Grammar
-from ..hierarchy import Hierarchy
-from ..sampling.cut_off import MaxLength, cut_off
+from ..kinds import MaxLength, kind_of
 from ..sparse import AnyGrammar, require_layers, require_rules
-from .hierarchy import pair_at, pairs_apart
-from .pairs import tag_pairs
-from .usage import (
-    MAX_LENGTH,
-    by_symbol,
-    inside_by_length,
-    require_passing,
-    total_length,
-    usage,
-)
+from .hierarchy import pair_at
+from .stored import by_symbol
+from .usage import MAX_LENGTH, require_passing, usage
 
 
 def length_probabilities(grammar: AnyGrammar, max_length: MaxLength = "auto") -> np.ndarray:
@@ -31,12 +22,8 @@ def length_probabilities(grammar: AnyGrammar, max_length: MaxLength = "auto") ->
     It runs from 0 to `max_length`, so its sum is the chance that `sample` keeps a sentence.
     """
     require_rules(grammar, "rlmlib.exact")
-    max_length = cut_off(grammar, max_length, MAX_LENGTH)
-    if isinstance(grammar, Hierarchy):
-        return (np.arange(max_length + 1) == grammar.length).astype(float)
-    if isinstance(grammar, Grammar) and not np.ndim(grammar.p):
-        return total_length(1, grammar.p, max_length)
-    return inside_by_length(grammar, max_length)[:, 0].copy()
+    kind = kind_of(grammar)
+    return kind.length_probabilities(kind.cut_off(max_length, MAX_LENGTH))
 
 
 def length_distribution(grammar: AnyGrammar, max_length: MaxLength = "auto") -> np.ndarray:
@@ -247,15 +234,7 @@ def pair_distribution(
             raise ValueError("Give distance or positions, but not both")
         return pair_at(require_layers(grammar, "positions"), positions)
     distance = 1 if distance is None else checks.count("distance", distance, high=2000)
-    # Going by levels holds the square of the widest, so it is the cheaper unless words are few.
-    if (
-        isinstance(grammar, Hierarchy)
-        and max(grammar._layers.sizes[1:]) ** 2 <= distance * grammar.N * T
-    ):
-        pairs = pairs_apart(grammar._layers, distance)
-    else:
-        tags = np.flatnonzero(grammar.p_by_symbol)
-        pairs = grammar.O[tags].T @ tag_pairs(grammar, distance, tags) @ grammar.O[tags]
+    pairs = kind_of(grammar).word_pairs(distance)
     if not pairs.any():
         raise ValueError(f"distance={distance} is too long for every sentence of this grammar")
     return pairs / pairs.sum()

@@ -14,10 +14,11 @@ from ..parsing.hierarchy.parser import HierarchyParser
 def em_step(tree: Hierarchy, corpus: Corpus, pseudocount: float) -> tuple[float, Hierarchy]:
     """The objective of `em` for this hierarchy, and the next one. No rule or class is gained."""
     HierarchyParser.check_memory("Learning", tree, longest(corpus), 4)
-    likelihood, roots, uses = HierarchyParser(tree).level_counts(batches(tree, corpus))
+    parser = HierarchyParser(tree)
+    likelihood, roots, uses = parser.level_counts(batches(tree, corpus))
     if likelihood == -np.inf:
         return likelihood, tree
-    layers, live = tree._layers.each, tree.classes > 0
+    layers, live = parser.layers.each, tree.classes > 0
     laws = [tree.classes[live], *(layer.chances for layer in layers)]
     prior = sum(xlogy(pseudocount, law).sum() for law in laws)
     classes = (roots + pseudocount) * live

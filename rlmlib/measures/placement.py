@@ -12,7 +12,7 @@ from .._helpers import checks
 from .._helpers.checks import Seed
 from ..corpus import Corpus
 from ..exact.values import rows_in_use
-from ..sampling.cut_off import MaxLength
+from ..kinds import MaxLength
 from ..sparse import AnyGrammar, require_rules
 from .controls import subsample
 from .simulated import RANGES, simulate, summary
@@ -74,13 +74,13 @@ def place(
     if isinstance(subject, Corpus):
         _warn_unused("a text", max_length=max_length != "auto")
         n_words = 1000 if n_words is None else n_words
-        return _text(subject, N, n_words, 10_000 if n_texts is None else n_texts, rng)
+        return _place_text(subject, N, n_words, 10_000 if n_texts is None else n_texts, rng)
     require_rules(subject, "place takes a corpus, or else it")
     given = {"N": N, "n_words": n_words, "n_texts": n_texts, "rng": rng}
     _warn_unused("a grammar", **{name: value is not None for name, value in given.items()})
     if subject.N**2 > 10**9:
         raise ValueError(f"place takes a grammar of up to 31,622 symbols, not {subject.N:,}")
-    return _grammar(subject, max_length)
+    return _place_grammar(subject, max_length)
 
 
 def _warn_unused(kind: str, **given: bool) -> None:
@@ -88,7 +88,7 @@ def _warn_unused(kind: str, **given: bool) -> None:
         warnings.warn(f"place does not use {' or '.join(unused)} for {kind}", stacklevel=3)
 
 
-def _grammar(grammar: AnyGrammar, max_length: MaxLength | None) -> dict[str, float]:
+def _place_grammar(grammar: AnyGrammar, max_length: MaxLength | None) -> dict[str, float]:
     N, T = grammar.N, grammar.T
     found: dict[str, float] = {}
     for name, size, K, (uses, entropies) in zip(
@@ -104,7 +104,9 @@ def _grammar(grammar: AnyGrammar, max_length: MaxLength | None) -> dict[str, flo
     return found
 
 
-def _text(text: Corpus, N: int | None, n_words: int, n_texts: int, rng: Seed) -> dict[str, float]:
+def _place_text(
+    text: Corpus, N: int | None, n_words: int, n_texts: int, rng: Seed
+) -> dict[str, float]:
     """Approximate Bayesian computation, with a linear correction among the nearest model texts."""
     n_words = min(checks.count("n_words", n_words, 200, 10**5), len(text.words))
     if n_words < 200:

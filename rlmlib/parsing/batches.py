@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..corpus import Corpus
+from ..kinds import kind_of
 from ..numbering import lengths_with_breaks, numbered, runs
 from ..sparse import require_rules
 
-MAX_WORDS = 2000
 _BATCH = 2**19  # Numbers in a chart, beyond those of its first sentence.
 
 Batch = tuple[np.ndarray, np.ndarray, np.ndarray]  # Sentence numbers, words and lengths.
@@ -37,10 +37,10 @@ def batches(
     words = numbered(corpus, grammar.vocabulary, stand_in(grammar, unknown), grammar.T, hidden)
     whole = lengths_with_breaks(corpus)
     lengths = whole if cut is None else whole.clip(max=cut)
-    if lengths.max(initial=0) > MAX_WORDS and not getattr(grammar, "_layers", None):
+    if lengths.max(initial=0) > (limit := kind_of(grammar).max_words):
         raise ValueError(
             f"Sentence {lengths.argmax()} of the corpus has {whole.max():,} words, and the limit "
-            f"for parsing is {MAX_WORDS:,}. Use corpus.select(corpus.lengths <= 30), say."
+            f"for parsing is {limit:,}. Use corpus.select(corpus.lengths <= 30), say."
         )
     return grouped(grammar, words, whole.cumsum() - whole, lengths, to_score)
 
@@ -49,13 +49,10 @@ def grouped(
     grammar: Any, words: np.ndarray, starts: np.ndarray, lengths: np.ndarray, to_score: bool = False
 ) -> Iterator[Batch]:
     """The same for sentences that are numbered already, and begin at `starts`."""
-    order, layers = np.argsort(-lengths, kind="stable"), getattr(grammar, "_layers", None)
+    order, kind = np.argsort(-lengths, kind="stable"), kind_of(grammar)
     ends, first = lengths[order].cumsum(), 0
     while first < len(order):
-        if layers:
-            a_word = 8 if to_score else 8 * max(layers.sizes)
-        else:
-            a_word = (lengths[order[first]] + 1) * (grammar.N + 2)
+        a_word = kind.numbers_a_word(lengths[order[first]], to_score)
         stop = int(np.searchsorted(ends, ends[first] + _BATCH // a_word, side="right"))
         which, first = order[first:stop], stop
         yield which, words[runs(starts[which], lengths[which])], lengths[which]

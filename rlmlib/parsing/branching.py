@@ -10,7 +10,7 @@ from scipy.sparse import csc_array, csr_array, eye_array
 from scipy.sparse.csgraph import breadth_first_order, connected_components
 from scipy.sparse.linalg import splu
 
-from ..grammar import Grammar
+from ..kinds import kind_of
 from ..sparse import AnyGrammar, SparseGrammar
 
 _SMALL = 500  # So few symbols are quick to factorise, however they are linked.
@@ -46,11 +46,7 @@ class Series:
 
 def mean_visits(grammar: AnyGrammar) -> np.ndarray | None:
     """The mean number of nodes of each symbol in a tree, or None if their sum is infinite."""
-    if isinstance(grammar, Grammar):
-        children = grammar.M.sum(axis=1) + grammar.M.sum(axis=2)
-        offspring = csr_array((1 - grammar.p_by_symbol)[:, None] * children)
-    else:
-        offspring = _slopes(grammar, np.ones(grammar.N))
+    offspring = kind_of(grammar).offspring()
     reached = breadth_first_order(offspring, 0, return_predecessors=False)
     offspring, visits = offspring[reached][:, reached], np.zeros(grammar.N)
     # Every symbol's own tree must be finite, however seldom the symbol is reached.
@@ -72,13 +68,12 @@ def require_finite_mean(grammar: AnyGrammar, advice: str) -> np.ndarray:
 def finishing(grammar: AnyGrammar) -> AnyGrammar:
     """The grammar of those trees that end. It is `grammar` itself if they all do."""
     if grammar not in _FINISHING:
-        _FINISHING[grammar] = _conditioned(grammar)
+        _FINISHING[grammar] = kind_of(grammar).conditioned_on_ending()
     return _FINISHING[grammar] or grammar
 
 
-def _conditioned(grammar: AnyGrammar) -> AnyGrammar | None:
-    if isinstance(grammar, Grammar) and not np.ndim(grammar.p) and grammar.p > 0:
-        return replace(grammar, p=1 - grammar.p) if grammar.p < 0.5 else None
+def conditioned(grammar: AnyGrammar) -> SparseGrammar | None:
+    """The rules of those trees that end, or None if they all do."""
     if mean_visits(grammar) is not None:
         return None
     rules = grammar.to_sparse()
@@ -91,8 +86,7 @@ def _conditioned(grammar: AnyGrammar) -> AnyGrammar | None:
     deep = rules.deep_probabilities * np.where(ends[a] > 0, ends[b] * ends[c], 1)
     totals = np.bincount(a, deep, rules.N) + rules.p_by_symbol
     surface = rules.surface_probabilities / totals[tags]
-    rules = replace(rules, deep_probabilities=deep / totals[a], surface_probabilities=surface)
-    return rules.to_stored() if isinstance(grammar, Grammar) and not rules._too_faint() else rules
+    return replace(rules, deep_probabilities=deep / totals[a], surface_probabilities=surface)
 
 
 def _chance_to_end(grammar: SparseGrammar) -> np.ndarray:
@@ -105,13 +99,11 @@ def _chance_to_end(grammar: SparseGrammar) -> np.ndarray:
         short = p + np.bincount(a, grammar.deep_probabilities * q[b] * q[c], grammar.N) - q
         if not (short > 1e-15 * q).any():
             break
-        q[can] = np.minimum(
-            q[can] + Series(_slopes(grammar, q)[can][:, can])(short[can].clip(0)), 1
-        )
+        q[can] = np.minimum(q[can] + Series(slopes(grammar, q)[can][:, can])(short[can].clip(0)), 1)
     return np.where(q > 1 - 1e-6, 1, q)  # At the critical point only half of the digits are right.
 
 
-def _slopes(grammar: SparseGrammar, q: np.ndarray) -> csr_array:
+def slopes(grammar: SparseGrammar, q: np.ndarray) -> csr_array:
     """[a, b]: the mean number of children b of a, each weighted by the q of its sibling."""
     a, b, c = grammar.deep_rules.T
     weights = np.tile(grammar.deep_probabilities, 2) * np.r_[q[c], q[b]]

@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from .._helpers import checks
-from ..grammar import Grammar, log
+from ..grammar import log
+from ..kinds import kind_of
 from ..names import by_name
 from ..sparse import AnyGrammar, draw_words
 
@@ -66,8 +67,7 @@ class Evidence(NamedTuple):
 def _draw(
     grammar: AnyGrammar, tags: np.ndarray, table: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
-    logs = grammar.log_O[tags] if isinstance(grammar, Grammar) else log(grammar.O[tags].toarray())
-    sums = softmax(logs + log(table), axis=1).cumsum(axis=1)
+    sums = softmax(kind_of(grammar).log_words(tags) + log(table), axis=1).cumsum(axis=1)
     return np.asarray((sums < (1 - rng.random((len(tags), 1))) * sums[:, -1:]).sum(axis=1))
 
 

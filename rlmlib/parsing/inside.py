@@ -11,10 +11,11 @@ import numpy as np
 from .. import names
 from ..corpus import Corpus, require_corpus
 from ..forest import Tree
+from ..kinds import kind_of
 from ..numbering import lengths_with_breaks, longest
 from ..sparse import AnyGrammar, require_rules
 from ..unknown import ANY, DICTIONARY, naming_cost, refusal, require_words
-from .batches import MAX_WORDS, batches, stand_in
+from .batches import batches, stand_in
 from .branching import finishing
 from .parser import parser_for
 
@@ -140,8 +141,8 @@ def best_parse(grammar: AnyGrammar, sentence: list[str], *, unknown: str = "erro
     )
     if not any(given) or not all(word is None or isinstance(word, str) for word in given):
         raise ValueError("sentence must be a list of words, such as text.split()")
-    if len(given) > MAX_WORDS and not getattr(grammar, "_layers", None):
-        raise ValueError(f"sentence has {len(given):,} words, and the limit is {MAX_WORDS:,}")
+    if len(given) > (limit := kind_of(grammar).max_words):
+        raise ValueError(f"sentence has {len(given):,} words, and the limit is {limit:,}")
     words = names.positions(given, grammar.vocabulary)
     words[words < 0] = (
         stand_in(grammar, unknown) or names.positions([names.RARE], grammar.vocabulary)[0]

@@ -6,14 +6,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from ..sparse import AnyGrammar, SparseGrammar, require_rules
+from ..kinds import kind_of
+from ..sparse import AnyGrammar, require_rules
 from .batches import Batch
 from .evidence import Evidence
 from .heard import Heard, Nodes
-from .hierarchy.parser import HierarchyParser
-from .sparse.chain import ChainParser, is_chain
-from .sparse.parser import SparseParser
-from .stored.parser import StoredParser
 from .stored.prefix import Prefixes
 
 
@@ -52,19 +49,13 @@ def parser_for(grammar: AnyGrammar, longest: int, charts: int, purpose: str = "P
     That is `charts` charts of a sentence of `longest` words, and the parser's copies of the rules.
     """
     require_rules(grammar, purpose)
-    kind: Any = StoredParser
-    if isinstance(grammar, SparseGrammar):
-        if grammar._layers:
-            kind = HierarchyParser
-        else:
-            kind = ChainParser if is_chain(grammar) else SparseParser
-    kind.check_memory(purpose, grammar, longest, charts)
-    small = isinstance(grammar, SparseGrammar) or grammar.M.size + grammar.O.size < 10**5
-    parser: Parser = _kept(kind, grammar) if small else kind(grammar)
+    kind = kind_of(grammar)
+    make, rules = kind.parser_class(), kind.rules
+    make.check_memory(purpose, rules, longest, charts)
+    parser: Parser = _kept(make, rules) if kind.keeps_parser else make(rules)
     return parser
 
 
 @lru_cache(maxsize=4)
-def _kept(kind: Any, grammar: AnyGrammar) -> Any:
-    """Setting a parser up can cost as much as a sentence."""
-    return kind(grammar)
+def _kept(make: Any, grammar: AnyGrammar) -> Any:
+    return make(grammar)

@@ -11,12 +11,12 @@ from .._helpers.checks import Seed, read_only
 from .._helpers.frozen import Frozen
 from ..corpus import Corpus, require_corpus
 from ..forest import Forest
+from ..kinds import kind_of
 from ..numbering import lengths_with_breaks, runs
 from ..sparse import AnyGrammar, require_layers, require_rules
 from .batches import batches, stand_in
 from .evidence import Evidence, checked_table
 from .heard import Heard
-from .hierarchy.parser import n_numbers
 from .parser import Parser, parser_for
 
 
@@ -125,10 +125,8 @@ class Posterior(Frozen):
         parts = batches(grammar, corpus, unknown, hidden=_mask(hidden, lengths))
         self._grammar, self._speaking = grammar, np.flatnonzero(grammar.p_by_symbol)
         self.offsets, n_places = read_only(np.append(0, lengths.cumsum())), int(lengths.sum())
-        size = 2 * n_places * len(self._speaking)
-        if layers := getattr(grammar, "_layers", None):
-            _refuse(lengths != layers.length, f"all of its sentences have {layers.length} places")
-            size = 3 * len(corpus) * n_numbers(layers, layers.length)
+        kind = kind_of(grammar)
+        size = kind.posterior_size(lengths)
         _check_room("This posterior", size + (evidence is not None) * n_places * grammar.T)
         parser, words, self._batches = self._parser(), np.empty(n_places, np.int64), []
         for which, some, sizes in parts:
@@ -139,10 +137,10 @@ class Posterior(Frozen):
             table, of_places = checked_table(evidence, lengths, grammar.vocabulary)
             scales = np.add.reduceat(of_places, self.offsets[:-1])
         self._evidence = Evidence(words, noise, table)
-        at_once = layers and len(corpus)
+        at_once = kind.listens_at_once and len(corpus)
         found = parser.listen(self._evidence, lengths) if at_once else self._listen(parser)
         advice = "hide some words, allow noise" if table is None else "allow more words in evidence"
-        _refuse(found.log_probability == -np.inf, f"{advice}, or leave it out")
+        refuse(found.log_probability == -np.inf, f"{advice}, or leave it out")
         self.log_probability = read_only(found.log_probability + scales)
         self._tags, self._around = read_only(found.tags), read_only(found.around)
         self._levels = tuple(map(read_only, found.levels))
@@ -174,7 +172,7 @@ class Posterior(Frozen):
     @cached_property
     def words(self) -> np.ndarray:
         """The law of each place's word given what was heard at all the others, as (places, T)."""
-        if getattr(self._grammar, "_layers", None):
+        if self._levels:  # The lowest level is the words.
             return self._around
         _check_room("words", len(self._around) * self._grammar.T)
         return read_only(self._around @ self._grammar.O[self._speaking])
@@ -253,7 +251,7 @@ def _mask(hidden: Any, lengths: np.ndarray) -> np.ndarray | None:
     return mask.ravel() == 1
 
 
-def _refuse(impossible: np.ndarray, advice: str) -> None:
+def refuse(impossible: np.ndarray, advice: str) -> None:
     if impossible.any():
         raise ValueError(
             f"The grammar cannot produce sentence {impossible.argmax()} of the corpus: {advice}"

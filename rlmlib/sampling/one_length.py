@@ -9,29 +9,18 @@ from .._helpers import checks
 from .._helpers.compiled import kernel, new_state, uniform
 from ..forest import Forest
 from ..grammar import Grammar, log
-from ..lazy import LazyGrammar, label_trees
-from ..sparse import AnyGrammar, SparseGrammar, draw_words
+from ..sparse import SparseGrammar, draw_words
 
 
-def of_length(
-    grammar: AnyGrammar | LazyGrammar, n_sentences: int, length: int, rng: np.random.Generator
-) -> Forest:
+def sparse(grammar: SparseGrammar, n: int, length: int, rng: np.random.Generator) -> Forest:
     length = checks.count("length", length, high=literal.MAX_LENGTH)
-    if isinstance(grammar, Grammar):
-        return _stored(grammar, n_sentences, length, rng)
-    offsets = length * np.arange(n_sentences + 1)
-    if isinstance(grammar, LazyGrammar):
-        bare = Grammar(np.ones((1, 1, 1)), np.ones((1, 1)), grammar.p)
-        shapes = literal.sample(bare, n_sentences, length, rng=rng).shapes.copy()
-        nodes, words = np.empty(len(shapes), np.int32), np.empty(offsets[-1], np.int64)
-        label_trees(grammar, offsets, shapes, new_state(rng), nodes, words)
-    else:
-        nodes, shapes = _listed(grammar, n_sentences, length, new_state(rng))
-        words = draw_words(grammar, nodes[~shapes], rng)
+    nodes, shapes = _listed(grammar, n, length, new_state(rng))
+    words, offsets = draw_words(grammar, nodes[~shapes], rng), length * np.arange(n + 1)
     return Forest(words, offsets, grammar.vocabulary, nodes, shapes, grammar.symbols)
 
 
-def _stored(grammar: Grammar, n_sentences: int, length: int, rng: np.random.Generator) -> Forest:
+def stored(grammar: Grammar, n_sentences: int, length: int, rng: np.random.Generator) -> Forest:
+    length = checks.count("length", length, high=literal.MAX_LENGTH)
     deep, surface = map(log, grammar.rule_probabilities())
     if np.ndim(grammar.p):
         Z, pairs = literal.partitions(deep, surface, length)

@@ -1,14 +1,28 @@
 """How often a sentence uses each rule of a sparse grammar."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from .._helpers import checks
 from .._helpers.compiled import kernel
+from ..kinds.base import Usage
 from ..parsing.branching import require_finite_mean
 from ..sparse import SparseGrammar
+from .usage import require_passing
 
 
-def uses(grammar: SparseGrammar, max_length: int | None) -> tuple[np.ndarray, np.ndarray, float]:
+def usage(grammar: SparseGrammar, max_length: int | None) -> Usage:
+    deep, leaves, passing = _uses(grammar, max_length)
+    N, (a, b, c) = grammar.N, grammar.deep_rules.T
+    branchings = np.bincount(a, deep, N)
+    rows = csr_array(
+        (deep / np.where(branchings > 0, branchings, 1)[a], (a, b * N + c)), (N, N * N)
+    )
+    passing = require_passing(passing, max_length)
+    return branchings / passing, rows, leaves / passing
+
+
+def _uses(grammar: SparseGrammar, max_length: int | None) -> tuple[np.ndarray, np.ndarray, float]:
     """Uses of each deep rule, words under each symbol, and the chance by which to divide both."""
     if max_length is None:
         visits = require_finite_mean(grammar, "give a max_length")
