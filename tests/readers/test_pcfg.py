@@ -54,6 +54,12 @@ def test_written_grammars_load_in_nltk_and_read_back_whole(grammar, tmp_path):
         )
 
 
+def test_nltk_loads_a_symbol_with_a_subscript(tmp_path):
+    rlm.write_grammar(rlm.Grammar([[[1]]], [[1]], p=0.75, symbols=["S₁"]), path := tmp_path / "g")
+    assert str(nltk.PCFG.fromstring(path.read_text(encoding="utf-8")).start()) == "S_"
+    assert rlm.read_grammar(path).symbols == ("S₁",)
+
+
 def test_a_refused_grammar_leaves_the_old_file(write):
     path = write("g.pcfg", "old")
     with pytest.raises(ValueError, match="write_grammar needs"):
