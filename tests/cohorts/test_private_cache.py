@@ -24,7 +24,7 @@ def words(request, write, tmp_path, monkeypatch):
         if said:
             write("all/Ann/a.cha", CHAT.format(said))
             shutil.make_archive(tmp_path / "all", "zip", tmp_path / "all")
-        roster = cohorts.read(tmp_path / request.param, cache=tmp_path / "out", **options)[1]
+        roster = cohorts.read(tmp_path / request.param, cache=True, **options)[1]
         return roster["words"].sum(), roster["adult's words"].sum()
 
     return words
@@ -38,10 +38,9 @@ def test_files_are_read_again_only_when_they_or_the_request_change(words):
     assert words("more milk") == (2, 2)
 
 
-def test_no_copy_is_left_where_others_can_read_it(words, write, tmp_path):
-    mine = write("out/my.voices", "notes")
+def test_no_copy_is_left_where_others_can_read_it(words, tmp_path):
     words("milk")
-    assert list(mine.parent.iterdir()) == [mine]
+    assert not [*tmp_path.glob("*.voices"), *tmp_path.glob("all/**/*.voices")]
     [kept] = tmp_path.glob("home/cohorts/*")
     if os.name == "posix":
         assert [path.stat().st_mode & 0o777 for path in [kept.parent, kept]] == [0o700, 0o600]
