@@ -10,7 +10,7 @@ from .book import display, findings, wording
 from .book.display import Text, joined, link, number, text
 from .book.judging import WORDS, judge
 from .book.results import Results
-from .book.tables import data_path, read_table
+from .book.tables import changed_parameters, data_path, read_table
 
 __all__ = ["headlines", "judge", "show", "verdicts"]
 
@@ -39,24 +39,24 @@ def verdicts(
     runs = {n: table for n, table in loaded.items() if table.attrs["source"] != "committed"}
     for claim in stated["claim"]:
         homes = [notebook for notebook in book if claim["finding"] in names[notebook]]
-        if len(homes) != 1 or (usual := _rows(book[homes[0]], claim)).empty:
+        if len(homes) != 1 or (usual := _evidence(book[homes[0]], claim)).empty:
             raise ValueError(
                 f"{data_path('claims.toml')}: the finding {claim['finding']!r} must be in one "
                 f"notebook's committed table, with any choices of `only`, and is in {homes}"
             )
         [notebook] = homes
-        row = _row(claim, notebook, usual, _N_ERRORS)
+        row = _verdict(claim, notebook, usual, _N_ERRORS)
         word, changed = row["verdict"], ""
         if n_errors != _N_ERRORS:
-            row = _row(claim, notebook, usual, n_errors)
+            row = _verdict(claim, notebook, usual, n_errors)
             changed = f"It uses n_errors = {n_errors:g}. To get back, set that to {_N_ERRORS:g}."
-        if notebook in runs and len(found := _rows(runs[notebook], claim)):
-            yours = _row(claim, notebook, found, n_errors, f" (the book has {row['values']})")
+        if notebook in runs and len(found := _evidence(runs[notebook], claim)):
+            yours = _verdict(claim, notebook, found, n_errors, f" (the book has {row['values']})")
             settings = _settings(runs[notebook], book[notebook])
             if settings or yours["verdict"] != row["verdict"] or findings.moved(found, usual):
                 row, changed = yours, f"{changed} {_note(notebook, settings, results)}".strip()
             else:
-                row = _row(claim, notebook, found, n_errors)
+                row = _verdict(claim, notebook, found, n_errors)
         rows.append(row | {"book": word, "changed": changed})
     return pd.DataFrame(rows).set_index("claim")
 
@@ -72,7 +72,7 @@ def headlines(table: pd.DataFrame, group: str) -> pd.DataFrame:
             for column in ["verdict", "book"]
         }
         used = pd.concat(parts.values())
-        measured = used.reason[used.changed != ""].tolist() or map(_count, parts.values())
+        measured = used.reason[used.changed != ""].tolist() or map(_weakest_tally, parts.values())
         story = line["reason"] if row["verdict"] == row["book"] else ""
         row["reason"] = " ".join(filter(None, [story, *measured]))
         row["changed"] = " ".join(used.changed[used.changed != ""].unique())
@@ -109,7 +109,7 @@ def _stated() -> dict[str, Any]:
         raise ValueError(f"{path}: {error}") from error
 
 
-def _rows(table: pd.DataFrame, claim: dict[str, Any]) -> pd.DataFrame:
+def _evidence(table: pd.DataFrame, claim: dict[str, Any]) -> pd.DataFrame:
     found = table[table.name == claim["finding"]] if len(table) else table[:0]
     found.attrs = {}  # pandas would copy them in every operation.
     for choice, values in claim.get("only", {}).items() if len(found) else []:
@@ -117,7 +117,7 @@ def _rows(table: pd.DataFrame, claim: dict[str, Any]) -> pd.DataFrame:
     return found
 
 
-def _row(
+def _verdict(
     claim: dict[str, Any], notebook: str, found: pd.DataFrame, n_errors: float, beside: str = ""
 ) -> dict[str, Any]:
     low, high = claim.get("above", -np.inf), claim.get("below", np.inf)
@@ -152,9 +152,10 @@ def _row(
 
 def _settings(run: pd.DataFrame, book: pd.DataFrame) -> str:
     """Each parameter that differs, beside the book's."""
-    used, usual = (table.attrs.get("parameters", {}) for table in [run, book])
-    changed = [name for name in used if repr(used[name]) != repr(usual.get(name, used[name]))]
-    return ", ".join(f"{name} = {used[name]} (the book has {usual[name]})" for name in changed)
+    return ", ".join(
+        f"{name} = {value} (the book has {book.attrs['parameters'][name]})"
+        for name, value in changed_parameters(run.attrs, book.attrs).items()
+    )
 
 
 def _note(notebook: str, settings: str, results: Results) -> str:
@@ -166,7 +167,7 @@ def _note(notebook: str, settings: str, results: Results) -> str:
     )
 
 
-def _count(part: pd.DataFrame) -> str:
+def _weakest_tally(part: pd.DataFrame) -> str:
     """The tally of the weakest claim, if its ways of measuring disagree."""
     word = _weakest(part.verdict)
     if word not in ["mostly holds", "holds in part", "mostly fails"]:

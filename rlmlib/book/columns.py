@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-MISSING = "NA"  # As R writes it. In a column of numbers, an empty cell is missing too.
-_ESCAPED = re.compile(r"[=+\-@\t\r']|NA\Z")  # A formula's start, our escape, and `MISSING`.
+NA = "NA"  # As R writes it. In a column of numbers, an empty cell is missing too.
+_ESCAPED = re.compile(r"[=+\-@\t\r']|NA\Z")  # A formula's start, our escape, and `NA`.
 _TRUTHS = {"true": True, "false": False}
 
 
@@ -40,13 +40,13 @@ def to_cells(column: pd.Series, digits: int | None) -> list[str]:
             name = repr(column.name)
             raise ValueError(f"table column {name} holds arrays: use table.explode({name})")
         if pd.isna(value):
-            return "" if column.dtype.kind in "iuf" else MISSING
+            return "" if column.dtype.kind in "iuf" else NA
         if isinstance(value, float | np.floating):
             return repr(float(f"{value:.{digits}g}" if digits else value))
         if isinstance(value, int | np.integer):
             return str(value)
         text = escape(str(value))
-        looks_otherwise = isinstance(value, str) and not isinstance(_value(text), str)
+        looks_otherwise = isinstance(value, str) and not isinstance(_spelled(text), str)
         return f"'{text}" if mixed and looks_otherwise else text
 
     return list(map(cell, column))
@@ -58,8 +58,8 @@ def from_cells(cells: pd.Series, about: dict[str, Any]) -> pd.Series:
     values = []
     for row, cell in enumerate(cells, 2):
         numeric = dtype.kind in "biuf"
-        value = _value(cell) if numeric or about["type"] in ["object", "category"] else cell
-        if cell == MISSING or (numeric and not cell.strip()):
+        value = _spelled(cell) if numeric or about["type"] in ["object", "category"] else cell
+        if cell == NA or (numeric and not cell.strip()):
             value = np.nan
         elif isinstance(value, str):
             value = value.removeprefix("'")
@@ -83,7 +83,7 @@ def _fits(value: Any, dtype: Any) -> bool:
     return isinstance(value, bool) == (dtype.kind == "b") and (whole or dtype.kind == "f")
 
 
-def _value(cell: str) -> Any:
+def _spelled(cell: str) -> Any:
     """The number or truth value that a cell spells, or else the cell."""
     for number in [int, float]:
         with suppress(ValueError):

@@ -30,7 +30,7 @@ def show(table: Any, say: str | None, wording: Wording, words: Mapping[Any, Any]
     header = ["" if key is None else wording.heading(key) for key in keys]
     header += [_top(cells.columns.names, label, wording) for label in cells]
     columns = [
-        [_label(key, label, wording) for label in index.get_level_values(level)]
+        [_row_label(key, label, wording) for label in index.get_level_values(level)]
         for level, key in enumerate(keys)
     ]
     columns += [_column(key, column, wording) for key, column in cells.items()]
@@ -78,7 +78,7 @@ def _top(keys: list[Any], label: Any, wording: Wording) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _label(key: Any, label: Any, wording: Wording) -> str:
+def _row_label(key: Any, label: Any, wording: Wording) -> str:
     """A row may be named for a word of someone's speech, so only one like `eps_d` is a key."""
     if pd.isna(label) is True:
         return display.MISSING

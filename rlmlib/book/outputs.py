@@ -40,7 +40,7 @@ def own(folder: Path, notebook: str = "") -> Path:
     return Path(os.environ["RLMLIB_RUN"], hashlib.sha256(key).hexdigest())
 
 
-def rows(notebook: str) -> Path:
+def sweep_rows(notebook: str) -> Path:
     """Where a notebook's sweeps leave their rows, until this run ends."""
     return Path(os.environ["RLMLIB_RUN"], "rows", notebook)
 

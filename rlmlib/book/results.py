@@ -9,16 +9,19 @@ import numpy as np
 import pandas as pd
 
 from .._helpers.files import replacing
-from ..sweeps import sweep
 from ..sweeps.cache import Folders
+from ..sweeps.sweeping import sweep
 from . import findings, frames, outputs, wording
 from .borrowing import borrow
-from .saved import CORPORA, saved
-from .tables import data_path, plain, read_record, read_table, write_table
+from .tables import as_json, changed_parameters, data_path, read_record, read_table, write_table
 
 # These say where a run happens, not what it computes, and would put private paths in a table.
 _LOCATIONS = {"out", "cache", "scheduler", "corpora"}
 _PARAMETER = int | float | str | list | tuple | dict | set | range | np.ndarray | np.generic | None
+_CORPORA = (
+    "the transcripts or treebanks: fetch them as data/README.md says under "
+    '"Getting the corpora", and set the parameter corpora to their folder'
+)
 
 
 class Results:
@@ -55,7 +58,7 @@ class Results:
         Its findings stand, unless a parameter has changed.
         """
         self._parameters, values, found = earlier.get(self.notebook, (self._parameters, "", {}))
-        now = repr(plain([self._namespace.get(name) for name in self._parameters]))
+        now = repr(as_json([self._namespace.get(name) for name in self._parameters]))
         self._findings = found if now == values else {}
         earlier[self.notebook] = self._parameters, now, self._findings
 
@@ -69,8 +72,8 @@ class Results:
         shared = self._namespace.keys() & {"n_grammars", "seed", "scheduler"}
         usual: dict[str, Any] = {"cache": self.cache}
         if outputs.run_kind() and not self.cache:
-            lent = [outputs.rows(name) for name in self._lenders - {self.notebook}]
-            usual["cache"] = Folders(outputs.rows(self.notebook), lent)
+            lent = [outputs.sweep_rows(name) for name in self._lenders - {self.notebook}]
+            usual["cache"] = Folders(outputs.sweep_rows(self.notebook), lent)
         usual |= {name: self._namespace[name] for name in shared}
         return sweep(measure, grid, **usual | options)
 
@@ -178,22 +181,32 @@ class Results:
                 f"run in {fresh.parent.resolve()}"
             )
         table = read_table(path)
-        used, usual = (r.get("parameters", {}) for r in [table.attrs, read_record(committed)])
-        changed = ", ".join(
-            f"{k} = {v}" for k, v in used.items() if repr(v) != repr(usual.get(k, v))
-        )
+        others = changed_parameters(table.attrs, read_record(committed))
+        changed = ", ".join(f"{key} = {value}" for key, value in others.items())
         source += f", with {changed}" if changed and path == fresh else ""
         table.attrs |= {"source": source, "changed": changed}
         return table
 
-    def saved(self, name: str, ignore: Collection[str] = (), needs: str = CORPORA) -> pd.DataFrame:
+    def saved(self, name: str, ignore: Collection[str] = (), needs: str = _CORPORA) -> pd.DataFrame:
         """The committed table, in place of a measurement that cannot be made here.
 
         It is an error if a parameter differs from the one that made the table, unless `--quick`
         set it. `ignore` lists the parameters that have no part in this table, and `needs` tells
         the reader how to get what the measurement takes: by default, the corpora.
         """
-        return saved(name, self._namespace, ignore, needs)
+        table = read_table(data_path(f"{name}.csv"))
+        then, given = table.attrs["parameters"], self._namespace
+        now = {key: as_json(given[key]) for key in then if key in given and key not in ignore}
+        # `rlm run --quick` only checks that everything runs, and lists the values that it has set.
+        quick = then | as_json(given.get("_quick", {}))
+        if changed := [key for key in now if now[key] not in [then[key], quick[key]]]:
+            asked, used = (", ".join(f"{k} = {each[k]!r}" for k in changed) for each in [now, then])
+            raise ValueError(
+                f"{asked} cannot reach the saved table {name!r}, which was measured with {used}. "
+                f"Go back to that, or measure it again. For that you need {needs}."
+            )
+        table.attrs["source"] = "committed"
+        return table
 
     def borrow(self, notebook: str, *names: str) -> list[Any]:
         """Functions or values that a notebook of the book defines, under this one's parameters.

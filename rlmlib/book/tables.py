@@ -79,12 +79,12 @@ def write_table(
     cells = pd.DataFrame({h: columns.to_cells(flat[n], digits) for h, n in zip(header, flat)})
     record = {
         "format": TABLE_FORMAT,
-        "parameters": plain(parameters),
+        "parameters": as_json(parameters),
         "versions": _versions(),
         "trial": outputs.run_kind() == "trial",
         "rows": len(flat),
         "index": 0 if named else flat.shape[1] - table.shape[1],
-        "columns": plain([columns.describe(flat[name]) for name in flat]),
+        "columns": as_json([columns.describe(flat[name]) for name in flat]),
     }
     with outputs.writing(sidecar) as record_draft, outputs.writing(path) as draft:
         # Python's csv module quotes a carriage return only if it is told to quote everything.
@@ -121,17 +121,23 @@ def _versions() -> dict[str, str]:
     return {"python": platform.python_version()} | {name: version(name) for name in _VERSIONED}
 
 
-def plain(value: Any) -> Any:
+def as_json(value: Any) -> Any:
     """A parameter in the types of JSON."""
     if isinstance(value, np.ndarray | np.generic):
         if value.size > _LARGEST_ARRAY:
             return f"array of shape {value.shape}, digest {joblib.hash(value)}"
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {str(plain(key)): plain(item) for key, item in value.items()}
+        return {str(as_json(key)): as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple | set):
-        return list(map(plain, sorted(value, key=repr) if isinstance(value, set) else value))
+        return list(map(as_json, sorted(value, key=repr) if isinstance(value, set) else value))
     return value if isinstance(value, int | float | str | None) else str(value)
+
+
+def changed_parameters(record: Mapping[str, Any], usual: Mapping[str, Any]) -> dict[str, Any]:
+    """The parameters of a table's record that have another value in the record `usual`."""
+    now, then = record.get("parameters", {}), usual.get("parameters", {})
+    return {name: now[name] for name in now if name in then and repr(now[name]) != repr(then[name])}
 
 
 def _record_path(path: Path) -> Path:
@@ -173,8 +179,9 @@ def read_table(path: str | Path, *, edited: bool = False) -> pd.DataFrame:
     path = Path(path).expanduser()
     record = read_record(path)
     try:
-        if not edited and record.keys() & {"rows", "lines"} and path.suffix == ".csv":
-            _check_end(path)
+        counted = record.keys() & {"rows", "lines"} and path.suffix == ".csv"
+        if counted and not edited and not path.read_bytes().endswith((b"\n", b"\r")):
+            raise ValueError(f"it may be cut short, since its last line has no end. {_MEANT}")
         table = (_read_2 if record.get("format") == 2 else _read_1)(path, record, edited)
     except (ValueError, OverflowError) as error:
         raise ValueError(f"Cannot read {path}: {error}") from error
@@ -213,7 +220,7 @@ def _read_1(path: Path, record: dict[str, Any], edited: bool) -> pd.DataFrame:
     """Format 1 knew only text and numbers, and counted lines. A file with no record is read so."""
     texts, numbers = record.get("text_columns", []), record.get("number_columns", [])
     header = pd.read_csv(path, nrows=0)
-    missing = {name: ["", columns.MISSING] if name in numbers else [""] for name in header}
+    missing = {name: ["", columns.NA] if name in numbers else [""] for name in header}
     types = dict.fromkeys(texts, str)
     table = pd.read_csv(path, dtype=types, keep_default_na=False, na_values=missing)
     _check_header(table, numbers)
@@ -228,11 +235,6 @@ def _read_1(path: Path, record: dict[str, Any], edited: bool) -> pd.DataFrame:
     for name in table.columns.intersection(texts):
         table[name] = table[name].str.removeprefix("'")
     return table.rename(columns=lambda name: name.removeprefix("'"))
-
-
-def _check_end(path: Path) -> None:
-    if not path.read_bytes().endswith((b"\n", b"\r")):
-        raise ValueError(f"it may be cut short, since its last line has no end. {_MEANT}")
 
 
 def _check_header(table: pd.DataFrame, names: list[str]) -> None:

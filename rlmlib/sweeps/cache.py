@@ -1,16 +1,15 @@
 """Finished rows on disk, so that a killed run loses only the rows in progress.
 
-Each run appends to a file of its own, so two runs at once never meet. A record is its length, its
-checksum, its key and the pickled row; reading a file stops at the first damaged record.
+Each run appends to a file of its own, so two runs at once never meet. A line holds a key and its
+pickled row, packed by zlib and Base64. A line that fails zlib's checksum is skipped.
 """
 
-import hashlib
 import pickle
-import struct
 import uuid
 import warnings
 import weakref
 import zlib
+from base64 import b64decode, b64encode
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -21,8 +20,6 @@ import numpy as np
 from .._helpers.frozen import Frozen
 
 Records = list[dict[str, Any]]  # What one call of `measure` adds to the table.
-_HEADER = struct.Struct("<QI")
-_KEY_BYTES = 32
 _FLOATS = ["float32", "float64", "complex128"]
 
 
@@ -34,9 +31,9 @@ class Folders(NamedTuple):
 
 
 class RowCache:
-    def __init__(self, folders: Folders, name: str, points: dict[int, str]) -> None:
-        """`name` is the digest of the measure, and `points` has that of each point by its `id`."""
-        self._points = points
+    def __init__(self, folders: Folders, name: str, keys: list[str]) -> None:
+        """`name` is the digest of the measure, and `keys` tells the sweep's rows apart."""
+        self._keys = [key.encode() for key in keys]
         folder = folders.write / name
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -49,24 +46,27 @@ class RowCache:
             file for each in folders.read for file in each.glob(f"{name}/*.rows")
         )
         for file in self._earlier:
-            with suppress(OSError):
-                self._read(file)
+            with suppress(OSError), file.open("rb") as lines:
+                for line in lines:
+                    with suppress(ValueError, zlib.error):
+                        key, pickled = zlib.decompress(b64decode(line)).split(b"\t", 1)
+                        self._rows[key] = file, pickled
 
-    def load(self, point: Any, seed: int) -> Records | None:
+    def load(self, row: int) -> Records | None:
         try:
-            return pickle.loads(self._rows[self._key(point, seed)][1])
+            return pickle.loads(self._rows[self._keys[row]][1])
         except (KeyError, ImportError, AttributeError):
             return None
 
-    def origin(self, point: Any, seed: int) -> Path:
+    def origin(self, row: int) -> Path:
         """The file, and so the run, that a row comes from."""
-        return self._rows[self._key(point, seed)][0]
+        return self._rows[self._keys[row]][0]
 
-    def agrees(self, point: Any, seed: int, row: Records) -> bool:
+    def agrees(self, row: int, records: Records) -> bool:
         """Whether a row is the one that is kept, but for another processor's rounding."""
         # Pickling can change how an array is laid out, so both sides go through it.
         with suppress(pickle.PicklingError, TypeError, AttributeError):
-            return _close(self.load(point, seed), pickle.loads(pickle.dumps(row)))
+            return _close(self.load(row), pickle.loads(pickle.dumps(records)))
         return False
 
     def discard(self) -> None:
@@ -75,28 +75,16 @@ class RowCache:
             with suppress(OSError):
                 file.unlink()
 
-    def save(self, point: Any, seed: int, row: Records) -> None:
+    def save(self, row: int, records: Records) -> None:
         try:
-            record = self._key(point, seed) + pickle.dumps(row)
+            packed = zlib.compress(self._keys[row] + b"\t" + pickle.dumps(records), level=0)
             if self._open is None:  # Opening it for each row would cost more than many a row.
                 self._open = open(self._file, "ab", buffering=0)  # noqa: SIM115
                 weakref.finalize(self, self._open.close)
-            self._open.write(_HEADER.pack(len(record), zlib.crc32(record)) + record)
+            self._open.write(b64encode(packed) + b"\n")
         except (OSError, pickle.PicklingError, TypeError, AttributeError) as error:
             reason = getattr(error, "strerror", error)
             warnings.warn(f"A row was computed but not cached: {reason}", stacklevel=3)
-
-    def _key(self, point: Any, seed: int) -> bytes:
-        return hashlib.sha256(f"{self._points[id(point)]} {seed}".encode()).digest()
-
-    def _read(self, file: Path) -> None:
-        content, end = file.read_bytes(), 0
-        while (start := end + _HEADER.size) < len(content):
-            size, checksum = _HEADER.unpack_from(content, end)
-            record, end = content[start : start + size], start + size
-            if size <= _KEY_BYTES or zlib.crc32(record) != checksum:
-                return
-            self._rows[record[:_KEY_BYTES]] = file, record[_KEY_BYTES:]
 
 
 def _close(a: Any, b: Any) -> bool:

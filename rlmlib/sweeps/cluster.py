@@ -18,11 +18,7 @@ class SweepError(RuntimeError):
 
 
 def run_on_cluster(
-    run: Callable[[Any], Any],
-    tasks: list[Any],
-    scheduler: Any,
-    timeout: float,
-    where: Callable[[Any], str],
+    run: Callable[[Any], Any], tasks: list[Any], scheduler: Any, timeout: float
 ) -> Generator[Any, None, None]:
     """Yield results as they arrive. Dask itself reruns the tasks of a worker that dies."""
     try:
@@ -58,8 +54,8 @@ def run_on_cluster(
             for _ in futures:
                 yield _next_result(client, arrived, timeout)
         except KilledWorker as error:
-            place = where(tasks[[future.key for future in futures].index(error.task)])
-            raise SweepError(f"Workers kept dying {place}, perhaps for lack of memory") from error
+            task = tasks[[future.key for future in futures].index(error.task)]
+            raise SweepError(f"Workers kept dying at {task}, perhaps for lack of memory") from error
         except ImportError as error:
             raise SweepError(f"A worker lacks {error.name}: install it on each. {error}") from error
 

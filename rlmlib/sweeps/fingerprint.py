@@ -86,7 +86,7 @@ class _Describer(pickle.Pickler):
             if id(value) in self.seen:
                 return tuple, (["seen", self.seen[id(value)][0]],)
             self.seen[id(value)] = len(self.seen), value
-        if (description := _describe(value)) is not None:
+        if (description := _contents(value)) is not None:
             return tuple, (description,)
         try:
             return value.__reduce_ex__(4)
@@ -94,7 +94,7 @@ class _Describer(pickle.Pickler):
             return tuple, ([re.sub("0x[0-9a-fA-F]+", "", repr(value))],)
 
 
-def _describe(value: Any) -> list[Any] | None:
+def _contents(value: Any) -> list[Any] | None:
     if isinstance(value, FunctionType):
         return _function(value)
     if isinstance(value, CodeType):

@@ -88,7 +88,7 @@ def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_p
     monkeypatch.setattr(
         "rlmlib.book.results.sweep", lambda *a, **k: rlm.sweep(*a, **k | {"n_jobs": 1})
     )
-    monkeypatch.setattr("rlmlib.sweeps.threadpool_limits", nullcontext)  # There is one thread.
+    monkeypatch.setattr("rlmlib.sweeps.sweeping.threadpool_limits", nullcontext)  # One thread.
     last_tables = {}  # Each finding rewrites its notebook's table, and we need only the last.
 
     def table(self, name, rows, write=rlm.Results.table):

@@ -16,6 +16,7 @@ import pytest
 
 import rlmlib as rlm
 from rlmlib.book import outputs
+from rlmlib.sweeps import sweeping
 
 GRID = {"N": [2, 3], "eps": [1, 0.1]}
 
@@ -28,8 +29,8 @@ def measure(N, eps, rng):
 @pytest.fixture
 def calls(monkeypatch):
     """The rows that sweeps compute. They are counted outside `measure`, which the cache reads."""
-    rows, run = [], rlm.sweeps._run
-    monkeypatch.setattr(rlm.sweeps, "_run", lambda *given: rows.append(given[-1]) or run(*given))
+    rows, run = [], sweeping._run
+    monkeypatch.setattr(sweeping, "_run", lambda *given: rows.append(given[-1]) or run(*given))
     return rows
 
 
@@ -162,7 +163,7 @@ def test_the_cache_sees_every_change_that_a_notebook_can_make(
 
 def test_the_cache_sees_a_changed_library(tmp_path, monkeypatch, calls):
     rlm.sweep(noise, {"x": [1]}, 3, cache=tmp_path)
-    monkeypatch.setattr(rlm.sweeps, "versions", lambda: "another version")
+    monkeypatch.setattr(sweeping, "versions", lambda: "another version")
     rlm.sweep(noise, {"x": [1]}, 3, cache=tmp_path)
     assert len(calls) == 3 + 3
 
@@ -221,7 +222,7 @@ def test_by_default_a_notebook_never_shows_old_rows(in_a_run, tmp_path):
     file = tmp_path / "input"
 
     def reading(x, rng):
-        return {"y": x and int(open(str(file)).read())}  # noqa: SIM115
+        return {"y": x and int(file.read_text())}
 
     with outputs.run("full") if in_a_run else nullcontext():
         for value, name in enumerate(["one", "one", "another"]):
@@ -253,9 +254,9 @@ def test_another_processors_rounding_keeps_the_cache(factor, computed, tmp_path,
         rows.append(row)
         return row, [each | {k: each[k] * factor for k in ["y", "strided"]} for each in records]
 
-    rows, run = [], rlm.sweeps._run
+    rows, run = [], sweeping._run
     rlm.sweep(noise, {"x": [1, 2]}, 3, cache=tmp_path)
-    monkeypatch.setattr(rlm.sweeps, "_run", rounded)
+    monkeypatch.setattr(sweeping, "_run", rounded)
     rlm.sweep(noise, {"x": [1, 2]}, 3, cache=tmp_path)
     assert len(rows) == computed
 
@@ -294,10 +295,10 @@ def run(cache, n_jobs=2):
 @pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 def test_two_runs_at_once_resume_interrupted_ones(tmp_path, monkeypatch):
     def saved():
-        return sum(file.stat().st_size for file in tmp_path.glob("cache/*/*"))
+        return sum(file.read_bytes().count(b"\n") for file in tmp_path.glob("cache/*/*"))
 
     for blow in [signal.SIGINT, signal.SIGKILL]:
-        enough = saved() + 800
+        enough = saved() + 10
         victim = processes.start(f"{SCRIPT}run('cache')", tmp_path)
         while saved() < enough and victim.is_alive():
             time.sleep(0.01)
@@ -308,8 +309,8 @@ def test_two_runs_at_once_resume_interrupted_ones(tmp_path, monkeypatch):
         exec(SCRIPT, here := {"__name__": "__main__"})
         return here["run"](tmp_path / "cache", 8), measures.count(here["slow"])
 
-    measures, run = [], rlm.sweeps._run
-    monkeypatch.setattr(rlm.sweeps, "_run", lambda *given: measures.append(given[0]) or run(*given))
+    measures, run = [], sweeping._run
+    monkeypatch.setattr(sweeping, "_run", lambda *given: measures.append(given[0]) or run(*given))
     with ThreadPoolExecutor(2) as threads:
         (first, second), computed = zip(*threads.map(resume, range(2)))
     assert first.y.equals(second.y) and first.y.nunique() == 80
