@@ -8,7 +8,7 @@ import networkx as nx
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
-from matplotlib.textpath import text_to_path
+from matplotlib.textpath import TextToPath
 from matplotlib.ticker import MaxNLocator
 
 from ..parsing.posterior import Posterior, words_heard
@@ -52,7 +52,7 @@ def tree(derivation: Any, *, ax: Axes | None = None) -> Axes:
     height, room = finished[0][1] + 0.8, np.array(ax.bbox.size) * 72 / ax.figure.dpi
     size = min(_SIZE, _SIZE * room[0] / span, room[1] / height / 1.1)
     for x, y, text, colour in points:
-        _name(ax, x, y, text, colour, size)
+        _draw_name(ax, x, y, text, colour, size)
     ax.set(xlim=(0, span), ylim=(-0.4, height - 0.4))
     ax.set_axis_off()
     return ax
@@ -76,7 +76,7 @@ def graph(
     nx.draw_networkx_edges(network, positions, ax=ax, edge_color="gray", width=0.6, node_size=700)
     nx.draw_networkx_nodes(network, positions, ax=ax, node_size=6, node_color="C1")
     for node in named:
-        _name(ax, positions[node][0], positions[node][1], node, "C1")
+        _draw_name(ax, positions[node][0], positions[node][1], node, "C1")
     ax.margins(0.1)
     ax.set_axis_off()
     return ax
@@ -123,10 +123,10 @@ def spans(heard: Posterior, i: int, ax: Axes | None = None) -> Axes:
 def _width(text: Any) -> float:
     """The points that a name needs, with a gap to the next."""
     font = FontProperties(size=_SIZE)
-    return float(text_to_path.get_text_width_height_descent(str(text), font, False)[0] + _SIZE)
+    return float(TextToPath().get_text_width_height_descent(str(text), font, False)[0] + _SIZE)
 
 
-def _name(ax: Axes, x: float, y: float, text: Any, colour: str, size: float = _SIZE) -> None:
+def _draw_name(ax: Axes, x: float, y: float, text: Any, colour: str, size: float = _SIZE) -> None:
     box = {"facecolor": "white", "edgecolor": "none", "pad": size / _SIZE}
     look: dict[str, Any] = {"color": colour, "size": size, "bbox": box}
     ax.text(x, y, str(text), ha="center", va="center", parse_math=False, **look)
