@@ -15,6 +15,8 @@ extensions = [
 ]
 # Jupyter allows headings in any order, and a cell in any language.
 suppress_warnings = ["myst.header", "misc.highlighting_failure"]
+# A second build in one process finds these registered by the first.
+suppress_warnings += ["app.add_node", "app.add_directive", "app.add_role"]
 smartquotes = False
 
 myst_enable_extensions = ["amsmath", "dollarmath", "strikethrough"]
