@@ -31,7 +31,7 @@ def simulate(
         lengths = 1 + rng.negative_binomial(evenness, evenness / (evenness + extra), n_words)
         offsets = np.unique(np.append(0, lengths.cumsum()).clip(max=n_words))
         state = new_state(rng)
-        shapes = _shapes(np.diff(offsets), state)
+        shapes = _tree_shapes(np.diff(offsets), state)
         nodes, words = np.empty(len(shapes), np.int32), np.empty(n_words, np.int64)
         label_trees(grammar, offsets, shapes, state, nodes, words)
         if alpha:
@@ -94,7 +94,7 @@ def _summary(words: np.ndarray, joined: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _shapes(lengths: np.ndarray, state: np.ndarray) -> np.ndarray:
+def _tree_shapes(lengths: np.ndarray, state: np.ndarray) -> np.ndarray:
     """For each length, one of its binary trees in preorder, all equally likely."""
     size = node = 0
     for length in lengths:

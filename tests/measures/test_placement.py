@@ -7,7 +7,7 @@ import pytest
 from helpers import ALPHA, corpus_of, pvalue
 
 import rlmlib as rlm
-from rlmlib.measures.simulated import _shapes
+from rlmlib.measures.simulated import _tree_shapes
 
 SMALL = {"n_words": 400, "n_texts": 2500, "rng": 0}
 
@@ -49,7 +49,7 @@ def test_a_text_that_the_model_could_not_speak_does_not_fit():
 
 
 def test_model_texts_take_each_tree_of_a_length_equally_often():
-    shapes = _shapes(np.full(5000, 5), np.arange(1, 5, dtype=np.uint64)).reshape(-1, 9)
+    shapes = _tree_shapes(np.full(5000, 5), np.arange(1, 5, dtype=np.uint64)).reshape(-1, 9)
     trees = list(map(bytes, shapes))
     assert len(Counter(trees)) == 14
     assert pvalue(trees, dict.fromkeys(trees, 1)) > ALPHA
