@@ -72,7 +72,7 @@ class HierarchyParser:
 
     def draws(self, evidence: Evidence, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
         beliefs, prior = self._beliefs(evidence), self.layers.classes
-        # This is `beliefs.classes`, rounded so that a seed gives the trees of earlier releases.
+        # Where classes tie, the last digit decides which one a seed draws, so keep this formula.
         classes = softmax(beliefs.up[0].written(True)[:, 0] + log(prior / prior.max()), axis=1)
         return _descend(beliefs, rng.multinomial(1, classes).argmax(axis=1), rng)
 
