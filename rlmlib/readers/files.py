@@ -3,7 +3,7 @@
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from pathlib import Path, PurePosixPath
 
@@ -36,7 +36,7 @@ def find_files(
     """The file itself, or each with one of `suffixes` under its path in the folder or archive."""
     if not path.exists():
         raise FileNotFoundError(f"There is no file or folder {path.resolve()}")
-    found: list[tuple[str, File]]
+    found: Sequence[tuple[str, File]]
     if path.is_dir():
         found = [(file.relative_to(path).as_posix(), file) for file in on_disk(path)]
     elif is_zip(path):
