@@ -6,15 +6,16 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import nbformat
 import papermill
+from jupyter_client.asynchronous import AsyncKernelClient
 from jupyter_client.kernelspec import KernelSpecManager
 from jupyter_client.manager import AsyncKernelManager
-from jupyter_core.utils import run_sync
+from jupyter_core.utils import ensure_event_loop, run_sync
 from nbformat import NotebookNode
 from papermill.engines import papermill_engines
 from papermill.execute import raise_for_execution_errors
@@ -25,6 +26,16 @@ from . import notebooks, parameters
 _PYTHON = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
 
+class _Manager(AsyncKernelManager):
+    """Keeps its client, whose sockets papermill leaves open when it is given a manager."""
+
+    connected: AsyncKernelClient | None = None
+
+    def client(self, **options: Any) -> AsyncKernelClient:  # type: ignore[override]
+        self.connected = super().client(**options)
+        return self.connected
+
+
 class Execution:
     """One run of a notebook, which another thread may watch and kill."""
 
@@ -33,7 +44,7 @@ class Execution:
         self.notebook = _prepared(notebooks.read(path), values)
         self.notebook.metadata.papermill.update(input_path=str(path), output_path=str(target))
         self.started = time.monotonic()
-        self._manager = AsyncKernelManager(kernel_name=self.notebook.metadata.kernelspec.name)
+        self._manager = _Manager(kernel_name=self.notebook.metadata.kernelspec.name)
 
     def run(self, environment: dict[str, str]) -> None:
         """Run it in this Python and in its own folder. `target` keeps what ran, come what may."""
@@ -81,10 +92,11 @@ def _prepared(notebook: NotebookNode, values: dict[str, Any]) -> NotebookNode:
 
 @contextmanager
 def _kernel(
-    manager: AsyncKernelManager, notebook: NotebookNode, environment: dict[str, str]
+    manager: _Manager, notebook: NotebookNode, environment: dict[str, str]
 ) -> Iterator[dict[str, Any]]:
     """The options with which papermill starts a kernel that ends when this block does."""
     with tempfile.TemporaryDirectory() as sockets, ExitStack() as guards:
+        guards.enter_context(closing(ensure_event_loop()))  # Jupyter leaves one in each thread.
         if parameters.is_python(notebook):
             # With no kernel folders, a user's own "python3" cannot select another environment.
             manager.kernel_spec_manager = KernelSpecManager(kernel_dirs=[])
@@ -100,6 +112,8 @@ def _kernel(
         try:
             yield {"kernel_name": manager.kernel_name, "km": manager, "on_notebook_start": guard}
         finally:
+            if manager.connected:
+                manager.connected.stop_channels()
             if manager.provisioner and manager.has_kernel:
                 # A shutdown interrupts first, which a kernel may have time to log as an error.
                 run_sync(manager.provisioner.kill)()
