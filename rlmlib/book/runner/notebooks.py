@@ -4,13 +4,11 @@ import difflib
 import os
 import tempfile
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import jupytext
 import nbformat
-from jupytext.formats import read_metadata
 from nbformat import NotebookNode
 
 from ..._helpers.files import copy_all
@@ -38,10 +36,12 @@ def nearest(name: str, known: Iterable[str]) -> str:
     return f" The nearest is {lowered[found[0]]}." if found else ""
 
 
-def read(path: Path) -> NotebookNode:
+def read(path: Path, header_only: bool = False) -> NotebookNode:
     try:
         form = ".ipynb" if path.suffix in ["", ".json"] else path.suffix
         text = path.read_text(encoding="utf-8-sig")
+        if header_only and form == ".py":
+            text = text.partition("\n# %%")[0]
         return NotebookNode(jupytext.reads(text, fmt=form, as_version=4))
     except Exception as error:
         raise ValueError(f"{path} cannot be read as a notebook: {error}") from error
@@ -49,10 +49,7 @@ def read(path: Path) -> NotebookNode:
 
 def metadata(path: Path) -> dict[str, Any]:
     """A script's header alone is far quicker to read than its cells."""
-    with suppress(Exception):  # `read` will say what is wrong.
-        if path.suffix == ".py":
-            return dict(read_metadata(path.read_text(encoding="utf-8-sig"), ".py"))
-    return dict(read(path).metadata)
+    return dict(read(path, header_only=True).metadata)
 
 
 def tidy(executed: NotebookNode, source: NotebookNode) -> NotebookNode:

@@ -12,7 +12,7 @@ from typing import Any
 from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
 
-_NOT_LITERAL = ValueError, SyntaxError, TypeError
+_UNREADABLE = ValueError, SyntaxError, TypeError
 _FLAT = [{bool}, {int}, {float}, {int, float}, {str}]  # Items of the lists that we can check.
 
 
@@ -42,13 +42,13 @@ def declared(notebook: NotebookNode) -> tuple[dict[str, Any], dict[str, Any]]:
                 if isinstance(name, ast.Name) and isinstance(name.ctx, ast.Store):
                     defaults[name.id] = _default(statement, name)
                     if found := re.search(r"#.*\bquick: (.+)$", line):
-                        with suppress(*_NOT_LITERAL):  # Then the comment is prose.
+                        with suppress(*_UNREADABLE):  # Then the comment is prose.
                             quick[name.id] = ast.literal_eval(found[1])
     return defaults, quick
 
 
 def _default(statement: ast.Assign | ast.AnnAssign, name: ast.Name) -> Any:
-    with suppress(*_NOT_LITERAL):
+    with suppress(*_UNREADABLE):
         value = ast.literal_eval(statement.value or "None")
         if isinstance(statement, ast.Assign):
             return value if name in statement.targets else ...
@@ -73,7 +73,7 @@ def typed(name: str, text: str, default: Any) -> Any:
     """Read `text` as a value of the default's type. A default of None stands for optional text."""
     try:
         return _convert(text, default)
-    except (*_NOT_LITERAL, OverflowError):
+    except (*_UNREADABLE, OverflowError):
         raise ValueError(
             f"{name} must be {_kind(default)}, like {default!r}, not {text!r}"
         ) from None
@@ -108,7 +108,7 @@ def _convert(text: str, default: Any) -> Any:
         case None if word[0] not in "[({":  # A folder may be called 2024.
             return text
         case None | EllipsisType():
-            with suppress(*_NOT_LITERAL):
+            with suppress(*_UNREADABLE):
                 return ast.literal_eval(text)
             return text
         case str():
@@ -129,7 +129,7 @@ def _convert(text: str, default: Any) -> Any:
             example = 0.0 if any(isinstance(item, float) for item in default) else first
             inside = text.strip()[1:-1]
             items = [item.strip(" '\"") for item in inside.rstrip(", ").split(",")]
-            with suppress(*_NOT_LITERAL):  # Otherwise they are bare words, such as inf or MOT.
+            with suppress(*_UNREADABLE):  # Otherwise they are bare words, such as inf or MOT.
                 items = [str(item) for item in ast.literal_eval(f"[{inside}]")]
             return type(default)(_convert(item, example) for item in items)
     return ast.literal_eval(text)
