@@ -4,7 +4,7 @@ import ast
 import io
 import re
 from contextlib import nullcontext, redirect_stdout
-from functools import partial
+from functools import cache, partial
 from importlib.util import find_spec
 
 import joblib
@@ -12,17 +12,25 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from sources import NOTEBOOKS, cells
+from sources import NOTEBOOKS, ROOT, cells
 
 import rlmlib as rlm
 
-# Findings that come from no grammar at all, or from many draws within one.
-NOT_OVER_GRAMMARS = "staggered field over|linear term|Eq. 29|induced field|Peter|Eve|adults|speech"
-NOT_OVER_GRAMMARS += "|cohort|child|planted|aligned|predicted|controls|side consistency|overlap"
-NOT_OVER_GRAMMARS += "|even rules|her tags|trees add|perplexity of (?:each|trees|a large)"
-NOT_OVER_GRAMMARS += "|whole utterances|keeps its order|each language|by their source|heard before"
-# These take a chapter's committed table, which has many grammars.
-NOT_OVER_GRAMMARS += "|collapses H_d|modes that come in steps"
+# These move with the quick parameters, but their errors are not taken over grammars.
+NOT_OVER_GRAMMARS = {
+    # Over draws of the weights.
+    "factor in the linear term",
+    # Over children.
+    "change in whole utterances, beyond their length",
+    "error when aligned by length, over that by age",
+    "share of children with a step up",
+    "share of planted steps that are found",
+    "share of smoothed children with a step up",
+    "steps in clustering at 22 to 26 months, over planted ones",
+    "steps in degree at 22 to 26 months, over planted ones",
+    "steps in function words at 22 to 26 months, over planted ones",
+    "steps in order agreement at 22 to 26 months, over planted ones",
+}
 
 
 class Snapshot:
@@ -77,7 +85,44 @@ def test_a_cell_that_builds_on_itself_is_caught():
         changed_by_a_second_run("next(steps)", {"steps": iter([1])})
 
 
-@pytest.mark.filterwarnings("ignore", "error:Not using the cache")
+@cache
+def committed_findings():
+    return pd.concat(map(rlm.read_table, ROOT.glob("data/*/findings_*.csv")))
+
+
+def check_errors(found, committed, exempt):
+    """One grammar has no spread, so a finding that rests on it must have no standard error.
+
+    A finding that keeps its committed value does not rest on it: it comes from real people, say,
+    or from a saved table of many grammars.
+    """
+    rows = found.dropna(subset=["value", "error"])
+    pairs = rows.merge(committed, on="finding", suffixes=("", "_committed"))
+    kept = pairs.finding[np.isclose(pairs.value.astype(float), pairs.value_committed, 1e-3, 0)]
+    suspects = set(rows.name[~rows.finding.isin(kept)])
+    assert not suspects - exempt, "These have an error, though they rest on one grammar."
+    assert not exempt & set(found.name) - suspects, "These need no exemption."
+
+
+def test_an_error_from_one_grammar_and_a_needless_exemption_are_caught():
+    def finding(value, error):
+        return pd.DataFrame({"finding": ["H"], "name": "H", "value": value, "error": error})
+
+    committed = finding(1.0, 0.1)
+    check_errors(finding(1.5, np.nan), committed, set())
+    check_errors(finding(1.0, 0.2), committed, set())
+    check_errors(finding(1.5, 0.2), committed, {"H"})
+    for error in [0.2, 0.0]:  # The second is what np.std gives, and it would mean "exact".
+        with pytest.raises(AssertionError, match="rest on one grammar"):
+            check_errors(finding(1.5, error), committed, set())
+    with pytest.raises(AssertionError, match="need no exemption"):
+        check_errors(finding(1.5, np.nan), committed, {"H"})
+
+
+def test_each_exemption_names_a_finding():
+    assert not NOT_OVER_GRAMMARS - set(committed_findings().name)
+
+
 @pytest.mark.parametrize("name", [path.stem for path in NOTEBOOKS if path.stem != "C_benchmarks"])
 def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_path, monkeypatch):
     if "neural" in name and not all(map(find_spec, ["jax", "optax"])):
@@ -105,8 +150,7 @@ def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_p
         write()
     assert {entry.name for entry in tmp_path.iterdir()} <= {"out"}
     for file in tmp_path.glob("out/tables/findings_*.csv"):
-        found = rlm.read_table(file).dropna(subset=["value", "error"])
-        assert found.finding[~found.finding.str.contains(NOT_OVER_GRAMMARS)].tolist() == []
+        check_errors(rlm.read_table(file), committed_findings(), NOT_OVER_GRAMMARS)
 
 
 def measure_own_text(tmp_path, **given):
