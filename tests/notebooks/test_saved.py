@@ -1,6 +1,7 @@
 """Saved measurements never stand in under parameters that cannot reach them."""
 
 import re
+from functools import cache
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -75,6 +76,8 @@ def test_each_parameter_is_refused_unless_it_has_no_part_in_the_saved_tables(nam
             namespace[key] = usual
         return saved(*arguments, **options)
 
+    read_once = cache(rlm.read_table)  # Each table is asked for once for each parameter.
+    monkeypatch.setattr("rlmlib.book.results.read_table", lambda path: read_once(path).copy())
     monkeypatch.setattr(rlm.Results, "saved", try_each)
     monkeypatch.setattr(rlm.Results, "load", lambda _, table: pytest.fail(f"{table} is unchecked"))
     monkeypatch.setattr(rlm.Results, "finding", lambda *_, **__: None)  # They only take time.
