@@ -10,6 +10,7 @@ dependencies:
   - hypothesis>=6.100
   - ipywidgets>=8.1
   - joblib>=1.4
+  - jupyter_core>=5.7
   - jupyterlab>=4.2
   - jupytext>=1.16
   - lazy-loader>=0.4
