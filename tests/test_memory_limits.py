@@ -28,6 +28,7 @@ def test_the_limit_of_any_control_group_above_us_counts(line, file, write, tmp_p
 def test_a_grammar_too_large_for_ulimit_is_refused():
     code = """
 import psutil, resource, rlmlib as rlm
+rlm.Ensemble(10, 10, 1, 1).draw(1)  # Loads the model, before we measure the memory in use.
 resource.setrlimit(resource.RLIMIT_AS, [psutil.Process().memory_info().vms + 10**9] * 2)
 rlm.Ensemble(10, 10, 1, 1).draw(1)
 rlm.Ensemble(400, 10, 1, 1).draw(1)
