@@ -198,7 +198,7 @@ print(f"We expect it {expected:.0f} ± {expected**0.5:.0f} times, and heard it {
 #   others.
 # - With ten hidden symbols the transition is a smooth slope, two factors of ten wide. Physicists keep
 #   the term *phase transition* for a change that becomes abrupt in a large system, and
-#   [a later chapter](5a_large_N.ipynb) asks whether this one does.
+#   [a later chapter](beyond/5a_large_N.ipynb) asks whether this one does.
 #
 # ## Where to go next
 #

@@ -153,7 +153,7 @@ results.figure("fig2")
 #
 # Each measure is taken in two ways: counted in a sample of sentences, and computed exactly from the
 # grammar. The table that we save also has the entropies of $k$ symbols or words in a row, which
-# [the audit](8a_audit_model.ipynb#Entropies-of-blocks) examines.
+# [the audit](audits/8a_audit_model.ipynb#Entropies-of-blocks) examines.
 
 
 # %%
@@ -297,14 +297,14 @@ print(f"We drew {trees[tree]}.")
 #   The two readings agree on where the transition begins, and raw weights order more strongly below
 #   it.
 # - **This page has only one size of vocabulary.** [The lexicon's
-#   audit](8b_audit_lexicon.ipynb#Other-vocabularies) tests the scaling with $\log T$.
+#   audit](audits/8b_audit_lexicon.ipynb#Other-vocabularies) tests the scaling with $\log T$.
 # - **A sample of 200 sentences is too small for the deep rules.** It has some 3,000 splits, and
 #   there are $N^3$ rules, so the counted entropy is far too low at large $N$. That is why we plot
 #   exact values.
 # - **Our copy of the paper puts the transition at $\epsilon_d \approx N^3 \log N$.** Its own theory
 #   and our figure have $N^3 / \log N$, so we take this for a slip of print.
 #
-# [The audit](8a_audit_model.ipynb) shows the first two points, tests Eqs. 5 and 7, and repeats the
+# [The audit](audits/8a_audit_model.ipynb) shows the first two points, tests Eqs. 5 and 7, and repeats the
 # [phase diagram](manual/glossary.md#phase-diagram)'s corner and the scaling with $\log N$ under other choices. They all agree. We chose
 # the criteria for those tests after seeing the results.
 #

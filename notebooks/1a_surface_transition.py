@@ -182,7 +182,7 @@ results.figure("hidden_symbols")
 #
 # The words are chosen after the tree is complete, so cooling the lexicon cannot change the deep
 # rules. The paper says that $H_d$ and $Q_2$ stay flat, and [they
-# do](8b_audit_lexicon.ipynb#What-stays-and-what-vanishes), to about 1% in a decade of temperature.
+# do](audits/8b_audit_lexicon.ipynb#What-stays-and-what-vanishes), to about 1% in a decade of temperature.
 #
 # ## Limits
 #
@@ -194,7 +194,7 @@ results.figure("hidden_symbols")
 # - **One formula in the paper has a slip of print.** For a cold lexicon, [Bayes' rule](manual/glossary.md#bayes-rule) gives
 #   $H_{s|d} \approx H_s - H(\text{tag})$, where the paper prints $H_s$ on the left too.
 #
-# [The audit](8b_audit_lexicon.ipynb) has these [onsets](manual/glossary.md#onset), the tests of Eq. 11 and of flatness, and
+# [The audit](audits/8b_audit_lexicon.ipynb) has these [onsets](manual/glossary.md#onset), the tests of Eq. 11 and of flatness, and
 # vocabularies from 30 to 10,000 words. They all agree with this page.
 #
 # ## Things to try

@@ -120,7 +120,7 @@ def lessons(learner, heard, rng, start=eps_student, steps=gradient_steps, **opti
 #   are as uneven as hers. They are multiplied by $\log N$ and $\log T$, so that the transition
 #   begins near 1.
 #
-# The saved table has a few more, for [the audit](8c_audit_learning.ipynb).
+# The saved table has a few more, for [the audit](audits/8c_audit_learning.ipynb).
 
 
 # %%
@@ -197,7 +197,7 @@ results.figure("learning_curves")
 # fixes the [lexicon](manual/glossary.md#lexicon), but all that it says about the $N^3$ deep rules is how often each tag occurs.
 #
 # Early on, a student's tags mostly favour the *same* common words ([the
-# audit](8c_audit_learning.ipynb#Paths-across-the-phase-diagram) measures this), whereas each tag of
+# audit](audits/8c_audit_learning.ipynb#Paths-across-the-phase-diagram) measures this), whereas each tag of
 # a cold random grammar has favourites of its own. This is why the paper goes on to add [a
 # bias](3_bias.ipynb) towards some words.
 #
@@ -348,7 +348,7 @@ print(f"One sentence has the log-probability {by_hand:.6f}. The library gives {b
 # - We chose the three clocks and the small steps after seeing the results. The number of steps alone
 #   would seem to refute the sketch, but the model's own transition fails that test too.
 #
-# [The audit](8c_audit_learning.ipynb) has other starts and other entropies, tests Eq. 29, and shows
+# [The audit](audits/8c_audit_learning.ipynb) has other starts and other entropies, tests Eq. 29, and shows
 # that with 10,000 sentences every EM student comes within 1% of her teacher's loss.
 #
 # ## Things to try

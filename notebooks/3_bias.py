@@ -211,7 +211,7 @@ results.figure("staggered_field")
 # - **Eq. 31 does not give Zipf's law,** in which a word's frequency falls as $1/B$. The paper claims
 #   only "a Zipfian form". The law itself needs $h_{aB} = -\log B$, which is `bias.power_law`.
 #
-# [The audit](8d_audit_bias.ipynb) has those other staggered biases. It also repeats all this at 10
+# [The audit](audits/8d_audit_bias.ipynb) has those other staggered biases. It also repeats all this at 10
 # and 40 hidden symbols, with the same outcome, and confirms Eq. 32.
 #
 # ## Things to try

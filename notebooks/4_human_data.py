@@ -189,7 +189,7 @@ results.figure("fig6")
 # strongest. A strong bias then brings it down to zero, as one word takes over and no triangle is
 # left. The paper describes no such fall. We suspect a slip in the sign of its bias. If that is
 # reversed, so that the first few words are suppressed, [the fall goes
-# away](8e_audit_graphs.ipynb#With-a-bias).
+# away](audits/8e_audit_graphs.ipynb#With-a-bias).
 #
 # In (b) clustering starts at nearly 0.5, although the [hot](manual/glossary.md#hot-and-cold) text is pure noise. With only 100 words,
 # 200 sentences link half of all pairs by chance. So the amount of talk matters, as well as its
@@ -232,7 +232,7 @@ results.figure("fig8")
 # along a part of the data, but the data are curved. The zigzag on the left comes from rare words,
 # which gain two neighbours at each use.
 #
-# Because the curves bend, [a fitted exponent](8e_audit_graphs.ipynb#The-exponent) depends on which
+# Because the curves bend, [a fitted exponent](audits/8e_audit_graphs.ipynb#The-exponent) depends on which
 # degrees are used. It falls on cooling under nearly every way of fitting, as the paper says. Its
 # value is often near 1.3 in (a), but mostly below 2 in (b) and below 3 in (c). One choice does come
 # close to all three of the paper's values: counting only the links into a word, or out of it, and
@@ -246,11 +246,11 @@ results.figure("fig8")
 # - **We do not know the paper's strengths of bias,** and tried the reversed sign after seeing Fig. 6.
 # - **"Scale-free" is a stronger word than the degrees support.** Over all degrees from 5 up, a
 #   [lognormal](manual/glossary.md#lognormal) law, which is a parabola on these axes, [fits
-#   better](8e_audit_graphs.ipynb#Against-a-lognormal) than a power law.
+#   better](audits/8e_audit_graphs.ipynb#Against-a-lognormal) than a power law.
 # - **Shuffling tests the measure and not the child.** His syntax may well change at 24 months, but
-#   clustering would not show it. [Another chapter](4a_children.ipynb) looks at his transcripts.
+#   clustering would not show it. [Another chapter](beyond/4a_children.ipynb) looks at his transcripts.
 #
-# [The audit](8e_audit_graphs.ipynb) has every fit, with criteria that we chose after seeing the
+# [The audit](audits/8e_audit_graphs.ipynb) has every fit, with criteria that we chose after seeing the
 # curves. It also confirms what the paper says about cooling the syntax alone, or both together.
 #
 # ## Things to try

@@ -176,15 +176,15 @@ results.finding(name, best.exponent, best.error, say=sentence)
 # ## Limits
 #
 # - **This is not quite what the critics measured.** They followed the *minimum* of the cumulant of
-#   the hidden symbols, while cooling the syntax. [A later chapter](5d_binder_cumulant.ipynb) takes
+#   the hidden symbols, while cooling the syntax. [A later chapter](beyond/5d_binder_cumulant.ipynb) takes
 #   that up, and finds that both sides may be right.
 # - **These sizes cannot show that the transition is sharp.** From $N$ = 10 to 80, $\log N$ does not
-#   even double. [Does the transition become sharp?](5a_large_N.ipynb) goes on to a billion symbols.
+#   even double. [Does the transition become sharp?](beyond/5a_large_N.ipynb) goes on to a billion symbols.
 # - **We chose the window of 0.5 to 8 after seeing the curves,** to keep clear of the floor and of
 #   the cold plateaus. With two other windows, or with the [exact values](manual/glossary.md#counted-and-exact-values), the best power of $\log N$
 #   stays between 1 and 1.4.
 #
-# [The audit](8f_audit_scaling.ipynb) has those windows. It also confirms two remarks of the paper:
+# [The audit](audits/8f_audit_scaling.ipynb) has those windows. It also confirms two remarks of the paper:
 # a [bias](manual/glossary.md#bias) gives a similar onset, and the cumulant of the hidden symbols varies too wildly between
 # grammars to be useful.
 #

@@ -199,7 +199,7 @@ for deep, rows in times.groupby("deep"):
 # ## Does children's entropy keep falling?
 #
 # The paper suggests that after the transition "the entropy of children's speech continuously
-# decreases". We have measured the word entropy of [23 children](4b_cohort.ipynb) month by month, in
+# decreases". We have measured the word entropy of [23 children](beyond/4b_cohort.ipynb) month by month, in
 # samples of equal size, from the Manchester, Providence and Lyon [corpora](manual/glossary.md#corpus) of [CHILDES](manual/glossary.md#childes). We fit a line
 # to each child's values from 24 months on, the paper's age for the transition, if she has at least
 # four. Her mother, recorded on the same days, shows what the recordings alone would do.
@@ -252,7 +252,7 @@ results.mean(name, slopes, ["speaker", "sample"], say=caption)
 #   in place of 80% and 20%, up to half of the pairs come apart, and eight teachers are too few to
 #   say more.
 #
-# [The audit](8i_audit_steps.ipynb) varies the margins, and tries the test on made-up curves whose
+# [The audit](audits/8i_audit_steps.ipynb) varies the margins, and tries the test on made-up curves whose
 # answer is known.
 #
 # ## Things to try

@@ -47,7 +47,7 @@ results.table("claims", verdicts)
 # The paper ends with four conclusions, and here is our verdict on each. The *lexicon* is the part
 # of a grammar that chooses the words, and a *[bias](manual/glossary.md#bias)* favours some of them from the start.
 # We also judge [the paper's other main claims](#Its-other-main-claims), ask whether a child's grammar
-# [grows instead](4d_cool_or_grow.ipynb), and list [what else we found](#What-we-found-beyond-the-paper).
+# [grows instead](beyond/4d_cool_or_grow.ipynb), and list [what else we found](#What-we-found-beyond-the-paper).
 
 # %% tags=["front"]
 conclusions = claims.headlines(verdicts, "conclusions")
@@ -64,7 +64,7 @@ claims.show(claims.headlines(verdicts, "claims"))
 # ## Does a child's grammar cool, or grow?
 #
 # The paper leaves a growing grammar to future work. We gave one model adult three childhoods, and
-# asked [which of them real children have](4d_cool_or_grow.ipynb). These hypotheses are ours. We fixed
+# asked [which of them real children have](beyond/4d_cool_or_grow.ipynb). These hypotheses are ours. We fixed
 # their criteria on a *first* [cohort](manual/glossary.md#cohort) of 23 children, and then tested them on a *second* of 28.
 
 # %%
@@ -90,22 +90,22 @@ claims.show(claims.headlines(verdicts, "childhood"))
 # - A learner who hears only sentences can match her [teacher](manual/glossary.md#teacher-and-student). She learns [which words are common
 #   first, and their order later](2_learning.ipynb).
 # - A small cold grammar's rules [can be learned from a few thousand
-#   sentences](2a_how_much_to_hear.ipynb). A hot one's need far more, and grammars so small have no
+#   sentences](beyond/2a_how_much_to_hear.ipynb). A hot one's need far more, and grammars so small have no
 #   threshold at the transition. From a real mother, such a learner finds most [parts of speech](manual/glossary.md#part-of-speech). But
 #   learners with no trees find them as well, and it does not speak as her child does.
-# - A very large grammar's transition [can be heard in its words](5c_words_at_large_N.ipynb), if its
+# - A very large grammar's transition [can be heard in its words](beyond/5c_words_at_large_N.ipynb), if its
 #   vocabulary is large too.
-# - The paper and its critics [measured different features of one curve](5d_binder_cumulant.ipynb),
+# - The paper and its critics [measured different features of one curve](beyond/5d_binder_cumulant.ipynb),
 #   so both may be right.
 # - Other kinds of random grammar show [a similar picture, but perhaps not the same
-#   transition](5b_universality.ipynb).
+#   transition](beyond/5b_universality.ipynb).
 # - In a typical grammar, what two words share [falls as the cube of their
-#   distance](1b_correlations.ipynb). The average over cold grammars falls far more slowly.
-# - Cooling [makes sentences parsable](5f_listener.ipynb) for a listener who knows the grammar. The
+#   distance](beyond/1b_correlations.ipynb). The average over cold grammars falls far more slowly.
+# - Cooling [makes sentences parsable](beyond/5f_listener.ipynb) for a listener who knows the grammar. The
 #   change is gradual, and steeper with more categories but not with longer sentences. The category
 #   at the top of a very deep tree has a sharp threshold, which in larger grammars is a jump.
 # - In the [Random Hierarchy Model](manual/glossary.md#random-hierarchy-model), whose trees have one shape and few rules, a small [transformer](manual/glossary.md#transformer)
-#   [learns pairs of words first, and then larger phrases](6a_neural_learners.ipynb). With the
+#   [learns pairs of words first, and then larger phrases](beyond/6a_neural_learners.ipynb). With the
 #   paper's rules only the first stage is clear, and on the paper's own trees we found none.
 #
 # ## Limits
@@ -119,7 +119,7 @@ claims.show(claims.headlines(verdicts, "childhood"))
 # - Plain slips of print are noted in their chapters, and get no verdict. The sign of the bias may
 #   be more than that, so we judge it both ways.
 #
-# [The audit](8_audit.ipynb) lists every claim, with its criterion and the values that we found.
+# [The audit](audits/8_audit.ipynb) lists every claim, with its criterion and the values that we found.
 #
 # ## Things to try
 #

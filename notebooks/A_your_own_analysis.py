@@ -221,7 +221,7 @@ rlm.sample(fitted, 5, max_length=max_length, rng=seed)
 # The figure shows the longest [held-out](manual/glossary.md#held-out-text) sentence. Its best [parse](manual/glossary.md#parse) (a) is only the fitted grammar's
 # guess, and the [posterior](manual/glossary.md#posterior) (b) shows how sure that grammar is of the symbol above each word. Above
 # the figure are five sentences of the grammar's own. For real speech try `N = 45`, as [we do for
-# one mother](2a_how_much_to_hear.ipynb).
+# one mother](beyond/2a_how_much_to_hear.ipynb).
 
 # %% [markdown]
 # ## Study your own grammar
@@ -310,7 +310,7 @@ results.figure("your_ensemble")
 # Filled markers are for neighbours, and open ones for words ten apart. A short reach makes a topic
 # last, so that distant words share nearly as much as near ones. With too short a one the topic
 # never leaves the [start symbol](manual/glossary.md#start-symbol), and there is nothing to share.
-# [5b_universality](5b_universality.ipynb) compares six more ensembles.
+# [5b_universality](beyond/5b_universality.ipynb) compares six more ensembles.
 #
 # ## A hierarchy of your own
 #

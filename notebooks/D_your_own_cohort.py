@@ -20,9 +20,9 @@
 # or a zip archive, that has a folder of [CHAT](manual/glossary.md#childes) files for each child. Until you do, it runs on one
 # made-up child with three tiny recordings, who is too little for most tests.
 #
-# It uses the measures of [our cohort](4b_cohort.ipynb), the test of [first
-# combinations](4c_first_combinations.ipynb), and the criteria for [cooling and
-# growth](4d_cool_or_grow.ipynb). Nothing here changes the book's tables or verdicts.
+# It uses the measures of [our cohort](beyond/4b_cohort.ipynb), the test of [first
+# combinations](beyond/4c_first_combinations.ipynb), and the criteria for [cooling and
+# growth](beyond/4d_cool_or_grow.ipynb). Nothing here changes the book's tables or verdicts.
 
 # %%
 import os
@@ -306,7 +306,7 @@ for name, (low, high) in {"first": (-np.inf, 0.6), "rise": (0.1, np.inf)}.items(
 #
 # A fall of over 10% is named *cooling*. Otherwise, first sets in any order (a side consistency below
 # 0.6) are named *[extensive growth](manual/glossary.md#extensive-growth)*, and ordered ones with a rise of over 10% *growth*.
-# [The chapter](4d_cool_or_grow.ipynb#Our-criteria) explains these criteria, which were chosen for sets of
+# [The chapter](beyond/4d_cool_or_grow.ipynb#Our-criteria) explains these criteria, which were chosen for sets of
 # 60, and says how often they are right.
 
 # %%

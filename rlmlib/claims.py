@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .book import display, findings, wording
+from .book import display, findings, layout, wording
 from .book.display import Text, joined, link, number, text
 from .book.judging import WORDS, judge
 from .book.results import Results
@@ -91,7 +91,7 @@ def show(table: pd.DataFrame) -> None:
 
 def _cells(row: pd.Series) -> list[Text]:
     anchor = f"#{row.heading.replace(' ', '-')}" if row.heading else ""
-    evidence = link("Evidence", f"{row.notebook}.ipynb{anchor}")
+    evidence = link("Evidence", layout.address(row.notebook) + anchor)
     verdict = text(row.verdict, "strong")
     if not row.changed:
         return [verdict, joined([text(row.reason), evidence])]

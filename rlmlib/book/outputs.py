@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .._helpers.files import copy_all, replacing
+from . import layout
 
 
 @contextmanager
@@ -27,8 +28,8 @@ def run_kind() -> str | None:
 
 
 def default_folder() -> str:
-    """Where results go, if a notebook has no parameter `out`."""
-    return os.environ.get("RLMLIB_OUT", "out")
+    """Where results go if a notebook gives no `out`. The book's three folders share one."""
+    return os.environ.get("RLMLIB_OUT", f"{layout.up()}out")
 
 
 def own(folder: Path, notebook: str = "") -> Path:

@@ -11,7 +11,7 @@ import pandas as pd
 from .._helpers.files import replacing
 from ..sweeps.cache import Folders
 from ..sweeps.sweeping import sweep
-from . import findings, frames, outputs, wording
+from . import findings, frames, layout, outputs, wording
 from .borrowing import borrow
 from .tables import as_json, changed_parameters, data_path, read_record, read_table, write_table
 
@@ -34,7 +34,7 @@ class Results:
 
     def __init__(self, notebook: str, namespace: Mapping[str, Any]) -> None:
         self.notebook = notebook
-        self.folder = Path(namespace.get("out", outputs.default_folder())).expanduser()
+        self.folder = Path(namespace.get("out") or outputs.default_folder()).expanduser()
         # Plain papermill passes `false` as text.
         off = str(namespace.get("cache", False)).lower() in ["false", "no", "off", "0", "none", ""]
         self.cache = None if off else self.folder / "cache"
@@ -217,5 +217,5 @@ class Results:
         self._lenders.add(notebook)
         given = self._namespace.keys() & {*self._parameters, *_LOCATIONS}
         scope = {name: self._namespace[name] for name in given}
-        path = data_path().resolve().parent / "notebooks" / f"{notebook}.py"
+        path = layout.listed(data_path().resolve().parent)[notebook]
         return borrow(path, names, scope | {"__name__": "__main__", "results": self})

@@ -15,7 +15,7 @@ import joblib
 import numpy as np
 import pandas as pd
 
-from . import columns, outputs
+from . import columns, layout, outputs
 
 TABLE_FORMAT = 2
 _VERSIONED = ["rlmlib", "numpy", "scipy", "numba", "pandas"]
@@ -34,10 +34,9 @@ def data_path(name: str = "") -> Path:
     >>> rlm.data_path("fig3.csv").parent.name
     '1a_surface_transition'
     """
-    package = Path(__file__).parents[1]
-    folders = [Path(os.environ.get("RLMLIB_DATA", "data")), Path("../data"), package / "data"]
+    folders = [Path(os.environ.get("RLMLIB_DATA", "data")), Path(f"{layout.up()}../data")]
     found = (folder for folder in folders if (folder / "examples" / "toy.pcfg").is_file())
-    data = next(found, package.parent / "data")
+    data = next(found, layout.SHIPPED / "data")
     tables = data.glob(f"*/{glob.escape(name)}") if name.endswith((".csv", ".json")) else []
     return min(tables, default=data / name)
 

@@ -25,7 +25,7 @@ _INSTALLED = (
     site.getusersitepackages(),
 )
 _PACKAGE = Path(__file__).parents[1]
-_SOURCES = sorted(path for path in _PACKAGE.rglob("*.py") if path.parent.name != "notebooks")
+_SOURCES = sorted({*_PACKAGE.rglob("*.py")} - {*_PACKAGE.glob("notebooks/**/*.py")})
 LIBRARY = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()
 
 _NOT_STATE = {"__builtins__", "__cached__", "__loader__", "__spec__", "__warningregistry__"}

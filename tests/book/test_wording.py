@@ -5,7 +5,7 @@ import re
 
 import pandas as pd
 import pytest
-from sources import ROOT
+from sources import NOTEBOOKS, ROOT
 
 import rlmlib as rlm
 from rlmlib.book import findings, wording
@@ -49,7 +49,7 @@ def test_a_key_without_words_is_noticed():
 
 
 def test_no_committed_notebook_shows_a_raw_frame_or_series():
-    raw = {p.stem: raw_outputs(json.loads(p.read_bytes())) for p in ROOT.glob("notebooks/*.ipynb")}
+    raw = {p.stem: raw_outputs(json.loads(p.with_suffix(".ipynb").read_bytes())) for p in NOTEBOOKS}
     assert raw and not [name for name, outputs in raw.items() if outputs]
 
 

@@ -41,7 +41,7 @@ def anchor_of(heading):
 
 def chapters(entry):
     """The notebook, and the anchor if any, of each link to a chapter."""
-    return re.findall(r"\]\(\.\./(\w+)\.ipynb(?:#([^)]+))?\)", entry)
+    return re.findall(r"\]\(\.\./(?:\w+/)?(\w+)\.ipynb(?:#([^)]+))?\)", entry)
 
 
 def symbol(formula):
@@ -120,7 +120,9 @@ def missing_links(texts, notebook):
 
 
 def markdown(path):
-    return [cell.source for cell in script(path).cells if cell.cell_type == "markdown"]
+    """With links to the manual as they would be from the top of `notebooks`."""
+    prose = [cell.source for cell in script(path).cells if cell.cell_type == "markdown"]
+    return [text.replace("](../manual/", "](manual/") for text in prose]
 
 
 def lost_links(text, page):
@@ -189,7 +191,8 @@ def test_a_notebooks_links_to_the_glossary_land(path):
 def test_a_notebook_links_its_first_use_of_each_entry(path):
     missing = missing_links(markdown(path), path.stem)
     advice = "Write these links, or add a phrase that has another sense to OTHER_SENSES:"
-    assert not missing, "\n".join([advice, *missing])
+    up = "](" if path.parent.name == "notebooks" else "](../"
+    assert not missing, "\n".join([advice, *missing]).replace("](", up)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import papermill
 import pytest
 import yaml
 from ipykernel.kernelspec import get_kernel_dict
-from sources import NOTEBOOKS, ROOT, script
+from sources import NOTEBOOKS, PATHS, ROOT, script
 
 import rlmlib as rlm
 
@@ -40,9 +40,11 @@ def test_jupyterlab_opens_the_pair_whichever_is_newer(path):
 
 
 @each_notebook
-def test_no_link_leaves_the_folder(path):
+def test_every_link_leads_to_a_file_that_jupyterlab_can_open(path):
     text = path.with_suffix(".ipynb").read_text(encoding="utf-8")
-    assert not re.findall(r"""(?:\]\(|href=\W{1,2})\.\./[\w./]*""", text)
+    for target in re.findall(r"""(?:\]\(|href=\W{1,2})([\w./-]+\.(?:md|ipynb|png))""", text):
+        file = (path.parent / target).resolve()
+        assert file.exists() and file.is_relative_to(ROOT.resolve() / "notebooks"), target
 
 
 @each_notebook
@@ -57,7 +59,8 @@ def test_the_committed_outputs_are_clean(path):
 
 def test_plain_papermill_works_and_a_progress_bar_is_never_a_widget(tmp_path, monkeypatch):
     monkeypatch.delenv("TQDM_DISABLE", raising=False)
-    notebook = nbformat.read(ROOT / "notebooks/8i_audit_steps.ipynb", 4)
+    monkeypatch.delenv("RLMLIB_CORPORA", raising=False)
+    notebook = nbformat.read(ROOT / "notebooks/beyond/4a_children.ipynb", 4)
     # A widget's state is lost with the page, and tqdm.auto makes one only inside a kernel.
     slow = "from rlmlib._helpers.progress import progress_bar\n"
     slow += "import time\n"
@@ -70,22 +73,16 @@ def test_plain_papermill_works_and_a_progress_bar_is_never_a_widget(tmp_path, mo
     assert "slow: 100%" in shown and "widget" not in shown
 
 
-def test_no_link_of_a_notebook_is_dead():
-    for page in NOTEBOOKS:
-        for target in re.findall(
-            r"\]\(([\w./-]+\.(?:md|ipynb|png))[#)]", page.read_text(encoding="utf-8")
-        ):
-            assert (page.parent / target).exists(), (page, target)
+@each_notebook
+def test_a_notebook_lies_in_the_folder_of_its_part(path):
+    folders = {"beyond": "beyond", "audit": "audits", "speed": "audits"}
+    assert path.parent.name == folders.get(script(path).metadata.rlm.part, "notebooks")
 
 
 def test_the_manual_lists_every_notebook_and_table():
-    for folder, pattern in [("notebooks", "*.py"), ("data", "*/*.csv")]:
+    for folder, paths in [("notebooks", NOTEBOOKS), ("data", ROOT.glob("data/*/*.csv"))]:
         manual = (ROOT / folder / "README.md").read_text(encoding="utf-8")
-        assert not [
-            p.stem
-            for p in (ROOT / folder).glob(pattern)
-            if p.stem not in manual and "findings_" not in p.stem
-        ]
+        assert not [p.stem for p in paths if p.stem not in manual and "findings_" not in p.stem]
 
 
 def test_conda_and_pip_get_the_same_packages():
@@ -106,6 +103,6 @@ def test_each_link_to_evidence_finds_its_heading():
     for page in NOTEBOOKS:
         links |= {*re.findall(r"(\w+)\.ipynb#([^)>{]+)\)", page.read_text(encoding="utf-8"))}
     for notebook, anchor in links:
-        source = (ROOT / "notebooks" / f"{notebook}.py").read_text(encoding="utf-8")
+        source = PATHS[notebook].read_text(encoding="utf-8")
         headings = [text.replace(" ", "-") for text in re.findall("(?m)^# #+ (.*)", source)]
         assert anchor in headings, (notebook, anchor)

@@ -7,7 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from sources import NOTEBOOKS, ROOT, cells, script
+from sources import NOTEBOOKS, PATHS, cells, script
 
 import rlmlib as rlm
 from rlmlib.book.runner import cli, parameters
@@ -62,7 +62,7 @@ def test_every_notebook_that_can_do_without_corpora_or_jax_is_listed():
 def test_each_parameter_is_refused_unless_it_has_no_part_in_the_saved_tables(name, monkeypatch):
     """The notebook runs once. Whenever it takes a saved table, we try to change each parameter."""
     namespace, refused, saved = {}, set(), rlm.Results.saved
-    names = defaults_of(ROOT / "notebooks" / f"{name}.py").keys() - LOCATIONS
+    names = defaults_of(PATHS[name]).keys() - LOCATIONS
 
     def try_each(*arguments, **options):
         for key in names:

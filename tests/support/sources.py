@@ -5,10 +5,12 @@ from pathlib import Path
 
 import jupytext
 
+from rlmlib.book import layout
 from rlmlib.book.runner import parameters
 
 ROOT = Path(__file__).parents[2]
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.py"))
+PATHS = layout.listed(ROOT)
+NOTEBOOKS = list(PATHS.values())
 
 
 @cache
@@ -19,7 +21,7 @@ def script(path):
 
 def cells(name, **given):
     """The code of each cell, with the quick parameters, and any that are given."""
-    notebook = script(ROOT / "notebooks" / f"{name}.py")
+    notebook = script(PATHS[name])
     defaults, quick = parameters.declared(notebook)
     values = quick | {"_quick": quick} | {key: given[key] for key in given if key in defaults}
     for cell in notebook.cells:

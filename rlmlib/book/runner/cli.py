@@ -7,6 +7,7 @@ import re
 import sys
 import tempfile
 import time
+from collections.abc import Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from typing import Any
 from jupyter_client.kernelspec import NoSuchKernel
 from papermill.exceptions import PapermillExecutionError
 
-from .. import outputs
+from .. import layout, outputs
 from . import contents, notebooks, parameters
 from .kernel import Execution
 from .progress import Progress
@@ -56,7 +57,8 @@ def main(arguments: list[str] | None = None) -> int:
     options = run.parse_intermixed_args(arguments[1:]) if running else parser.parse_args(arguments)
     try:
         if arguments[0] == "html":
-            return _html(notebooks.book() / "notebooks", options.out.expanduser(), options.strict)
+            committed = layout.listed(layout.book(), ".ipynb").values()
+            return _html(committed, options.out.expanduser(), options.strict)
         return _run(options) if running else _copy(options.folder)
     except (ValueError, OSError) as error:
         print(f"rlm: {error}", file=sys.stderr)
@@ -66,10 +68,10 @@ def main(arguments: list[str] | None = None) -> int:
         return 130
 
 
-def _html(source: Path, folder: Path, strict: bool = False) -> int:
+def _html(paths: Iterable[Path], folder: Path, strict: bool = False) -> int:
     from ..site import build  # Slow to import.
 
-    print(f"Open {build(source.glob('[!.]*.ipynb'), folder, strict)}")
+    print(f"Open {build(paths, folder, strict)}")
     return 0
 
 
@@ -96,7 +98,7 @@ def _plan(options: argparse.Namespace) -> dict[Path, dict[str, Any]]:
             raise ValueError(
                 f"--out must not be the folder of {path.name}, whose .ipynb it would replace"
             )
-        if options.refresh and not (path.parent.parent / "data").is_dir():
+        if options.refresh and not notebooks.data_folder(path).is_dir():
             raise ValueError(f"--refresh needs a data folder beside the folder of {path.name}")
         try:
             defaults, quick = parameters.declared(notebooks.read(path))
@@ -137,7 +139,7 @@ def _run(options: argparse.Namespace) -> int:
     with outputs.run(kind, options.out):
         failed = _execute(plan, options)
     if options.html:
-        _html(options.out, options.out / "html")
+        _html(options.out.glob("[!.]*.ipynb"), options.out / "html")
     if failed:
         print(f"rlm: failed: {', '.join(failed)}", file=sys.stderr)
     return 1 if failed else 0

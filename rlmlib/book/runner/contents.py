@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from .. import layout
 from . import notebooks
 
 # Each part, and the heading that it stands under.
@@ -25,7 +26,7 @@ def find(names: list[str], alone: bool = False) -> list[Path]:
 
     Unless `alone`, a chapter that is named brings along the notebooks that were split from it.
     """
-    book = {path.stem: path for path in sorted((notebooks.book() / "notebooks").glob("*.py"))}
+    book = layout.listed(layout.book())
     if not names:
         return [path for stem, path in book.items() if stem[0].isdigit()]
     known = {stem.partition("_")[0]: path for stem, path in book.items()} | book

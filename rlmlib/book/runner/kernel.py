@@ -48,7 +48,7 @@ class Execution:
 
     def run(self, environment: dict[str, str]) -> None:
         """Run it in this Python and in its own folder. `target` keeps what ran, come what may."""
-        data = str(self.path.parent.parent / "data")
+        data = str(notebooks.data_folder(self.path))
         environment = environment | {"RLMLIB_DATA": data, "RLMLIB_NOTEBOOK": self.path.stem}
         try:
             with _kernel(self._manager, self.notebook, environment) as options:

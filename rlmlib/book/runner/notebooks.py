@@ -13,21 +13,17 @@ from nbformat import NotebookNode
 
 from ..._helpers.files import copy_all
 from .. import outputs
-
-PACKAGE = Path(__file__).parents[2]
-# A wheel has the notebooks inside the package, and a checkout has them beside it.
-SHIPPED = PACKAGE if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent
-
-
-def book() -> Path:
-    """The folder that holds `notebooks` and `data`: the user's copy if we stand in one."""
-    candidates = [Path.cwd(), Path.cwd().parent]
-    return next((c for c in candidates if (c / "notebooks/0_introduction.py").is_file()), SHIPPED)
+from ..layout import FOLDERS, SHIPPED, book, listed, top
 
 
 def is_chapter(path: Path) -> bool:
-    shipped = (SHIPPED / "notebooks" / f"{path.stem}.py").is_file()
-    return shipped and path.parent.resolve() == (book() / "notebooks").resolve()
+    ours = top(path.parent).resolve() == (book() / "notebooks").resolve()
+    return ours and path.stem in listed(SHIPPED)
+
+
+def data_folder(path: Path) -> Path:
+    """Where a notebook's committed tables belong."""
+    return top(path.parent).parent / "data"
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
@@ -84,7 +80,7 @@ def tidy(executed: NotebookNode, source: NotebookNode) -> NotebookNode:
 
 def refresh(path: Path, executed: NotebookNode, out: Path) -> None:
     """Replace the committed .ipynb, and the tables and figures of `data`, with a run's."""
-    data = path.parent.parent / "data"
+    data = data_folder(path)
     tables, figures = (outputs.own(out / kind, path.stem) for kind in ["tables", "figures"])
     targets = {file: data / path.stem / file.name for file in tables.glob("*")}
     shown = {figures / figure.name: figure for figure in data.glob("*.png")}
@@ -96,9 +92,10 @@ def refresh(path: Path, executed: NotebookNode, out: Path) -> None:
 
 def copy(destination: Path) -> tuple[list[Path], list[Path]]:
     """Copy the notebooks and data. Return the files written, and those that were already there."""
+    patterns = [f"notebooks/{folder}/*.*" for folder in [".", *FOLDERS, "manual"]]
     files = {
         file: destination / file.relative_to(SHIPPED)
-        for pattern in ["notebooks/*.*", "notebooks/manual/*.md", "data/**/*.*"]
+        for pattern in [*patterns, "data/**/*.*"]
         for file in sorted(SHIPPED.glob(pattern))
         if file.is_file()
     }

@@ -12,6 +12,7 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from .. import layout
 from ..runner import notebooks
 from ..runner.contents import PARTS
 
@@ -60,15 +61,15 @@ def _toctree(names: list[str], options: str) -> str:
 
 def _manual(folder: Path) -> dict[str, str]:
     """Copy the pages that the manual's contents link to, and keep their order."""
-    own = notebooks.book()
-    root = own if (own / "notebooks/manual/README.md").is_file() else notebooks.SHIPPED
+    own = layout.book()
+    root = own if (own / "notebooks/manual/README.md").is_file() else layout.SHIPPED
     contents = (root / "notebooks/manual/README.md").read_text(encoding="utf-8")
     pages = {}
     for link in ["README.md", *re.findall(r"\]\(([\w./-]+\.md)", contents)]:
         path = Path(os.path.normpath(f"notebooks/manual/{link}"))
         name = path.stem if path.stem != "README" else path.parent.name
         pages[path.as_posix()] = page = "manual/index" if name == "manual" else f"manual/{name}"
-        source = (notebooks.PACKAGE.parent if path.parts[0] == "rlmlib" else root) / path
+        source = (layout.PACKAGE.parent if path.parts[0] == "rlmlib" else root) / path
         (folder / f"{page}.md").write_bytes(source.read_bytes())
     return pages
 

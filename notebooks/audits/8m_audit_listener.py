@@ -1,0 +1,159 @@
+# ---
+# jupyter:
+#   jupytext:
+#     cell_metadata_filter: tags,-all
+#     formats: ipynb,py:percent
+#     notebook_metadata_filter: rlm,-jupytext.text_representation
+#   kernelspec:
+#     display_name: Python 3 (ipykernel)
+#     language: python
+#     name: python3
+#   rlm:
+#     effort: 20
+#     part: audit
+#     split_from: 5f_listener
+# ---
+
+# %% [markdown]
+# # Audit: what a listener can recover
+#
+# These are our attempts to break [the chapter on the listener](../beyond/5f_listener.ipynb). We run its
+# methods on cases whose answers are known, and change its choices of depth and population.
+
+# %%
+import numpy as np
+import pandas as pd
+from scipy.special import entr
+
+import rlmlib as rlm
+from rlmlib import scaling
+
+# %% tags=["parameters"]
+audit_N = 20  # hidden symbols; quick: 4
+large_sizes = [80, 160]  # the chapter's largest N, and a larger one; quick: [4, 8]
+length = 12  # words in each sentence; quick: 5
+n_sentences = 24  # from each grammar; quick: 4
+depth = 60  # quick: 4
+population = 1500  # quick: 100
+n_grammars = 4  # quick: 2
+seed = 14
+out = None  # by default notebooks/out, the folder for tables and figures
+cache = False  # True keeps finished work for later runs, but cannot see a changed file
+scheduler = None  # address of a Dask scheduler, to sweep on a cluster
+
+# %%
+results = rlm.Results("8m_audit_listener", globals())
+revealed, cooled, gain, last_x, threshold, root_information = results.borrow(
+    "5f_listener", "revealed", "cooled", "gain", "last_x", "threshold", "root_information"
+)
+
+# %% [markdown]
+# ## The parse: a known answer
+#
+# Under even rules the words say nothing about the shape, so the share must be 0.
+
+# %%
+even = rlm.Grammar(np.full((2, 2, 2), 1 / 4), [[0.9, 0.1], [0.9, 0.1]])
+share = round(revealed(even, rlm.sample(even, 20, length=8, rng=seed)), 9) + 0
+results.finding("share revealed under even rules", share, say="Under even rules it is {}.")
+
+# %% [markdown]
+# ## The parse: a larger grammar
+#
+# The chapter's halfway points rise with [$N$](../manual/glossary.md#number-of-symbols) about as $\log N$ does. So they would also fit a fixed
+# [$\tilde\epsilon_d = x_d / \log N$](../manual/glossary.md#eps_d), and then [$x_d$](../manual/glossary.md#x_d) would have no limit at all. We double $N$ once more,
+# and let the listener hear the [tags](../manual/glossary.md#tag).
+
+# %%
+parsing, halfway = results.borrow("5f_listener", "parsing", "halfway")
+grid = {"N": large_sizes, "x": [0.15, 0.18, 0.21, 0.25], "hearing": ["the tags"]}
+larger = results.sweep(parsing, grid)
+points = {N: scaling.jackknife(runs, halfway) for N, runs in larger.groupby("N")}
+small, large = large_sizes
+points["predicted"] = tuple(np.multiply(points[small], np.log(large) / np.log(small)))
+words = {
+    small: f"N = {small}",
+    large: f"N = {large}",
+    "predicted": f"N = {large}, at a fixed deep temperature",
+}
+points = pd.Series(points).rename(words).rename_axis("model")
+results.finding("halfway point in a larger grammar", points, say="The x_d that reveals half:")
+
+# %% [markdown]
+# **The point hardly moves, so a fixed $\tilde\epsilon_d$ does not explain the drift.** But nor does it
+# come much nearer to 1/4, and the limit may lie below that. The value at $N = 80$ is about 0.01 above the
+# chapter's, which used other grammars and fewer [temperatures](../manual/glossary.md#temperature). So errors from so few grammars are too
+# hopeful.
+#
+# ## The root: a case with no jump
+#
+# With two symbols, let each child copy its parent, and flip with a chance that we vary. That is the
+# [Ising model](../manual/glossary.md#ising-model) on a tree. Its threshold is known to lie where the [gain](../manual/glossary.md#linear-threshold) is 1, at a flip chance of
+# $(1 - 1/\sqrt{2})/2$ = 0.146, and the information falls to zero there without a jump (Bleher, Ruiz
+# and Zagrebnov 1995, known to us at second hand). What does our method make of it?
+
+
+# %%
+def ising(flip):
+    copy = np.array([[1 - flip, flip], [flip, 1 - flip]])
+    return copy[:, :, None] * copy[:, None, :]
+
+
+def smooth_case(rng):
+    flip = last_x(lambda flip: root_information(ising(flip), rng)[-1] > 0.01)
+    before = root_information(ising(0.9 * flip), rng)[-1]
+    return {"threshold": flip, "gain there": gain(ising(flip)), "revealed just below": before}
+
+
+found = results.sweep(smooth_case, {}).drop(columns="grammar").rename_axis(columns="quantity")
+results.finding("the method on the Ising tree", found.mean(), found.sem(), say="On the Ising tree:")
+
+# %% [markdown]
+# It finds the known threshold to within the 5% steps of its bisection, with a gain near 1 and
+# little revealed just below. So the method does not invent a jump.
+#
+# ## The root: depth and population
+
+
+# %%
+def choices(rng):
+    z = rng.normal(size=(audit_N,) * 3)
+    usual = threshold(z, rng)
+    return {
+        "three times the depth": threshold(z, rng, depth=3 * depth) / usual,
+        "a third of the population": threshold(z, rng, population=population // 3) / usual,
+        "three times the population": threshold(z, rng, population=3 * population) / usual,
+    }
+
+
+found = results.sweep(choices, {}).drop(columns="grammar").rename_axis(columns="with")
+caption = "The threshold, over its value in the chapter's setting:"
+results.finding("the root's threshold under other choices", found.mean(), found.sem(), say=caption)
+
+# %% [markdown]
+# The population stands in for whole trees. At a small depth we can sample those, and ask
+# `posterior`.
+
+
+# %%
+def both_ways(x, rng):
+    M = cooled(rng.normal(size=(audit_N,) * 3), x)
+    tree = rlm.fixed_depth(rlm.Grammar(M, np.ones((audit_N, 1))), min(depth, 5))
+    text = rlm.from_tokens(rlm.sample_levels(tree, 15 * n_sentences, rng)[-1], tree.vocabulary)
+    sampled = 1 - entr(rlm.posterior(tree, text).level(0)).sum(axis=2).mean() / np.log(audit_N)
+    return {
+        "sampled trees": sampled,
+        "population": root_information(M, rng, depth=min(depth, 5))[-1],
+    }
+
+
+found = results.sweep(both_ways, {"x": [0.06, 0.125]})
+found = found.melt("x", ["sampled trees", "population"], "method").groupby(["x", "method"]).value
+results.finding(
+    "share of the root revealed", found.mean(), found.sem(), say="The share of the root revealed:"
+)
+
+# %% [markdown]
+# The two agree, and the size of the population changes little. A third of it leaves each symbol as
+# few messages as it has in the chapter's largest grammars. A greater depth lowers the threshold,
+# since a signal that is dying can take many levels to do so.
