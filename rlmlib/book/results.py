@@ -1,8 +1,10 @@
 """Where a notebook puts its tables, figures and findings, and how it finds another's."""
 
+import tempfile
 from collections.abc import Callable, Collection, Mapping
 from itertools import product
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,6 @@ from .._helpers.files import replacing
 from ..sweeps.cache import Folders
 from ..sweeps.sweeping import sweep
 from . import findings, frames, layout, outputs, wording
-from .borrowing import borrow
 from .tables import as_json, changed_parameters, data_path, read_record, read_table, write_table
 
 # These say where a run happens, not what it computes, and would put private paths in a table.
@@ -38,7 +39,9 @@ class Results:
         # Plain papermill passes `false` as text.
         off = str(namespace.get("cache", False)).lower() in ["false", "no", "off", "0", "none", ""]
         self.cache = None if off else self.folder / "cache"
-        self._lenders: set[str] = set()
+        self._follower: Results | None = namespace.get("_follower")
+        if self._follower:
+            self.cache = self._follower.cache
         self._namespace = namespace
         self._parameters = [
             name
@@ -66,14 +69,14 @@ class Results:
         """`rlmlib.sweep` with the notebook's `n_grammars`, `seed` and `scheduler`.
 
         `options` override them. With the parameter `cache = True`, rows are kept in the output
-        folder for later runs. Otherwise the only rows that are reused are those that a notebook
-        from which this one borrows has made in the same `rlm run`.
+        folder for later runs. Otherwise rows are reused only when an audit follows a chapter that
+        has made them in the same `rlm run`.
         """
         shared = self._namespace.keys() & {"n_grammars", "seed", "scheduler"}
         usual: dict[str, Any] = {"cache": self.cache}
         if outputs.run_kind() and not self.cache:
-            lent = [outputs.sweep_rows(name) for name in self._lenders - {self.notebook}]
-            usual["cache"] = Folders(outputs.sweep_rows(self.notebook), lent)
+            rows = outputs.sweep_rows(self.notebook)
+            usual["cache"] = Folders(rows, [rows] if self._follower else [])
         usual |= {name: self._namespace[name] for name in shared}
         return sweep(measure, grid, **usual | options)
 
@@ -92,6 +95,8 @@ class Results:
         """Save the current figure as PNG and PDF."""
         import matplotlib.pyplot as plt  # Slow to import, and workers do not need it.
 
+        if self._follower:
+            return
         folder = self.folder / "figures"
         figure = plt.gcf()
         for axis in (axis for ax in figure.axes for axis in [ax.xaxis, ax.yaxis]):
@@ -208,14 +213,20 @@ class Results:
         table.attrs["source"] = "committed"
         return table
 
-    def borrow(self, notebook: str, *names: str) -> list[Any]:
-        """Functions or values that a notebook of the book defines, under this one's parameters.
+    def follow(self, chapter: str) -> SimpleNamespace:
+        """Run a chapter of the book whole, and return its names. It shows and saves nothing.
 
-        Only the imports, functions and plain assignments that `names` need are run. A sweep among
-        them takes that notebook's rows, if it ran in the same `rlm run` with the same parameters.
+        This is for an audit. The chapter runs under this notebook's parameters, where it has ones
+        of the same names. Its sweeps take its own rows, if it has run with the same parameters in
+        the same `rlm run`. Other notebooks share code by `import`.
         """
-        self._lenders.add(notebook)
-        given = self._namespace.keys() & {*self._parameters, *_LOCATIONS}
-        scope = {name: self._namespace[name] for name in given}
-        path = layout.listed(data_path().resolve().parent)[notebook]
-        return borrow(path, names, scope | {"__name__": "__main__", "results": self})
+        from .following import run_whole  # Slow to import.
+
+        if chapter not in (book := layout.listed(data_path().resolve().parent)):
+            raise ValueError(f"chapter must be a notebook's name, such as '3_bias': {chapter!r}")
+        names = self._namespace.keys() & {*self._parameters, *_LOCATIONS, "_quick"}
+        given = {name: self._namespace[name] for name in names}
+        namespace = {"__name__": "__main__", "_follower": self}
+        with tempfile.TemporaryDirectory() as out:
+            run_whole(book[chapter], namespace, given | {"out": out})
+        return SimpleNamespace(**namespace)

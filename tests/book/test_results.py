@@ -187,34 +187,48 @@ def test_a_notebooks_sweep_takes_its_parameters_as_they_are_now(tmp_path):
     assert len(results.sweep(measure, {"x": [0.1]}, n_grammars=1)) == 1
 
 
-LENDER = """
-# %%
-import math
-
+CHAPTER = """
 # %% tags=["parameters"]
 N = 1
+T = 100  # quick: 4
+out = "out"
 
 # %%
-scale = math.sqrt(N)
-slow = 1 / 0
-twice = 1
-twice = 2
+import pandas as pd
+import rlmlib as rlm
 
-def measure(x):
-    return [scale * each for each in x]
+results = rlm.Results("chapter", globals())
+sizes = {"N": N}
+sizes |= {"T": T}
+print("shown")
+results.table("sizes", pd.DataFrame([sizes]))
+table = results.load("sizes")
+results.figure("empty")
 """
 
 
-def test_borrowing_runs_only_what_is_needed_under_the_borrowers_parameters(write, monkeypatch):
+@pytest.mark.parametrize("quick, T", [({}, 100), ({"_quick": {}}, 4)])
+def test_an_audit_runs_its_chapter_whole_under_its_own_parameters(
+    quick, T, write, tmp_path, monkeypatch, capsys
+):
     monkeypatch.setenv("RLMLIB_DATA", str(write("data/examples/toy.pcfg", "").parents[1]))
-    write("notebooks/lender.py", LENDER)
-    results = rlm.Results("x", {"N": 9})
-    measure, scale = results.borrow("lender", "measure", "scale")
-    assert measure([2]) == [6] and scale == 3
-    with pytest.raises(ValueError, match="defines twice more than once"):
-        results.borrow("lender", "twice")
-    with pytest.raises(ValueError, match="does not define absent"):
-        results.borrow("lender", "absent")
+    write("notebooks/beyond/chapter.py", CHAPTER)
+    results = rlm.Results("audit", {"N": 9, "out": str(tmp_path / "out"), **quick})
+    assert results.follow("chapter").table.to_dict("records") == [{"N": 9, "T": T}]
+    assert not capsys.readouterr().out and not (tmp_path / "out").exists()
+    with pytest.raises(ValueError, match="chapter must be .*'absent'"):
+        results.follow("absent")
+
+
+def test_the_books_folders_share_one_output_folder_and_one_data_folder(
+    write, tmp_path, monkeypatch
+):
+    write("data/examples/toy.pcfg", "")
+    monkeypatch.chdir(write("notebooks/beyond/x.py", "").parent)
+    rlm.Results("x", {"out": None}).table("mine", pd.DataFrame({"n": [1]}))
+    assert rlm.data_path().resolve() == tmp_path / "data"
+    monkeypatch.chdir("..")
+    assert rlm.Results("y", {"out": "out"}).load("mine").attrs["source"] == "output folder"
 
 
 def test_the_set_up_cell_can_run_again(tmp_path):

@@ -233,17 +233,17 @@ def test_by_default_a_notebook_never_shows_old_rows(in_a_run, tmp_path):
 
 
 def test_an_audit_takes_its_chapters_rows_only_within_one_run(tmp_path, calls):
-    def computed(name):
+    def computed(follower=None):
         calls.clear()
-        results = rlm.Results(name, {"out": tmp_path, "n_grammars": 3})
-        results.borrow("1_model")
+        results = rlm.Results("1_model", {"out": tmp_path, "n_grammars": 3, "_follower": follower})
         results.sweep(noise, {"x": [1, 2]})
         return len(calls)
 
+    audit = rlm.Results("audit", {})
     with outputs.run("full"):
-        assert [computed("1_model"), computed("audit")] == [6, 1]
+        assert [computed(), computed(audit), computed()] == [6, 1, 6]
     with outputs.run("full"):
-        assert computed("audit") == 6
+        assert computed(audit) == 6
 
 
 @pytest.mark.parametrize("factor, computed", [(1 + 1e-14, 1), (1.001, 6)])
