@@ -36,7 +36,8 @@ PUBLIC = {
         headlines judge show verdicts
     """,
     "rlmlib.cohorts": """
-        Child changes measure monthly read speakers
+        Child changes measure monthly read speakers beyond_controls childhood compare_sets
+        first_and_later group_childhood growth of_the_book pair_sets
     """,
     "rlmlib.exact": """
         MAX_LENGTH deep_order length_distribution length_probabilities mean_length

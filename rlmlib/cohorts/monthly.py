@@ -146,6 +146,18 @@ def changes(months: pd.DataFrame, split: float = 24, reach: float = 8) -> pd.Ser
     return (after - before).dropna().astype(float)
 
 
+def beyond_controls(changes: pd.Series) -> pd.Series:
+    """Each child's own `cohorts.changes`, and what is left of them after each control's.
+
+    The index level `speaker` gives way to `change`, which is "child", "less fixed grammar" or
+    "less words left out".
+    """
+    controls = ["fixed grammar", "words left out"]
+    table = changes.unstack("speaker").reindex(columns=["child", *controls])
+    less = {f"less {control}": table.child - table[control] for control in controls}
+    return pd.concat({"child": table.child, **less}, names=["change"]).dropna()
+
+
 def speakers(child: Child, months: float = 1, rng: Seed = 0) -> Iterator[tuple[float, str, Corpus]]:
     """A child's speech in each span of `months`, beside her adult's and that of two controls.
 
