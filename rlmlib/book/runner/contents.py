@@ -21,6 +21,10 @@ def entry(path: Path) -> dict[str, Any]:
     return dict(notebooks.metadata(path).get("rlm", {}))
 
 
+def _split_from(path: Path) -> set[str]:
+    return set(entry(path).get("split_from", "").split())
+
+
 def find(names: list[str], alone: bool = False) -> list[Path]:
     """Notebooks by part, name, number or path, in reading order; the numbered ones by default.
 
@@ -42,7 +46,7 @@ def find(names: list[str], alone: bool = False) -> list[Path]:
             nearest = notebooks.nearest(Path(name).stem, [*book, *PARTS])
             raise ValueError(f"There is no notebook {name}.{nearest}")
     if not alone and (origins := {path.stem for path in named if notebooks.is_chapter(path)}):
-        paths += [path for path in book.values() if entry(path).get("split_from") in origins]
+        paths += [path for path in book.values() if _split_from(path) & origins]
     by_stem = {path.stem: path for path in paths + named}
     if len(by_stem) < len({path.resolve() for path in paths + named}):
         raise ValueError("Two of these notebooks have the same name, and so the same output file")
