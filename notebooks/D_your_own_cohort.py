@@ -27,6 +27,7 @@
 # %%
 import os
 import warnings
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -54,11 +55,6 @@ out = "out"  # folder for tables and figures
 # %%
 results = rlm.Results("D_your_own_cohort", globals())
 plot.use_style()
-(compare,), (periods,) = (
-    results.borrow("4b_cohort", "compare"),
-    results.borrow("4c_first_combinations", "periods"),
-)
-(looks,) = results.borrow("4a_children", "looks")
 sizes = np.ravel(word_sizes).tolist()[:1]
 if not sizes:
     raise ValueError("word_sizes is empty: give the number of words in a sample, such as 500")
@@ -66,8 +62,8 @@ if not sizes:
 # %% [markdown]
 # ## Who is in
 #
-# Any warning names a file. Each child's `speakers` are her own code, and then her adult's. If the
-# headers leave it open [who is one child](manual/formats.md#who-is-one-child), her folder is left
+# Any warning names a file. Each child's `speakers` are the child's code, and then the adult's. If the
+# headers leave it open [who is one child](manual/formats.md#who-is-one-child), that folder is left
 # out until `who` settles it.
 
 # %%
@@ -103,7 +99,9 @@ for name in ["your_cohort", "your_growth", "findings_D_your_own_cohort"]:  # An 
 for suffix in [".png", ".pdf"]:
     (results.folder / "figures" / f"your_cohort{suffix}").unlink(missing_ok=True)
 everyone = roster.set_index(["corpus", "child"]).drop(columns="left out")
-results.show(everyone, say="Everyone in the transcripts. The first and last month are her ages:")
+results.show(
+    everyone, say="Everyone in the transcripts. The first and last month are the child's ages:"
+)
 
 # %%
 for name, reason in zip(roster.child, roster["left out"]):
@@ -127,8 +125,8 @@ if not children:
 # words, and **[entropy](manual/glossary.md#entropy)** the uncertainty of one word, in [nats](manual/glossary.md#nat).
 #
 # Two [controls](manual/glossary.md#control) learn no grammar. The **[fixed grammar](manual/glossary.md#fixed-grammar)** is the child's last four months, drawn to
-# match each month's lengths. **[Words left out](manual/glossary.md#words-left-out)** is her adult, dropping common words to come near
-# her MLU.
+# match each month's lengths. **[Words left out](manual/glossary.md#words-left-out)** is the child's adult, dropping common words to come near
+# the child's MLU.
 
 # %%
 months = cohorts.monthly(children, sizes, None, n_resamples, seed)
@@ -149,7 +147,7 @@ def amounts(child):
 
 # %%
 tidy = pd.DataFrame(row for child in children for row in amounts(child))
-for speaker in looks:
+for speaker in ["child", "fixed grammar", "words left out", "mother"]:
     own = months[months.speaker == speaker].set_index(keys)[measures]
     tidy = tidy.join(own if speaker == "child" else own.add_suffix(f" ({speaker})"), on=keys)
 results.table("your_cohort", tidy)
@@ -170,46 +168,41 @@ for (_, name), own in tidy.groupby(["corpus", "child"]):
 
 
 # %%
-def draw(ax, rows, x, name):
-    for i, ((_, child), own) in enumerate(rows.groupby(["corpus", "child"])):
-        look = {"color": colours[i], "marker": plot.MARKERS[i % len(plot.MARKERS)]}
-        ax.plot(
-            own[x],
-            own[name],
-            label=plot.literal(child),
-            linestyle="-" if x == "age" else "",
-            **look,
-        )
-    for speaker in list(looks)[1:] if f"{name} (mother)" in rows else []:
-        bins = rows[x] if x == "age" else rows[x] // 0.5 * 0.5 + 0.25
-        means = rows.groupby(bins)[f"{name} ({speaker})"].mean().dropna()
-        if len(means):
-            ax.plot(
-                means, **looks[speaker] | {"color": "0.4"}, label=speaker.replace("mother", "adult")
-            )
+def draw(ax, table, x, name):
+    """Each child in a colour, and in grey the means of the adults and the controls."""
+    each = table.groupby(["corpus", "child"])
+    for ((_, child), own), colour, marker in zip(
+        each, plot.colours(len(each)), cycle(plot.MARKERS)
+    ):
+        line = "-" if x == "age" else ""
+        ax.plot(own[x], own[name], marker + line, color=colour, label=plot.literal(child))
+    bins = table[x] if x == "age" else table[x] // 0.5 * 0.5 + 0.25
+    for speaker, line in {"mother": "-", "fixed grammar": "--", "words left out": ":"}.items():
+        if (column := f"{name} ({speaker})") in table and table[column].notna().any():
+            means = table.groupby(bins)[column].mean().dropna()
+            ax.plot(means, line, color="0.4", label=speaker.replace("mother", "adult"))
     ax.set(xlabel="age (months)" if x == "age" else "MLU (words)", ylabel=name)
 
 
 # %%
-shown = [
-    name
-    for name in ["MLU", *measures, "side consistency"]
-    if name != "length" and tidy[name].notna().any()
-]
-colours = plot.colours(len(children))
-axes = np.reshape(
-    plot.panels(2, len(shown), figsize=(8, 2.4 * len(shown) + 1), sharey="row"), (-1, 2)
-)
-for (left, right), name in zip(axes, shown):
-    draw(left, tidy, "age", name)
-    draw(right, tidy, "MLU", name)
-axes[0, 1].remove()
-handles = {label: line for ax in axes[:, 0] for line, label in zip(*ax.get_legend_handles_labels())}
-left.figure.legend(handles.values(), handles, loc="outside lower center", ncols=4)
+table = results.load("your_cohort")
+shown = ["MLU", "clustering", "degree", "entropy", "function words", "order agreement"]
+shown = [name for name in [*shown, "side consistency"] if table[name].notna().any()]
+columns = 1 + (table.child.nunique() + 2) // 13  # of each row's legend
+axes = plot.panels(2, len(shown), figsize=(7.5 + 1.5 * columns, 2.7 * len(shown)), sharey="row")
+for (left, right), name in zip(axes.reshape(-1, 2), shown):
+    draw(left, table, "age", name)
+    if name == "MLU":
+        right.set_axis_off()
+        right.set_title("", loc="left")
+    else:
+        draw(right, table, "MLU", name)
+    beside = {"loc": "center left", "bbox_to_anchor": (1, 0.5), "labelspacing": 0.25}
+    right.legend(*left.get_legend_handles_labels(), ncols=columns, **beside)
 results.figure("your_cohort")
 
 # %% [markdown]
-# Each coloured line is one child, against her age on the left and her MLU on the right. The grey
+# Each coloured line is one child, against age on the left and the child's MLU on the right. The grey
 # lines are the means of the adults and of the controls.
 #
 # ## Changes across the split
@@ -241,18 +234,19 @@ def obstacle(child, speaker):
 
 
 # %%
+controls = ["fixed grammar", "words left out"]
 for each in children:
     if reason := obstacle(each, "child"):
         print(f"{each.name} is not in this test: {reason}.")
         continue
-    for control in ["fixed grammar", "words left out"]:
+    for control in controls:
         if reason := obstacle(each, control):
             print(f"{each.name} has no value beyond the control “{control}”: {reason}.")
 
 # %%
 changes = cohorts.changes(months, split)
 if "child" in changes.index.get_level_values("speaker"):
-    found = compare(changes).droplevel(["size", "version"])
+    found = cohorts.beyond_controls(changes).droplevel(["size", "version"])
     enough = found.groupby(["measure", "change"]).transform("count") >= 3
     if enough.any():
         caption = "The change, and what is left after each control:"
@@ -260,21 +254,22 @@ if "child" in changes.index.get_level_values("speaker"):
     if not enough.all():
         caption = "Each child's own change, since an interval needs three children:"
         own = found[~enough].unstack("change").reorder_levels(["measure", "corpus", "child"])
-        names = {f"less {name}": f"beyond the control “{name}”" for name in list(looks)[1:]}
-        own = own.rename(columns=names | {"child": "her change"}).rename_axis(columns=None)
+        names = {f"less {name}": f"beyond the control “{name}”" for name in controls}
+        own = own.rename(columns=names | {"child": "the child's change"}).rename_axis(columns=None)
         results.show(own.sort_index().round(3), say=caption)
 
 # %% [markdown]
 # ## First combinations
 #
 # **[Side consistency](manual/glossary.md#side-consistency)** is the chance that two of a child's two-word [utterances](manual/glossary.md#utterance) which share a word
-# have it on the same side. Words in any order give 1/2. The *first* value is for her first pairs
+# have it on the same side. Words in any order give 1/2. The *first* value is for a child's first pairs
 # before `split`, and the *later* one for those from two to eight months after it. The paper's
 # [transition](manual/glossary.md#transition) needs a first value below 0.6 on two of its [paths](manual/glossary.md#gamma), and a rise above 0.1 on all three.
 
 # %%
 sides = pd.DataFrame(
-    {"child": child.name, **periods(child.speech)} for child in children
+    {"child": child.name, **cohorts.first_and_later(child.speech, n_pairs, split)}
+    for child in children
 ).set_index("child")
 sides["rise"] = sides.later - sides["first"]
 spans = {"first": f"before {split:g}", "later": f"from {split + 2:g} to {split + 8:g}"}
@@ -301,50 +296,67 @@ for name, (low, high) in {"first": (-np.inf, 0.6), "rise": (0.1, np.inf)}.items(
 # ## Cooling or growth
 #
 # We take each child's two-word utterances in *sets* of `n_pairs` different pairs, and count the
-# different words in each. Her *first* sets are those within three months of her very first, which must
-# come before 30 months. Her *later* sets are those from six months after it, until she is four.
+# different words in each. A child's *first* sets are those within three months of the very first,
+# which must come before 30 months. The *later* sets are those from six months after it, until the
+# fourth birthday. The *change* is from the first sets to the later ones, in per cent.
 #
 # A fall of over 10% is named *cooling*. Otherwise, first sets in any order (a side consistency below
 # 0.6) are named *[extensive growth](manual/glossary.md#extensive-growth)*, and ordered ones with a rise of over 10% *growth*.
-# [The chapter](beyond/4d_cool_or_grow.ipynb#Our-criteria) explains these criteria, which were chosen for sets of
+# [The chapter](beyond/4d_cool_or_grow.ipynb) explains these criteria, which were chosen for sets of
 # 60, and says how often they are right.
 
 # %%
-criteria = "speakers_of", "named", "group_named"
-speakers_of, named, group_named = results.borrow("4d_cool_or_grow", *criteria)
-growth = pd.DataFrame(row for child in children for row in speakers_of(child))
-growth = growth.assign(named=named(growth))
+growth = pd.concat([cohorts.growth(child, n_pairs, seed) for child in children], ignore_index=True)
+growth = growth.assign(named=cohorts.childhood(growth))
 results.table("your_growth", growth)
 own = growth[growth.speaker == "child"].set_index(["corpus", "child"]).drop(columns="speaker")
 for (_, name), row in own[own.change.isna()].iterrows():
     lacking = "later set" if row["first"] > 0 else f"set of {n_pairs} pairs before 30 months"
-    print(f"{name} cannot be named, since she has no {lacking}.")
+    print(f"{name} has no {lacking}, and so cannot be named.")
 
 # %%
 words = {
-    "start": "age at her first set",
+    "start": "age at the first set",
     "first": "different words, first sets",
     "later": "different words, later sets",
     "change": "change (%)",
     "side": "side consistency, first sets",
-    "named": "her childhood",
+    "named": "childhood",
 }
 if own["first"].notna().any():
     results.show(own[list(words)].round(2), say="Each child's sets of pairs:", words=words)
+
+# %% [markdown]
+# The whole group is named from three 95% intervals over its children. It is *cooling* if their
+# change lies wholly below 0, and otherwise *extensive growth* if their side consistency lies wholly
+# below 0.6. *Growth* needs all three intervals wholly above their bounds. The third is each child's
+# change less the adult's, since a rise that the adults share may come from the recordings.
+# In any other case we cannot tell.
+
+# %%
 if own.change.count() < 3:
     print(f"Naming the whole group needs three children with a change, not {own.change.count()}.")
 else:
     changes = growth.set_index("speaker").change.dropna()
     results.mean("change in different words, in per cent", changes, "speaker")
-    print(f"The group as a whole: {group_named(growth)}.")
+    verdict, tests = cohorts.group_childhood(growth)
+    cases = {
+        "below the bound": tests.high < tests.bound,
+        "above the bound": tests.low > tests.bound,
+        "missing: it needs three children": tests.low.isna(),
+    }
+    tests["the interval is"] = np.select(list(cases.values()), list(cases), "across the bound")
+    words = {"low": "95% interval, from", "high": "to"}
+    caption = f"The group as a whole: {verdict}. These tests decide that:"
+    results.show(tests.rename_axis("test").round(2), say=caption, words=words)
 
 # %%
-controls = growth[(growth.speaker != "child") & (growth.named != "cannot tell")]
-if len(controls):
-    names = controls.set_index(["corpus", "child", "speaker"]).named.unstack()
+judged = growth[(growth.speaker != "child") & (growth.named != "cannot tell")]
+if len(judged):
+    names = judged.set_index(["corpus", "child", "speaker"]).named.unstack()
     results.show(names, say="The names that the same criteria give to speakers who learn nothing:")
 
 # %% [markdown]
 # The adult and the controls should be named "none of these". If one gets the child's name, that name
-# may come from the recordings and not from her learning. Take care with a first set from before about 18
+# may come from the recordings and not from the child's learning. Take care with a first set from before about 18
 # months, too. It may be babble that was written down as words, and that looks like extensive growth.

@@ -94,6 +94,18 @@ def test_a_control_that_two_of_three_children_have_gets_no_interval(record, run)
     assert "n = 3" in said and "n = 2" not in said and "Each child's own change" in said
 
 
+def test_the_groups_name_comes_with_its_tests_and_every_row_with_a_legend(record, run):
+    for child in ["Ann", "Bo", "Cy"]:
+        folder = record(child, [20, 28])
+    found, said = run(cohort=str(folder), word_sizes=150, n_pairs=10)
+    assert f"The group as a whole: {cohorts.group_childhood(found['growth'])[0]}." in said
+    assert re.search(r"change less the adult's .* 3 +0 +\w+ the bound", said)
+    assert not re.search(r"(?i)\b(her|she)\b", said)
+    assert set(found["table"].child) == {"Ann", "Bo", "Cy"}
+    for ax in found["axes"][1::2]:
+        assert [text.get_text() for text in ax.get_legend().texts[:3]] == ["Ann", "Bo", "Cy"]
+
+
 @pytest.mark.parametrize("name, value", [("adult", "Mum"), ("word_sizes", []), ("word_sizes", "x")])
 def test_a_bad_parameter_is_refused_by_name(name, value, record, run):
     with pytest.raises(ValueError, match=name):
