@@ -119,6 +119,7 @@ shown = table.set_index("file")[list(words)].rename(columns=words).round(2)
 results.show(shown, say="Each file, whole and at one size. A dash is a value that it cannot give:")
 
 # %%
+table = results.load("your_measurements")
 a, b = plot.panels(2, figsize=(10, 3.6))
 by = "child" if table.child.nunique() > 1 else None
 measured = table.loc[table.words >= size, ["child", x, *table.filter(regex="equal size|shuffled")]]
@@ -149,15 +150,15 @@ if chosen not in children:
     raise ValueError(f"child must be one of {', '.join(children)}, not {child!r}")
 if len(children) > 1:
     print(f"The grammar is fitted to {chosen} alone. Set child to any of {', '.join(children)}.")
-hers = children[chosen]
+said = children[chosen]
 
 # %%
-short = hers.select([len(sentence) <= max_length for sentence in hers.sentences(breaks=True)])
+short = said.select([len(sentence) <= max_length for sentence in said.sentences(breaks=True)])
 if len(short) < 2:
     raise ValueError(f"The fit needs two sentences of at most max_length={max_length} words")
 order = np.random.default_rng(seed).permutation(len(short))[:5000]
 held_out, heard = (short.select(part) for part in np.split(order, [max(len(order) // 5, 1)]))
-print(f"Learning from {len(heard)} of {len(hers)} sentences.")
+print(f"Learning from {len(heard)} of {len(said)} sentences.")
 
 # %%
 options = {"held_out": held_out, "max_length": max_length, "rounds": max(steps, 1), "rng": seed}
@@ -204,7 +205,7 @@ def rules(a):
 
 results.show(pd.DataFrame(map(rules, range(N)), symbols), say="The rules of each symbol:")
 
-# %%
+# %% tags=["illustration"]
 a, b = plot.panels(1, 2, figsize=(8, 6))
 sentence = max(held_out.sentences(breaks=True), key=len)
 plot.tree(rlm.best_parse(fitted, sentence), ax=a)
@@ -257,7 +258,11 @@ def repetition(N, eps_s, rng):
 
 
 runs = results.sweep(repetition, {"N": [5, 20], "eps_s": np.geomspace(1e-3, 10, 9)})
-plot.curves(runs, "eps_s", "repeats", "N", yscale="log", ylabel="share of repeated words")
+results.table("your_sweep", runs)
+
+# %%
+table = results.load("your_sweep")
+plot.curves(table, "eps_s", "repeats", "N", yscale="log", ylabel="share of repeated words")
 results.figure("your_sweep")
 
 # %% [markdown]
@@ -295,8 +300,12 @@ def shared(N, reach, rng):
 
 
 rings = results.sweep(shared, {"N": [6, 12], "reach": np.geomspace(0.03, 10, 8)})
+results.table("your_ensemble", rings)
+
+# %%
+table = results.load("your_ensemble")
 plot.curves(
-    rings,
+    table,
     "reach",
     "1 apart",
     "N",
@@ -333,11 +342,18 @@ rlm.read_grammar(results.folder / "zipf.pcfg")
 # each later one? `positions` gives the exact [mutual information](manual/glossary.md#mutual-information) between two places, counted from 0.
 
 # %%
-later = np.arange(1, zipf.length)
+told = [
+    {"rules": name, "place": j, "information": rlm.exact.mutual_information(tree, positions=(0, j))}
+    for name, tree in {"equally likely rules": even, "Zipf's probabilities": zipf}.items()
+    for j in range(1, zipf.length)
+]
+results.table("your_hierarchy", pd.DataFrame(told))
+
+# %%
+table = results.load("your_hierarchy")
 _, ax = plt.subplots()
-for name, tree in {"equally likely rules": even, "Zipf's probabilities": zipf}.items():
-    told = [rlm.exact.mutual_information(tree, positions=(0, j)) for j in later]
-    ax.semilogy(later, told, "o-", drawstyle="steps-mid", label=name)
+for name, own in table.groupby("rules", sort=False):
+    ax.semilogy(own.place, own.information, "o-", drawstyle="steps-mid", label=name)
 ax.set(xlabel="place of the later word", ylabel="shared with the first word (nats)")
 ax.legend()
 results.figure("your_hierarchy")
@@ -357,7 +373,8 @@ for file in ["fitted.pcfg", "zipf.pcfg", "tables/your_measurements.csv", *figure
     print(" ", file)
 
 # %% [markdown]
-# Each figure is there as a PDF too. `rlm.read_grammar` and NLTK both read the `.pcfg` files.
+# Each figure is there as a PDF too, and the numbers behind the last three are in `tables/`, under
+# the same names. `rlm.read_grammar` and NLTK both read the `.pcfg` files.
 #
 # ## Things to try
 #
