@@ -33,7 +33,6 @@
 
 # %%
 import os
-import warnings
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +50,12 @@ out = None  # by default notebooks/out, the folder for tables and figures
 # %%
 results = rlm.Results("4a_children", globals())
 plot.use_style()
-folder = corpora or os.environ.get("RLMLIB_CORPORA")
+looks = {
+    "child": {"color": "C0", "marker": "o", "linewidth": 2, "zorder": 3},
+    "fixed grammar": {"color": "C1", "linestyle": "--"},
+    "words left out": {"color": "C2", "linestyle": ":"},
+    "mother": {"color": "0.6", "label": "adults"},
+}
 
 # %% [markdown]
 # ## What we measure
@@ -83,8 +87,7 @@ def measure(text, reference, common):
 #   that can bring it.
 
 # %%
-if folder:
-    warnings.simplefilter("ignore", rlm.ReadWarning)  # The audit counts what these files lose.
+if folder := corpora or os.environ.get("RLMLIB_CORPORA"):
     children = cohorts.read(Path(folder, "childes"), ["Mother", "Investigator"])[0]
     children = [child for child in children if child.name in ["Eve", "Peter"]]
     if sorted(child.name for child in children) != ["Eve", "Peter"]:
@@ -95,37 +98,24 @@ else:
     months = results.saved("children_monthly")
 size = f"{equal_size} words"
 months = months.query("size == @size and version == 'speech'")
+results.table("children_curves", months.drop(columns=["corpus", "size", "version"]))
 
 # %% [markdown]
 # ## Peter and Eve
 
 # %%
-looks = {
-    "child": {"color": "C0", "marker": "o", "linewidth": 2, "zorder": 3},
-    "fixed grammar": {"color": "C1", "linestyle": "--"},
-    "words left out": {"color": "C2", "linestyle": ":"},
-    "mother": {"color": "0.6"},
-}
-labels = {"length": "MLU (words)", "articles": "share of a and the", "age": "child's age (months)"}
-
-
-# %%
-def against_age(ax, rows, name):
-    for speaker, look in looks.items():
-        own = rows[rows.speaker == speaker]
-        ax.plot(own.age, own[name], label=speaker.replace("mother", "adults"), **look)
-    ax.axvspan(22, 26, color="0.92", zorder=0)
-    ax.set(xlabel=labels["age"], ylabel=labels.get(name, name))
-
-
-# %%
+table = results.load("children_curves")
 shown = ["length", "clustering", "degree", "articles"]
-axes = np.reshape(plot.panels(2, 4, figsize=(8, 9.5), sharey="row"), (4, 2))
-for row, name in zip(axes, shown):
-    for ax, child in zip(row, ["Peter", "Eve"]):
-        against_age(ax, months[months.child == child], name)
-        ax.set_title(child)
-ax.figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=4)
+labels = {"length": "MLU (words)", "articles": "share of a and the"}
+names = sorted(table.child.unique(), reverse=True)
+axes = plot.panels(len(names), len(shown), figsize=(8, 9.5), sharey="row")
+for row, name in zip(axes.reshape(len(shown), -1), shown):
+    for ax, child in zip(row, names):
+        for speaker, own in table[table.child == child].groupby("speaker"):
+            ax.plot(own.age, own[name], **{"label": speaker} | looks[speaker])
+        ax.axvspan(22, 26, color="0.92", zorder=0)
+        ax.set(title=child, xlabel="child's age (months)", ylabel=labels.get(name, name))
+ax.figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=4)
 results.figure("children_measures")
 
 # %% [markdown]
@@ -142,7 +132,8 @@ results.figure("children_measures")
 
 # %%
 changes = cohorts.changes(months[months.child == "Peter"]).rename({"mother": "adults"})
-changes = changes.droplevel(["corpus", "child", "size", "version"]).loc[:, shown[1:]]
+changes = changes.droplevel(["corpus", "child", "size", "version"])
+changes = changes.loc[:, ["clustering", "degree", "articles"]]
 caption = "The change in each measure. One child gives no interval."
 results.finding("Peter's change, and the controls'", changes, np.nan, say=caption, n=1)
 
@@ -169,6 +160,6 @@ results.finding("Peter's change, and the controls'", changes, np.nan, say=captio
 #
 # ## Things to try
 #
-# - Add `"entropy"` to `shown` in place of another measure. Do his words become more predictable
+# - Add `"entropy"` to `shown` in the figure's cell. Do his words become more predictable
 #   with age, or less?
 # - With the transcripts, count *and* or *is* in `measure`. Which control follows Peter then?
