@@ -65,6 +65,19 @@ can_train = all(map(find_spec, ["jax", "optax"]))
 jax = can_train and import_module("jax")
 optax = can_train and import_module("optax")
 
+
+# %%
+def sizes_of(runs, kind):
+    """The numbers of words in a table's columns of one kind, such as "probe 2" and "probe 4"."""
+    return sorted(int(name.split()[1]) for name in runs if name.startswith(f"{kind} "))
+
+
+def long(runs, kind, sizes):
+    """Those columns as one, with a row for each teacher, step and size."""
+    runs = runs.rename(columns={f"{kind} {n}": n for n in sizes})
+    return runs.melt(["x", "step"], sizes, "words", kind)
+
+
 # %% [markdown]
 # ## The teacher, and the exact models
 #
@@ -248,26 +261,15 @@ if can_train:
     history = results.load("neural_trees")
 else:
     history = results.saved("neural_trees", needs='JAX and optax: run pip install -e ".[neural]"')
-print(f"Training curves: {history.attrs['source']}.")
+trees = history[history.step > 0]
 
 # %% [markdown]
 # ## It passes through the exact models
 
 # %%
-trees = history[history.step > 0]
-whole = 2 ** history.attrs["parameters"]["depth"]
-phrases = [size for size in [2, 4, 8, 16, 32] if size < whole]
-
-
-def long(runs, kind, sizes):
-    """One row for each step and size."""
-    return runs.rename(columns={f"{kind} {n}": n for n in sizes}).melt(
-        ["x", "step"], sizes, "words", kind
-    )
-
-
-# %%
-first = trees[trees.m == trees.m.max()]
+table = results.load("neural_trees")
+first = table[(table.m == table.m.max()) & (table.step > 0)]
+whole = max(sizes_of(table, "from"))  # The model of the whole sentence is the true law.
 a, b = plot.panels(2, figsize=(10, 3.6))
 for _, run in first.groupby("grammar"):
     a.semilogx(run.step, run[f"from {whole}"], "C0")
@@ -319,19 +321,17 @@ results.finding("closest approach in a hierarchy", *approach(trees[trees.m > 0],
 # An untrained network already mixes the recent words, and a probe can do a lot with that. So the
 # left end of each curve is its baseline, and only the rise is learning.
 
-
 # %%
-def show_probes(runs, ax, title):
-    look = {"xlabel": "training step", "ylabel": "accuracy of the probe", "ylim": (0, 1.03)}
-    plot.curves(long(runs, "probe", phrases), "step", "probe", "words", ax=ax, title=title, **look)
+table = results.load("neural_trees")
+phrases = sizes_of(table, "probe")
+hierarchies = table[(table.m > 0) & (table.step > 0)].groupby("m")
+look = {"xlabel": "training step", "ylabel": "accuracy of the probe", "ylim": (0, 1.03)}
+for ax, (m, runs) in zip(plot.panels(len(hierarchies), figsize=(10, 3.6)), hierarchies):
+    plot.curves(long(runs, "probe", phrases), "step", "probe", "words", ax=ax, **look)
     for size, colour in zip(phrases, plot.colours(len(phrases))):
         ax.axhline(runs[f"best {size}"].mean(), color=colour, linestyle="--", linewidth=1)
+    ax.set_title(f"{m} rules for each symbol")
     ax.legend(title="words in the phrase", ncols=3, loc="lower left")
-
-
-hierarchies = trees[trees.m > 0].groupby("m")
-for ax, (m, runs) in zip(plot.panels(len(hierarchies), figsize=(10, 3.6)), hierarchies):
-    show_probes(runs, ax, f"{m} rules for each symbol")
 results.figure("neural_probes")
 
 # %% [markdown]
@@ -343,6 +343,7 @@ results.figure("neural_probes")
 
 # %%
 def probe_curves(runs):
+    phrases = sizes_of(runs, "probe")
     curves = runs.groupby("step")[[f"probe {size}" for size in phrases]].mean()
     return (curves - curves.iloc[0]).set_axis(pd.Index(phrases, name="words in the phrase"), axis=1)
 
@@ -377,7 +378,9 @@ results.finding(
 # more of them. These networks get half as many steps.
 
 # %%
-lognormal = trees[trees.m == 0]
+table = results.load("neural_trees")
+lognormal = table[table.m == 0]
+phrases, whole = sizes_of(table, "probe"), max(sizes_of(table, "from"))
 ends = lognormal[lognormal.step == lognormal.step.max()]
 a, b = plot.panels(2, figsize=(10, 3.6))
 look = {"yscale": "log", "ylabel": "divergence from the truth (nats)"}
@@ -389,17 +392,12 @@ a.errorbar(
 a.legend(title="subtree of")
 probes = long(ends, "probe", phrases).assign(best=long(ends, "best", phrases).best)
 plot.curves(probes, "x", "probe", "words", control="best", ax=b, ylim=(0, 1.03), ylabel="accuracy")
-b.plot(
-    history.query("m == 0 and step == 0").groupby("x")[[f"probe {n}" for n in phrases]].mean(),
-    "0.8",
-)
+untrained = lognormal[lognormal.step == 0].groupby("x")
+b.plot(untrained[[f"probe {n}" for n in phrases]].mean(), "0.8")
 b.legend(title="words in the phrase")
 for ax in [a, b]:
-    ax.set(
-        xlabel="temperature $x$, from cold to warm",
-        xticks=ends.x.unique(),
-        xticklabels=ends.x.unique(),
-    )
+    ax.set_xlabel("temperature $x$, from cold to warm")
+    ax.set_xticks(ends.x.unique(), ends.x.unique())
     ax.tick_params("x", which="minor", bottom=False, labelbottom=False)
 results.figure("neural_temperature")
 
@@ -413,7 +411,8 @@ results.figure("neural_temperature")
 
 # %%
 caption = "The least divergence from each model, in nats:"
-results.finding("closest approach under lognormal rules", *approach(lognormal, "x"), say=caption)
+closest = approach(trees[trees.m == 0], "x")
+results.finding("closest approach under lognormal rules", *closest, say=caption)
 
 # %% [markdown]
 # The network passes close to the subtree of 2 at every temperature. In its 1,000 steps it comes
