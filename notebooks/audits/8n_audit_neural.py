@@ -23,6 +23,10 @@
 # about trees. Without JAX and optax, this notebook plots our committed tables.
 
 # %%
+from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
+
 import numpy as np
 import pandas as pd
 from scipy.special import rel_entr
@@ -47,9 +51,81 @@ out = None  # by default notebooks/out, the folder for tables and figures
 # %%
 results = rlm.Results("8n_audit_neural", globals())
 plot.use_style()
-can_train, new_network, inputs, training, predict, divergence = results.borrow(
-    "6a_neural_learners", "can_train", "new_network", "inputs", "training", "predict", "divergence"
-)
+can_train = all(map(find_spec, ["jax", "optax"]))
+jax = can_train and import_module("jax")
+optax = can_train and import_module("optax")
+
+# %% [markdown]
+# The network, its training and its score are a copy of [the
+# chapter's](../beyond/6a_neural_learners.ipynb#A-small-transformer), so that we need not repeat the
+# chapter's own training.
+
+
+# %%
+def new_network(n_tokens, n_places, rng):
+    def matrix(rows, columns):
+        return rng.normal(0, rows**-0.5, (rows, columns)).astype("float32")
+
+    shapes = {"qkv": (1, 3), "mix": (1, 1), "up": (1, 2), "down": (2, 1)}
+    layers = [{k: matrix(i * width, j * width) for k, (i, j) in shapes.items()} for _ in range(2)]
+    embeddings = {"word": matrix(width, n_tokens).T, "place": matrix(width, n_places).T}
+    return {**embeddings, "layers": layers, "out": 0 * matrix(width, n_tokens)}
+
+
+# %%
+def forward(net, previous, place):
+    """The log-chance of each next token, and the activity that it is read from."""
+    (n, k), norm = previous.shape, partial(jax.nn.standardize, epsilon=1e-3)
+    back = np.arange(k)[:, None] - np.arange(k)
+    unseen = (back < 0) | (back > place[:, None, :, None])  # Later, or in an earlier sentence.
+    x = net["word"][previous] + net["place"][place]
+    for layer in net["layers"]:
+        query, key, value = (
+            (norm(x) @ layer["qkv"]).reshape(n, k, 3, 2, -1).transpose(2, 0, 3, 1, 4)
+        )
+        attention = jax.nn.softmax(query @ key.mT / (width / 2) ** 0.5 - 1e9 * unseen)
+        x += (attention @ value).swapaxes(1, 2).reshape(x.shape) @ layer["mix"]
+        x += jax.nn.relu(norm(x) @ layer["up"]) @ layer["down"]
+    return jax.nn.log_softmax(norm(x) @ net["out"]), norm(x)
+
+
+# %%
+def loss(net, previous, place, tokens):
+    logs = forward(net, previous, place)[0]
+    return -(jax.nn.one_hot(tokens, logs.shape[2]) * logs).sum() / (tokens >= 0).sum()
+
+
+def lesson(net, memory, rate, *batch):
+    change, memory = optax.adam(rate).update(jax.grad(loss)(net, *batch), memory)
+    return optax.apply_updates(net, change), memory
+
+
+learn = can_train and jax.jit(lesson)
+predict = can_train and jax.jit(forward)
+
+
+# %%
+def inputs(tokens, start):
+    """For each place, the token before it, and its number since the last `start`."""
+    previous, k = np.insert(tokens[:, :-1].clip(0), 0, start, axis=1), np.arange(tokens.shape[1])
+    return previous, k - np.maximum.accumulate(k * (previous == start), axis=1)
+
+
+def training(net, batches, steps, rate):
+    """The network at first, and at steps that are spread evenly in their logarithm."""
+    memory, exams = optax.adam(rate).init(net), np.geomspace(1, steps, 20).round()
+    yield 0, net
+    for step, batch in zip(range(1, steps + 1), batches):
+        net, memory = learn(net, memory, rate, *batch)
+        if step in exams:
+            yield step, net
+
+
+# %%
+def divergence(truth, model):
+    """In nats, averaged over the places where `truth` has a law."""
+    return rel_entr(truth, model * (truth > 0)).sum() / truth.sum()
+
 
 # %% [markdown]
 # ## The best n-gram models
@@ -162,13 +238,13 @@ if can_train:
     history = results.load("neural_curves")
 else:
     history = results.saved("neural_curves", needs='JAX and optax: run pip install -e ".[neural]"')
-print(f"Training curves: {history.attrs['source']}.")
 cold = history.dropna(subset="H_s")
-main = cold[(cold.rate == cold.rate.iloc[0]) & (cold.step > 0)]
 
 # %%
-plain = ["1-gram", "2-gram", "3-gram"]
-models = ["network", *plain, *(f"{name} with position" for name in plain[1:])]
+table = results.load("neural_curves")
+main = table[(table.rate == table.rate.iloc[0]) & (table.step > 0)]
+main = main[main.temperature == main.temperature.iloc[0]]
+models = ["network", "1-gram", "2-gram", "3-gram", "2-gram with position", "3-gram with position"]
 a, b, c = plot.panels(3)
 look = {"yscale": "log", "ylabel": "divergence (nats a token)", "ylim": (0.03, 40)}
 plot.curves(
@@ -191,7 +267,8 @@ results.figure("neural_divergence")
 last = cold[cold.step == cold.step.max()]
 share = (last.network / last["3-gram"]).groupby(last.rate)
 results.finding("the network's last divergence, over the best 3-gram's", share.mean(), share.sem())
-share = last[models[-2:]].rdiv(last.network, axis=0).rename_axis(columns="model")
+placed = last[["2-gram with position", "3-gram with position"]]
+share = placed.rdiv(last.network, axis=0).rename_axis(columns="model")
 results.finding("the same, over models that know the position", share.mean(), share.sem())
 
 # %% [markdown]
@@ -204,7 +281,7 @@ results.finding("the same, over models that know the position", share.mean(), sh
 # %%
 def passing(run):
     speeds, found = -np.gradient(run.network, np.log(run.step)), {}
-    for name in plain:
+    for name in ["1-gram", "2-gram", "3-gram"]:
         level = run[name].iloc[0]
         near = (run.network - level).abs().argmin()
         pause = speeds[near] / speeds[near:].max() if run.network.min() < level else np.nan
@@ -252,7 +329,7 @@ results.finding(name, ratios.mean(), ratios.sem())
 # network takes to halve it, as both [temperatures](../manual/glossary.md#temperature) rise together.
 
 # %%
-scan = history[history.rate == main.rate.iloc[0]]
+scan = history[history.rate == cold.rate.iloc[0]]
 scan = scan.assign(x_d=scan.temperature * np.log(history.attrs["parameters"]["N"]))
 halving = scan.groupby(["x_d", "teacher"]).apply(
     lambda run: time_to(0.5, run.step, 1 - run.network / run["1-gram"])
