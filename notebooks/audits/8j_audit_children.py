@@ -9,7 +9,7 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     effort: 30
+#     effort: 15
 #     part: audit
 #     split_from: 4a_children
 # ---
@@ -18,8 +18,7 @@
 # # Audit: Peter and Eve
 #
 # *The checks behind [Is the paper's change there in one child?](../beyond/4a_children.ipynb), which explains
-# the measures. [The last section](#Trees-against-simpler-learners) checks [How much must a child
-# hear?](../beyond/2a_how_much_to_hear.ipynb).*
+# the measures.*
 #
 # Here each recording is measured apart, at four sizes and with two kinds of link. Peter's rises are
 # there under every choice, though a few intervals for [clustering](../manual/glossary.md#clustering), in samples of 500 or 1,100 words,
@@ -29,7 +28,6 @@
 
 # %%
 import os
-import warnings
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -46,25 +44,13 @@ from rlmlib import scaling, tails
 corpora = None  # folder that holds childes/ and treebanks/
 equal_size = 500  # words in each subsample; without the transcripts, 500 or 1100
 n_resamples = 20  # subsamples and shuffles of each text; quick: 3
-model_sizes = [10, 40]  # hidden symbols of the model; quick: [10]
-eps_d = 0.03  # deep temperature of the model
-n_temperatures = 10  # surface temperatures that the estimator tries; quick: 5
-n_grammars = 12  # grammars at each of them; quick: 2
-symbols = 45  # of the grammar that learns from Eve's mother; quick: 6
-rounds = 5  # times that each learner hears her; quick: 1
-large_chain = 200  # states of the largest chain; quick: 8
-seed = 8  # of the model, and of the resampling
+seed = 8  # of the resampling
 out = None  # by default notebooks/out, the folder for tables and figures
-cache = False  # True keeps finished work for later runs, but cannot see a changed file
-scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%
 results = rlm.Results("8j_audit_children", globals())
 folder = corpora or os.environ.get("RLMLIB_CORPORA")
-# The saved tables hold both sizes of subsample, and the other four belong to the model.
-ignore = ["equal_size", "model_sizes", "eps_d", "n_temperatures", "n_grammars"]
-saved = partial(results.saved, ignore=ignore)
-print("Measuring the transcripts." if folder else "No transcripts: using our saved measurements.")
+saved = partial(results.saved, ignore=["equal_size"])  # The saved tables hold both sizes.
 
 # %% [markdown]
 # ## Measuring a recording
@@ -131,7 +117,6 @@ def each_recording(name, rows_of):
 # %%
 if folder:
     root = Path(folder).expanduser()
-    warnings.simplefilter("ignore", rlm.ReadWarning)  # The tally counts these.
     speech = {child: rlm.read_corpus(root / "childes" / child) for child in ["Peter", "Eve"]}
     counts = {child: {"utterances kept": len(c), **c.dropped} for child, c in speech.items()}
     tally = pd.DataFrame(counts).fillna(0).astype(int).reset_index(names="count")
@@ -220,8 +205,8 @@ record("rise of Eve's clustering", clustering.loc["Eve"])
 # %% [markdown]
 # Peter's clustering rises at every size, by less at equal size than in whole recordings. Eve has no
 # such step. Nor has she in TalkBank's files of 2025, whose [dependency links](../manual/glossary.md#dependency-graph) come from another
-# parser. With those, all but two of this page's findings move by less than two [standard errors](../manual/glossary.md#standard-error) of
-# the difference, and those two by less than two and a half.
+# parser. With those, at most two of this page's findings move by more than two [standard errors](../manual/glossary.md#standard-error) of
+# the difference, and none by more than two and a half.
 #
 # ### The quoted values
 #
@@ -313,61 +298,6 @@ results.finding(
 )
 
 # %% [markdown]
-# ## A first attempt to place a child
-#
-# An obvious way to read the [surface temperature](../manual/glossary.md#eps_s) [$x_s$](../manual/glossary.md#x_s) off a text is to find the model, with as many
-# words as the text has, that matches its [entropy](../manual/glossary.md#entropy). We test it on model text, whose $x_s$ we know.
-
-
-# %%
-def model_entropy(N, T, words, length, eps_s, rng):
-    grammar = rlm.Ensemble(N, T, eps_d, eps_s, p=length / (2 * length - 1)).draw_lazy(rng)
-    return {"entropy": rlm.surface_entropy(rlm.sample(grammar, round(words / length), rng=rng))}
-
-
-def model_curve(N, T, length):
-    point = {"N": N, "T": T, "words": equal_size, "length": round(length, 3)}
-    grid = [point | {"eps_s": eps} for eps in np.geomspace(3e-3, 3, n_temperatures)]
-    curve = (
-        results.sweep(model_entropy, grid, progress=False)
-        .groupby("eps_s")
-        .entropy.mean()
-        .reset_index()
-    )
-    return curve.assign(x_s=curve.eps_s * np.log(T))
-
-
-def estimate(text, curve=None):
-    curve = model_curve(text.N, round(text.vocabulary), text.length) if curve is None else curve
-    return scaling.crossing(curve, "x_s", "entropy", text.entropy)[0]
-
-
-# %%
-def known_text(N, x_s, rng):
-    grammar = rlm.Ensemble(N, 1000, eps_d, x_s / np.log(1000), p=0.6).draw_lazy(rng)
-    return measure(rlm.subsample(rlm.sample(grammar, equal_size, rng=rng), equal_size, rng=rng))
-
-
-truths = [{"N": N, "x_s": x_s} for N in model_sizes for x_s in [0.25, 0.5, 1, 2]]
-texts = results.sweep(known_text, truths, n_grammars=min(n_grammars, 3), progress=False)
-told = {N: model_curve(N, 1000, length=3) for N in model_sizes}
-check = texts[["N", "x_s", "grammar", "vocabulary"]].assign(
-    estimate=[estimate(text) for text in texts.itertuples()],
-    estimate_given_T=[estimate(text, told[text.N]) for text in texts.itertuples()],
-)
-results.table("placement_check", check)
-
-# %%
-words = {"x_s": "true surface temperature", "estimate": "estimate from the text alone"}
-words |= {"estimate_given_T": "estimate given the true number of words"}
-medians = check.groupby("x_s")[["estimate", "estimate_given_T"]].median().round(2)
-results.show(medians, say="The median estimate. A dash means that no model matches:", words=words)
-
-# %% [markdown]
-# It makes [cold](../manual/glossary.md#hot-and-cold) texts too hot, and gives hot ones no value, because a short text shows only part of
-# its vocabulary. It works only when told the true number of words. [Another
-# audit](8l_audit_placement.ipynb) has a better method.
-#
 # ## Degree exponents
 #
 # The paper quotes 1.3 for Peter, and 2.3, 2.2 and 2.2 for adults writing Czech, German and Romanian
@@ -422,99 +352,3 @@ gaps = (adults.gamma - adults.quoted).groupby("degrees", sort=False)
 results.finding(
     "adults' degree exponents less the quoted ones", gaps.mean(), gaps.sem(), n=gaps.count()
 )
-
-# %% [markdown]
-# ## Trees against simpler learners
-#
-# [The chapter on hearing](../beyond/2a_how_much_to_hear.ipynb#Simpler-rivals) sets a grammar against rivals
-# that have no trees, and tests them on two recordings of Eve's mother. Here each test is a fifth of
-# her speech, and each has a new random start. Split *by recording*, the five tests take every fifth
-# recording, and so cover all twenty. Split *by [utterance](../manual/glossary.md#utterance)*, three tests take a random fifth each, so
-# the learners have heard the rest of the same conversations. The errors are across the tests. They
-# are somewhat too small, since the learners share much of what they hear.
-
-# %%
-mother_and_child, contest, kneser_ney, SCORES = results.borrow(
-    "2a_how_much_to_hear", "mother_and_child", "contest", "kneser_ney", "SCORES"
-)
-
-
-def one_test(heard, test, rng):
-    options = {"n_branching": symbols // 3, "restarts": 1, "rounds": rounds, "progress": False}
-    grammar = rlm.learning.fit(heard, symbols, held_out=test, rng=rng, **options)
-    rows = list(contest(grammar, heard, test, rounds, rng))
-    for n in [2, 3]:
-        rows.append(
-            (f"{n}-gram", np.nan, np.nan, kneser_ney(n, heard, test, {*grammar.vocabulary}))
-        )
-    known = set(map(tuple, heard.sentences()))
-    repeats = np.mean([tuple(line) in known for line in test.sentences()])
-    return pd.DataFrame(rows, columns=SCORES).assign(repeats=repeats)
-
-
-# %%
-def all_tests(rng):
-    mother, _, _ = mother_and_child(recordings=[])  # Her utterances come in a random order.
-    recording = np.unique(mother.sources, return_inverse=True)[1]
-    for split, numbers, n in [
-        ("recording", recording, 5),
-        ("utterance", np.arange(len(mother)), 3),
-    ]:
-        for fifth in range(n):
-            aside = numbers % 5 == fifth
-            rows = one_test(mother.select(~aside), mother.select(aside), rng)
-            yield rows.assign(split=f"by {split}", fifth=fifth)
-
-
-if folder:
-    results.table("hearing_splits", pd.concat(all_tests(np.random.default_rng(seed))).round(4))
-splits = results.load("hearing_splits") if folder else saved("hearing_splits")
-agreements, perplexities, repeats = (
-    splits.pivot(index=["split", "fifth"], columns="model", values=name).rename_axis(
-        columns="rival"
-    )
-    for name in ["agreement", "perplexity", "repeats"]
-)
-
-# %% [markdown]
-# ### Parts of speech
-
-# %%
-gains = agreements[["commonest words", "chain", "clusters"]].rsub(agreements.trees, axis=0)
-caption = "The grammar's agreement with the parts of speech, less each rival's:"
-results.mean("agreement that the trees add", gains.stack(), by=["split", "rival"], say=caption)
-
-# %% [markdown]
-# The trees add nothing that we can detect, under either split. The grammar is well ahead of the
-# commonest words, level with a chain, and a little behind clustered word pairs. A small gain over
-# the chain is not excluded.
-#
-# ### Prediction
-
-# %%
-others = perplexities[["chain", "matched chain", "large chain", "2-gram"]]
-ratios = others.rdiv(perplexities.trees, axis=0).stack()
-caption = "The grammar's perplexity, divided by each rival's. Below 1, the grammar is better:"
-results.mean("perplexity of trees over a rival's", ratios, by=["split", "rival"], say=caption)
-
-# %% [markdown]
-# The grammar predicts as well as a chain with as many categories, and about a tenth
-# worse than one with as many weights. It is behind word pairs under either split, but by less when
-# the recordings are new.
-#
-# ### A large chain against n-grams
-
-# %%
-ratios = perplexities[["2-gram", "3-gram"]].rdiv(perplexities["large chain"], axis=0).stack()
-caption = "The large chain's perplexity, divided by each n-gram model's:"
-name = "perplexity of a large chain over an n-gram's"
-results.mean(name, ratios, by=["split", "rival"], say=caption)
-
-# %%
-caption = "The share of test utterances that the learners had heard, word for word:"
-results.mean("test utterances that were heard before", repeats.trees, by="split", say=caption)
-
-# %% [markdown]
-# A chain of 200 states beats word pairs under either split. On new recordings it is level with word
-# triples too, which lead only if they have heard the rest of the conversation. Many test utterances
-# were heard before even then, because a mother says the same short things every day.

@@ -9,7 +9,7 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     effort: 120
+#     effort: 60
 #     part: beyond
 # ---
 
@@ -24,25 +24,15 @@
 # long before she has the teacher's rules.** In grammars this small the difficulty grows smoothly,
 # and nothing special happens at the paper's [transition](../manual/glossary.md#transition) from disorder to order.
 #
-# **From a real mother's speech, the same kind of learner finds most [parts of speech](../manual/glossary.md#part-of-speech), but it owes
-# that to neighbouring words and not to its trees.** Learners with no trees find them as well, and
-# one of them predicts the mother better with as many weights. Four thousand [utterances](../manual/glossary.md#utterance) do nearly as
-# well as nine thousand, if it hears them several times. Its own speech does not develop as her
-# child's does.
+# Here the teacher is a grammar that we made, so we can check each rule. [The next
+# chapter](2b_learning_from_a_mother.ipynb) gives the same kind of learner a real mother's speech.
 
 # %%
-import os
-import warnings
-from collections import Counter
-from functools import partial
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
-from scipy.special import xlogy
 
 import rlmlib as rlm
-from rlmlib import learning, plot, scaling
+from rlmlib import learning, plot
 
 # %% tags=["parameters"]
 N = 5  # hidden symbols of the known teacher, and of her students; quick: 2
@@ -52,14 +42,6 @@ amounts = [30, 300, 3000, 30000]  # sentences that a student hears; quick: [10, 
 n_starts = 3  # students who start at random; quick: 1
 steps = 200  # of each student; quick: 3
 n_grammars = 5  # teachers at each temperature; quick: 2
-corpora = None  # folder that holds childes/; by default RLMLIB_CORPORA
-test_recordings = [4, 14]  # of her twenty, counted from 0
-symbols = 45  # of the mother's learners, a third of them for branching; quick: 6
-rounds = 5  # times that they hear her recordings; quick: 1
-batch = 64  # utterances between two changes of their rules
-n_learners = 3  # quick: 2
-large_chain = 200  # states of the largest chain; quick: 8
-portions = [250, 1000, 4000]  # utterances for the learners who get fewer; quick: [4000]
 seed = 15
 out = None  # by default notebooks/out, the folder for tables and figures
 cache = False  # True keeps finished work for later runs, but cannot see a changed file
@@ -69,9 +51,6 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 results = rlm.Results("2a_how_much_to_hear", globals())
 plot.use_style()
 plot.LABELS |= {"x": "temperature $x$, from cold to hot", "sentences": "sentences heard"}
-folder = corpora or os.environ.get("RLMLIB_CORPORA")
-if folder and not Path(folder, "childes/Eve").expanduser().is_dir():
-    raise ValueError(f"corpora must be the folder that holds childes/Eve, and {folder} does not")
 
 # %% [markdown]
 # ## A teacher whose rules we know
@@ -147,16 +126,24 @@ def school(x, rng):
     return pd.DataFrame(lessons(teacher, text, test, rng) for text in texts)
 
 
+# %% [markdown]
+# ## What the students learn
+#
+# At each of four temperatures we draw five teachers. Each has students who hear 30, 300, 3,000 and
+# 30,000 of her sentences, and all are tested on 5,000 new ones.
+
 # %%
 students = results.sweep(school, {"x": x_values})
 results.table("hearing_teachers", students)
 
+# %%
+table = results.load("hearing_teachers")
 a, b = plot.panels(2, figsize=(10, 3.8))
 plot.curves(
-    students, "sentences", "excess", "x", ax=a, yscale="log", ylabel="excess loss (nats a word)"
+    table, "sentences", "excess", "x", ax=a, yscale="log", ylabel="excess loss (nats a word)"
 )
 look = {"control": "error, from teacher", "yscale": "log", "ylabel": "rule error"}
-plot.curves(students, "sentences", "error", "x", ax=b, legend=False, **look)
+plot.curves(table, "sentences", "error", "x", ax=b, legend=False, **look)
 b.axhline(1, color="0.8", zorder=0)
 b.set_title("filled: random start, open: teacher's start", fontsize="small", loc="right")
 results.figure("hearing_teachers")
@@ -188,7 +175,7 @@ learned.columns = [f"after {n:,} sentences" for n in learned]
 results.show(learned, say="What the median student has learned:", words={"x": "temperature x"})
 
 # %% [markdown]
-# ### Learnable, but hard to find?
+# ## Learnable, but hard to find?
 #
 # Sometimes. We take the runs with the two largest amounts of text, ten at each temperature. The
 # best random start is *behind* if the teacher's start fits that text better by over 10 nats in all.
@@ -206,7 +193,7 @@ results.show(behind, say="How often the best random start is behind:", words=wor
 # Setting `steps = 1000` tells the two apart: nearly all of the warmer runs then catch up, and the
 # coldest do not. So cold grammars need the least text, but it pays to try several starts.
 #
-# ### Is the transition where learning becomes possible?
+# ## Is the transition where learning becomes possible?
 #
 # Not in grammars this small. If it were, the error would drop abruptly on the cold side of $x=1/8$.
 # Instead it grows steadily with $x$, and the students of a teacher at twice that temperature still
@@ -230,437 +217,6 @@ caption = f"The typical rule error after {amounts[-1]:,} sentences:"
 results.finding("rule error with the most text", typical, typical * logs.sem(), say=caption)
 
 # %% [markdown]
-# ## A real mother
-#
-# Now the text is what Eve's mother said between Eve's 18th and 27th month (Brown 1973, from
-# [CHILDES](../manual/glossary.md#childes); MacWhinney 2000). We keep the 10,196 intelligible utterances of up to 15 words. Two of
-# the twenty recordings are held out whole as a test, so the learner has heard no part of those
-# conversations. We may not pass the transcripts on, so unless you set `corpora` this page plots our
-# saved measurements.
-#
-# The learner is `learning.fit`, which does EM on 64 utterances at a time, and goes through the
-# recordings five times. It has 15 symbols that split, and 30 *categories* that give words. (The
-# [start symbol](../manual/glossary.md#start-symbol) may also give a word, for utterances of one word.) Words that it hears only once
-# count as one word, `<unk>`.
-#
-# We never tell it a part of speech, but the transcripts have them, mostly from an automatic tagger.
-# (They count a [clitic](../manual/glossary.md#clitic) such as *'s* as a word.) Older files have the [tags](../manual/glossary.md#tag) of the program MOR, and
-# newer ones those of Universal Dependencies. We sort either kind into the same nine classes. We
-# give each test word its likeliest category in its sentence, and name each category after its
-# commonest part of speech. The *agreement* is the share of words that are then named rightly.
-
-
-# %%
-def mother_and_child(recordings=None):
-    """What the learner hears, the test, and Eve. With no recordings, the test is a random tenth."""
-    warnings.simplefilter("ignore", rlm.ReadWarning)
-    mother, eve = (rlm.read_corpus(Path(folder, "childes/Eve"), speaker=s) for s in ["MOT", "CHI"])
-    kept = mother.lengths <= 15
-    kept[mother.breaks[:, 0]] = False
-    order = np.random.default_rng(seed).permutation(np.flatnonzero(kept))
-    aside = np.arange(len(order)) < len(order) // 10
-    if recordings is not None:
-        aside = np.isin(mother.sources[order], np.unique(mother.sources)[recordings])
-    return mother.select(order[~aside]), mother.select(order[aside]), eve
-
-
-UNIVERSAL = {
-    **{"noun": "nouns", "propn": "nouns", "verb": "verbs", "pron": "pronouns"},
-    **{"adp": "prepositions", "intj": "interjections"},
-}
-CLASSES = {
-    **{"n": "nouns", "v": "verbs", "part": "verbs", "pro": "pronouns", "det": "determiners"},
-    **dict.fromkeys(["aux", "cop", "mod"], "auxiliaries"),
-    **{"prep": "prepositions", "adj": "adjectives", "adv": "adverbs", "co": "interjections"},
-    **UNIVERSAL,
-}
-
-
-# %%
-def tagged(grammar, text):
-    return named(rlm.posterior(grammar, text).tags.argmax(axis=1), text)
-
-
-def named(categories, text):
-    """A row for each word: its category, its part of speech, and its category's commonest one."""
-    words = pd.DataFrame(
-        {"word": np.take(text.vocabulary, text.words), "true": text.parts_of_speech}
-    )
-    words["category"] = categories
-    words = words[words.true != ""]
-    tags = words.true.str.lower().str.replace("^.*#|:.*", "", regex=True)
-    if tags.isin(UNIVERSAL).any():  # MOR's "part" is a participle, and theirs is a particle.
-        tags = tags.replace("part", "particles")
-    words = words.assign(true=tags.replace(CLASSES))
-    return words.assign(named=words.groupby("category").true.transform(lambda t: t.mode()[0]))
-
-
-def agreement(words):
-    """Overall, and for each class the F1 score, which counts both misses and false alarms."""
-    right = words.true[words.true == words.named]
-    sizes = pd.concat([words.true, words.named]).value_counts()
-    scores = 2 * right.value_counts().reindex(sizes.index, fill_value=0) / sizes
-    return {"agreement": len(right) / len(words), **scores.reindex(sorted(set(CLASSES.values())))}
-
-
-# %%
-def speech(text, rng):
-    orders = (text.select(rng.permutation(len(text))) for _ in range(10))
-    sides = [rlm.side_consistency(order, n_pairs=60) for order in orders]
-    return {"MLU": text.lengths.mean(), "side consistency": np.mean(sides)}
-
-
-# %%
-def grow_up(text, test, rng):
-    """The finished grammar, and a row for each exam on the way."""
-    kept = {}
-
-    def watch(grammar, n_heard):  # Keep the first grammar, and one for each doubling.
-        kept.setdefault(int(np.log2(n_heard)), (n_heard, grammar))
-
-    options = {"n_branching": symbols // 3, "restarts": 1, "rounds": rounds, "progress": False}
-    fitted = learning.fit(
-        text, symbols, held_out=test, batch=batch, watch=watch, rng=rng, **options
-    )
-    rows = [
-        {"sentences": n, **agreement(tagged(grammar, test))}
-        | speech(rlm.sample(grammar, 3000, max_length=15, rng=rng), rng)
-        for n, grammar in [*kept.values(), (rounds * len(text), fitted)]
-    ]
-    return fitted, pd.DataFrame(rows).assign(perplexity=rlm.perplexity(fitted, test))
-
-
-# %% [markdown]
-# Some agreement comes free, since a category that holds little but *you* is a category of pronouns.
-# So a control learns from the same utterances with the words of each one [shuffled](../manual/glossary.md#shuffled-words), and is tested on
-# shuffled ones. Other learners get only a part of the recordings, and hear it more often.
-
-
-# %%
-def learners(heard, test, rng):
-    runs = [grow_up(heard, test, rng) for _ in range(n_learners)]
-    shuffled = (rlm.shuffle(text, within_sentences=True, rng=rng) for text in [heard, test])
-    tables = [rows.assign(hears="the mother", learner=i) for i, (_, rows) in enumerate(runs)]
-    tables.append(grow_up(*shuffled, rng)[1].assign(hears="shuffled", learner=0))
-    return [grammar for grammar, _ in runs], pd.concat(tables)
-
-
-def with_less(heard, test, rng):
-    options = {"n_branching": symbols // 3, "restarts": 1, "held_out": test, "progress": False}
-    for n in np.repeat(portions, 2):
-        text = heard.select(rng.permutation(len(heard))[:n])
-        fitted = learning.fit(
-            text, symbols, rounds=rounds * 6000 // max(n, 320), rng=rng, **options
-        )
-        yield {"utterances": n, "agreement": agreement(tagged(fitted, test))["agreement"]}
-
-
-def largest_categories(words):
-    groups = words.assign(right=words.true == words.named).groupby("category")
-    common = groups.word.agg(lambda some: ", ".join(some.value_counts().index[:5]))
-    found = {"share of words": groups.size() / len(words), "mostly": groups.named.first()}
-    found |= {"agreement": groups.right.mean(), "commonest words": common}
-    return pd.DataFrame(found).sort_values("share of words", ascending=False, kind="stable")
-
-
-# %% [markdown]
-# ### Simpler rivals
-#
-# Shuffling shows that the order of words matters, but not that *trees* do. For that we need rivals
-# that use order and have no trees.
-#
-# The first are *[n-gram](../manual/glossary.md#n-gram)* models, which predict each word from the $n - 1$ before it. Kneser–Ney
-# smoothing takes 0.75 from each count, and shares it out by a shorter context. All are scored by
-# *[perplexity](../manual/glossary.md#perplexity)*: the number of equally likely choices that would be as hard as guessing the next
-# word, or the end of the utterance. `<unk>` says that a word is new, but not which word it is. So
-# every model shares the chance of `<unk>` equally among the words that it lacks, out of a fixed
-# dictionary of ten million. All of them know the same words, so that size scales every perplexity
-# alike, and does not change their order.
-
-
-# %%
-def kneser_ney(n, heard, test, vocabulary, dictionary=10**7):
-    def grams(text):
-        lines = ([w if w in vocabulary else "<unk>" for w in s] for s in text.sentences())
-        lines = (["<s>"] * (n - 1) + line + ["</s>"] for line in lines)
-        return [tuple(line[i : i + n]) for line in lines for i in range(len(line) - n + 1)]
-
-    counts, asked, levels = Counter(grams(heard)), grams(test), []
-    for _ in range(n):  # A shorter gram counts the different words that come before it.
-        levels.append(
-            (counts, Counter(g[:-1] for g in counts.elements()), Counter(g[:-1] for g in counts))
-        )
-        counts = Counter(gram[1:] for gram in counts)
-    chances = np.full(len(asked), 1 / (len(vocabulary) + 1))
-    for k, (counts, totals, kinds) in enumerate(levels[::-1], 1):
-        for i, gram in enumerate(g[-k:] for g in asked):
-            if total := totals[gram[:-1]]:
-                chances[i] = (
-                    max(counts[gram] - 0.75, 0) + 0.75 * kinds[gram[:-1]] * chances[i]
-                ) / total
-    n_new = sum(w not in vocabulary for s in test.sentences() for w in s)
-    return np.exp(
-        (n_new * np.log(dictionary - len(vocabulary)) - np.log(chances).sum()) / len(asked)
-    )
-
-
-# %% [markdown]
-# Two more rivals put each word into one of 30 classes, whatever its sentence. The crudest gives the
-# 29 *commonest words* a class each, and the last class to all the rest. The other *clusters word
-# pairs*. It moves one word at a time to the class that lets classes best predict their neighbours,
-# as judged by the table of how often each class follows each other.
-
-
-# %%
-def clustered(pairs, n_classes, rng):
-    """`pairs` counts neighbours. Its last word is an utterance's edge, in a class of its own."""
-    classes = np.append(rng.integers(n_classes, size=len(pairs) - 1), n_classes)
-    one_hot = np.eye(n_classes + 1)
-    table = one_hot[classes].T @ pairs @ one_hot[classes]
-    rows, columns = one_hot[:-1, :, None], one_hot[:-1, None, :]
-    for word in np.tile(np.argsort(-pairs.sum(axis=1)[:-1], kind="stable"), 5):
-        others = np.arange(len(pairs)) != word
-        after, before = (np.bincount(classes, p[word] * others) for p in [pairs, pairs.T])
-        # What the word adds to the table, for each class that it might be in.
-        adds = rows * (after + pairs[word, word] * columns) + before[:, None] * columns
-        trials = table - adds[classes[word]] + adds
-        sizes = trials.sum(axis=2)
-        likelihoods = xlogy(trials, trials).sum(axis=(1, 2)) - 2 * xlogy(sizes, sizes).sum(axis=1)
-        classes[word] = likelihoods.round(6).argmax()
-        table = trials[classes[word]]
-    return classes[:-1]
-
-
-# %%
-def word_classes(heard, test, vocabulary, n_classes, rng):
-    """The class of each word of the test, by each of the two methods."""
-    number, edge = {word: i for i, word in enumerate(vocabulary)}, len(vocabulary)
-    said, asked = (
-        np.array([number.get(w, number["<unk>"]) for line in text.sentences() for w in line])
-        for text in [heard, test]
-    )
-    stream, pairs = np.insert(said, heard.offsets, edge), np.zeros((edge + 1, edge + 1))
-    np.add.at(pairs, (stream[:-1], stream[1:]), 1)
-    counts = pd.Series(pairs.sum(axis=1)[:-1], vocabulary)
-    counts["<unk>"] = 0  # It is not one word.
-    ranks = counts.rank(method="first", ascending=False).clip(upper=n_classes).to_numpy()
-    return {"commonest words": ranks[asked], "clusters": clustered(pairs, n_classes, rng)[asked]}
-
-
-# %% [markdown]
-# The closest rival is a *chain*, or [hidden Markov model](../manual/glossary.md#hidden-markov-model). Each word has a hidden category, as in
-# our grammar, but that depends only on the category before it. So a chain is our learner without
-# the trees, and `fit(shape="chain")` trains it in the same way, on the same speech.
-#
-# "Equal size" can mean two things, and we try both. One chain has as many *categories* as the
-# grammar. Another has as many *weights* to adjust, which gives it about 55 categories. A third is
-# large, with 200. Agreement rises by itself with the number of categories, so we compare it only at
-# 30.
-
-
-# %%
-def contest(grammar, heard, test, rounds, rng):
-    """A row for this grammar, and one for each rival that has categories."""
-    n, T = np.count_nonzero(grammar.p == 1), grammar.T
-    n_weights = np.count_nonzero(grammar.p < 1) * grammar.N**2 + n * T
-    matched = round(np.roots([1, T, -n_weights]).max())  # A chain of k states has k² + k T.
-    options = {"held_out": test, "restarts": 1, "rounds": rounds, "rng": rng, "progress": False}
-    models = {"trees": (n, grammar)} | {
-        name: (size, learning.fit(heard, size, shape="chain", **options))
-        for name, size in {"chain": n, "matched chain": matched, "large chain": large_chain}.items()
-    }
-    for name, (size, model) in models.items():
-        right = agreement(tagged(model, test))["agreement"] if size == n else np.nan
-        yield name, size, right, rlm.perplexity(model, test)
-    for name, found in word_classes(heard, test, grammar.vocabulary, n, rng).items():
-        yield name, n, agreement(named(found, test))["agreement"], np.nan
-
-
-SCORES = ["model", "categories", "agreement", "perplexity"]
-
-
-# %% [markdown]
-# ### What the learner finds
-#
-# We now train every learner, or load what we measured, and look first at one grammar's categories.
-
-
-# %%
-def measure_mother(rng):
-    heard, test, eve = mother_and_child(test_recordings)
-    print(f"The learners hear {len(heard):,} utterances, and are tested on {len(test):,}.")
-    fitted, history = learners(heard, test, rng)
-    ngrams = [kneser_ney(n, heard, test, set(fitted[0].vocabulary)) for n in [1, 2, 3]]
-    child = [
-        {"speaker": who, "age": age, **speech(text.select(text.child_ages // 2 == age // 2), rng)}
-        for who, text in {"Eve": eve, "her mother": heard}.items()
-        for age in range(19, 28, 2)
-    ]
-    return {
-        "learners": history,
-        "categories": largest_categories(tagged(fitted[0], test)),
-        "ngrams": pd.DataFrame({"n": [1, 2, 3], "perplexity": ngrams}),
-        "eve": pd.DataFrame(child),
-        "portions": pd.DataFrame(with_less(heard, test, rng)),
-        "rivals": pd.concat(
-            pd.DataFrame(contest(grammar, heard, test, rounds, rng), columns=SCORES).assign(
-                learner=i
-            )
-            for i, grammar in enumerate(fitted)
-        ),
-    }
-
-
-if folder:
-    for name, table in measure_mother(np.random.default_rng(seed)).items():
-        results.table(f"hearing_{name}", table.reset_index(drop=True).round(4))
-    load = results.load
-else:
-    of_teachers = ["N", "x_values", "eps_s", "amounts", "n_starts", "steps", "n_grammars"]
-    load = partial(results.saved, ignore=of_teachers)
-
-# %%
-history, found, ngrams, eve = (
-    load(f"hearing_{name}") for name in ["learners", "categories", "ngrams", "eve"]
-)
-real, control = (history[history.hears == name] for name in ["the mother", "shuffled"])
-print(f"Measurements: {history.attrs['source']}.")
-words = {"mostly": "commonest part of speech", "agreement": "share with that part of speech"}
-results.show(
-    found.head(10).round(2), say="The first learner's ten largest categories:", words=words
-)
-
-# %% [markdown]
-# ### Which categories come first?
-
-# %%
-classes = sorted(set(CLASSES.values()), key=lambda name: -real[name].mean())
-for ax, name in zip(plot.panels(3, 3, figsize=(9, 6.5), sharex=True, sharey=True), classes):
-    for _, run in real.groupby("learner"):
-        ax.semilogx(run.sentences, run[name], "C0")
-    ax.semilogx(control.sentences, control[name], color="0.6", linestyle="--")
-    ax.set(title=name, ylim=(0, 1))
-ax.figure.supxlabel("utterances heard, repeats included", size="medium")
-ax.figure.supylabel("F1 score of the class", size="medium")
-results.figure("hearing_categories")
-
-# %% [markdown]
-# **Most classes emerge together. Adverbs and adjectives come later, and are learned least well.** Each blue
-# curve is one learner, first tested after 64 utterances, and the dashed one is the shuffled
-# control. A class's *[F1 score](../manual/glossary.md#f1-score)* is 1 if all of its words, and no others, are given its name. It is 0
-# until the class is the commonest in some category.
-# Pronouns, auxiliaries and [determiners](../manual/glossary.md#determiner) score well even in the control, because a few words make up
-# most of each class.
-# Nouns and verbs have many words each, and there the gain over the control comes from the order of
-# words.
-
-
-# %%
-def halfway(runs):
-    curves = runs.groupby("sentences")[classes].mean().rename_axis(columns="class")
-    curves = curves.drop(columns="adjectives")
-    gains = (curves - curves.iloc[0]) / (curves.iloc[-1] - curves.iloc[0])
-    return np.exp(gains.apply(lambda gain: scaling.time_to(0.5, np.log(gain.index), gain)))
-
-
-times, errors = scaling.jackknife(real, halfway, unit="learner")
-caption = "The utterances heard when a class has made half of its gain:"
-results.finding(
-    "when a class of the mother's speech emerges",
-    times.sort_values(),
-    errors[times.sort_values().index],
-    say=caption,
-)
-
-# %% [markdown]
-# ### How many utterances does it need?
-#
-# Those times compare the classes, but they do not say how much speech is needed. They mostly count
-# the learner's changes of its rules, of which it takes about 30. With `batch = 16` or `256`, the
-# whole figure moves to the left or the right by a factor of about three. To ask about the speech
-# itself, we give the learner less of it, and let it listen again and again.
-
-# %%
-first, last = (history[history.sentences == n] for n in history.sentences.agg(["min", "max"]))
-portion = load("hearing_portions").groupby("utterances").agreement
-runs = {"one batch": first.query("hears != 'shuffled'").agreement}
-runs |= {f"{n:,} utterances": values for n, values in portion}
-runs |= {
-    f"all of {name}": last[last.hears == who].agreement
-    for who, name in {"the mother": "them", "shuffled": "them, shuffled"}.items()
-}
-runs = pd.concat(runs, names=["learned from"]).groupby("learned from", sort=False)
-caption = "The agreement over all words:"
-results.finding("agreement with the tags of her speech", runs.mean(), runs.sem(), say=caption)
-
-# %% [markdown]
-# **Four thousand utterances do nearly as well as all 8,800, and a thousand go about half way.**
-# The first row is the learner after one [batch](../manual/glossary.md#batch) of 64, and the last is the control.
-
-# %% [markdown]
-# ### What do the trees add?
-#
-# **Next to nothing, on this speech.** Each learner was trained from three random starts, and the
-# errors show how those differ.
-
-# %%
-rivals = load("hearing_rivals")
-tags = rivals.dropna(subset="agreement").groupby("model", sort=False).agreement
-caption = "The agreement with the parts of speech, with 30 categories or classes:"
-results.finding("agreement of each model with her tags", tags.mean(), tags.sem(), say=caption)
-
-# %% [markdown]
-# **A chain, and clustered word pairs, find the parts of speech about as well as the grammar does.**
-# All three are far ahead of the commonest words, so they have learned something from word order. But
-# a word's neighbours are enough to tell its class. Next we ask how well each predicts the mother.
-
-# %%
-guesses = rivals.dropna(subset="perplexity").groupby("model", sort=False).perplexity
-scores = {model: (values.mean(), values.sem()) for model, values in guesses}
-scores |= {f"{n}-gram": (value, 0) for n, value in zip(ngrams.n, ngrams.perplexity)}
-caption = "The perplexity of the test recordings. Lower is better:"
-results.finding(
-    "perplexity of the mother's speech", pd.Series(scores).rename_axis("model"), say=caption
-)
-
-# %% [markdown]
-# **With as many categories, the chain predicts about as well as the grammar. With as many weights,
-# it predicts better.** Word pairs beat the grammar too, but that is a matter of size. An n-gram
-# model stores each pair that it has heard, while the grammar must pass all that it knows about a word
-# through 30 categories. With 200, a chain beats word pairs and is level with triples.
-#
-# [The audit](../audits/8j_audit_children.ipynb#Trees-against-simpler-learners) tests on all twenty recordings in turn. There the trees
-# predict as well as the chain with as many categories, and the rest is as here.
-#
-# ### Does it speak like Eve?
-#
-# No. At each test we let the learner speak, and take two measures. The *[mean length of utterance](../manual/glossary.md#mean-length-of-utterance)*
-# (MLU) is counted in words. [*Side consistency*](4c_first_combinations.ipynb) is the chance that a
-# word stands on the same side in two different two-word utterances, as *more* does in *more milk*
-# and *more tea*. It is 1/2 if words come in any order.
-
-# %%
-axes = np.reshape(plot.panels(2, 2, figsize=(8, 5.2), sharex="col", sharey="row"), (2, 2))
-for (left, right), name in zip(axes, ["MLU", "side consistency"]):
-    for _, run in real.groupby("learner"):
-        left.semilogx(run.sentences, run[name], "C0")
-    for (speaker, rows), look in zip(eve.groupby("speaker"), ["C1o-", "0.6"]):
-        right.plot(rows.age, rows[name], look, label=speaker)
-    left.set_ylabel(name)
-axes[0, 0].set(title="the learners", ylim=(0, 5.5))
-axes[0, 1].legend()
-left.set_xlabel("utterances heard")
-right.set_xlabel("Eve's age (months)")
-results.figure("hearing_speech")
-
-# %% [markdown]
-# **The learner starts with long utterances in any order (a, c), and Eve with short ordered ones (b,
-# d).** The clear difference is in length: the learner has the mother's MLU almost at once, while
-# Eve's doubles. The difference in order is weaker evidence. The learners rise from about 1/2 to the
-# mother's average, and Eve is above 1/2 from the start. But each point of (d) pools only two
-# months, and even the mother's fall to about 0.6 at times. We keep all of Eve's utterances, and only
-# the short and intelligible ones of her mother's.
-#
 # ## Limits
 #
 # - **The teachers are tiny,** and $x = 1/8$ is sharp only in very large grammars. The trend is as
@@ -671,29 +227,12 @@ results.figure("hearing_speech")
 #   that student still remembers the answer. With the hottest teachers and the most text, her error is
 #   under half that of a random start. With `steps = 1000` most of that lead is gone.
 # - We chose the bounds of the two tables (1/4, the tenths, and 10 nats) after seeing the curves.
-# - **This is one mother, and one kind of learner.** The recordings are a small part of what Eve
-#   heard, and she had listened for 18 months before they began. So utterances heard cannot be
-#   turned into an age, and Eve may have had a disordered stage that we cannot see. The learner
-#   starts disordered because we start it at random, and it has no limit of memory that would keep
-#   its utterances short. We only cut them at 15 words, as we cut the mother's.
-# - **Trees may matter elsewhere.** Her utterances average between four and five words, which leaves
-#   little room for one phrase inside another. EM may also miss a better grammar of the same size.
-#   So we show that this learner gains little from trees, and not that her language has none.
-# - **The test text is used twice.** It also picks the best of the five rounds, and names the
-#   categories. That flatters the grammar and the chains a little, and not the n-grams. It flatters
-#   the learners with less speech most, since they have more rounds to pick from. The errors show
-#   only how the three learners differ.
-# - **TalkBank's newer files give the same answers, but not every number within its error.** We
-#   measured a copy from 2019. One from 2025 has another tagger's parts of speech, and writes
-#   compounds such as *ice cream* as two words, so every learner takes another random path. So it
-#   does after any small change in the text. The grammar, the chain and the clusters then still come
-#   out close together. But the agreement after 250 utterances moves by 0.05, and the time at which a
-#   class emerges by a third or more. Those rest on one to three learners, whose errors can be
-#   far too small by chance, so do not read much into the order of neighbouring classes.
+# - **The student has an easy task.** She is told how many symbols the teacher has, and hears only
+#   short sentences, with no mistakes in them. A child's language is far larger, so these numbers of
+#   sentences cannot be turned into an age.
 #
 # ## Things to try
 #
 # - Set `n_starts = 10`. Are the students of the coldest teachers still behind?
-# - With the transcripts, set `rounds = 15`. Do the trees pull ahead of the chains, given time?
-# - Run `results.show(found.tail(10))`. What have the small categories specialised in?
+# - Set `eps_s = 0.15`, so that a word says less about its symbol. How much more text do the rules take?
 # - Fit a grammar to your own transcripts, in [A_your_own_analysis](../A_your_own_analysis.ipynb).
