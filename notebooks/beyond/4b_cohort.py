@@ -31,10 +31,6 @@
 # children, use [the cohort notebook](../D_your_own_cohort.ipynb).
 
 # %%
-import os
-import warnings
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
@@ -54,51 +50,12 @@ out = None  # by default notebooks/out, the folder for tables and figures
 # %%
 results = rlm.Results("4b_cohort", globals())
 plot.use_style()
-looks, labels = results.borrow("4a_children", "looks", "labels")
-
-
-# %%
-ours = {
-    "cohort": ["Lyon", "Manchester", "Providence"],
-    "second-cohort": ["Cantonese", "Danish", "Estonian", "Spanish"],  # for the next two chapters
+looks = {
+    "child": {"color": "C0", "marker": "o", "linewidth": 2, "zorder": 3},
+    "fixed grammar": {"color": "C1", "linestyle": "--"},
+    "words left out": {"color": "C2", "linestyle": ":"},
+    "mother": {"color": "0.6"},
 }
-
-
-# A few files in these children's folders have a slip in a header, such as another date of birth.
-slips = {
-    "Lyon": ["Marilyn", "Nathan"],
-    "Providence": ["Lily"],
-    "Spanish": ["Nieva"],
-    "Estonian": ["Kapanen"],
-}
-
-
-def read_ours(cohort="cohort"):
-    """No one, if there are no transcripts. The faults in these files are known, and cost few words."""
-    root = corpora or os.environ.get("RLMLIB_CORPORA")
-    folder = Path(root or "", cohort).expanduser()
-    if not root or (cohort != "cohort" and not folder.exists()):
-        return []
-    # An archive sorts after the folder that it was unpacked into, and takes its place.
-    listed = sorted(folder.glob("[!._]*"))
-    paths = list({p.stem: p for p in listed if p.is_dir() or p.suffix == ".zip"}.values())
-    if len(paths) < min(n_corpora or np.inf, len(ours[cohort])):
-        raise FileNotFoundError(
-            f"{folder} must hold {', '.join(ours[cohort])}, zipped or not, but has "
-            f"{[p.name for p in paths]}. See data/README.md, or set n_corpora to use fewer."
-        )
-    found = {}
-    for path in paths[:n_corpora]:
-        who = {name: name for name in slips.get(path.stem, [])}
-        with warnings.catch_warnings(action="ignore", category=rlm.ReadWarning):
-            found[path] = cohorts.read(path, adult, who=who, cache=True)[0]
-    if empty := [str(path) for path in found if not found[path]]:
-        raise ValueError(f"No child can be measured in {', '.join(empty)}. See data/README.md.")
-    return [child for own in found.values() for child in own]
-
-
-# %%
-children = read_ours()
 
 # %% [markdown]
 # ## What we measure
@@ -117,6 +74,9 @@ children = read_ours()
 # which we select whole utterances as short as those of each earlier age. **[Words left out](../manual/glossary.md#words-left-out)** is her
 # mother, who drops common words until her [mean length of utterance](../manual/glossary.md#mean-length-of-utterance) (MLU) nears the child's, and
 # never changes their order.
+
+# %%
+children = cohorts.of_the_book("first", corpora, adult, n_corpora)
 
 # %%
 if children:
@@ -142,35 +102,31 @@ measures = ["clustering", "degree", "function words", "order agreement"]
 # Children of one age differ widely, so we plot each measure against the child's MLU as well as her
 # age.
 
+# %%
+month = ["corpus", "child", "age"]
+curves = pd.concat([months, peter[peter.speaker == "child"]])
+lengths = curves[curves.speaker == "child"].set_index(month).length.rename("child's MLU")
+curves = curves.join(lengths, on=month)
+results.table("cohort_curves", curves[[*month, "speaker", "child's MLU", *measures]])
 
 # %%
-def with_her_length(rows):
-    """Each row gains the child's MLU that month, whoever speaks."""
-    hers = rows[rows.speaker == "child"].set_index(["corpus", "child", "age"]).length
-    return rows.join(hers.rename("MLU"), on=["corpus", "child", "age"]).dropna(subset="MLU")
-
-
-# %%
-def mean_curves(ax, rows, x, name, step):
-    """Means over children, where there are at least five."""
-    for speaker, look in looks.items():
-        own = rows[rows.speaker == speaker]
-        each = own.pivot_table(name, (own[x] // step + 0.5) * step, ["corpus", "child"])
-        ax.plot(each.dropna(thresh=min(5, each.shape[1])).mean(axis=1), label=speaker, **look)
-
-
-# %%
-axes = np.reshape(plot.panels(2, 4, figsize=(8, 9.5), sharey="row"), (4, 2))
-his = peter[peter.speaker == "child"]
-for (left, right), name in zip(axes, measures):
-    mean_curves(left, months, "age", name, 2)
-    mean_curves(right, with_her_length(months), "MLU", name, 0.5)
-    left.plot(his.age, his[name], "k+", label="Peter")
-    right.plot(his.length, his[name], "k+")
-    left.axvspan(22, 26, color="0.92", zorder=0)
-    left.set(xlabel=labels["age"], ylabel=name)
-    right.set(xlabel="child's MLU (words)")
-left.figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=5)
+table = results.load("cohort_curves")
+shown = ["clustering", "degree", "function words", "order agreement"]
+bins = {"age": (2, "child's age (months)"), "child's MLU": (0.5, "child's MLU (words)")}
+his, theirs = table[table.child == "Peter"], table[table.child != "Peter"]
+axes = plot.panels(2, len(shown), figsize=(8, 9.5), sharey="row")
+for row, name in zip(axes.reshape(-1, 2), shown):
+    for ax, (x, (width, label)) in zip(row, bins.items()):
+        for speaker, own in theirs.groupby("speaker"):
+            each = own.pivot_table(name, (own[x] // width + 0.5) * width, ["corpus", "child"])
+            means = each.dropna(thresh=min(5, each.shape[1])).mean(axis=1)
+            ax.plot(means, label=speaker, **looks[speaker])
+        if len(his):
+            ax.plot(his[x], his[name], "k+", label="Peter")
+        ax.set(xlabel=label)
+    row[0].axvspan(22, 26, color="0.92", zorder=0)
+    row[0].set(ylabel=name)
+ax.figure.legend(*ax.get_legend_handles_labels(), loc="outside upper center", ncols=5)
 results.figure("cohort_words")
 
 # %% [markdown]
@@ -188,20 +144,8 @@ results.figure("cohort_words")
 # side, and most have none before 21 months. In brackets are the [95% interval](../manual/glossary.md#t-interval) and the number of
 # children, who are the unit of every error.
 
-
 # %%
-controls = ["fixed grammar", "words left out"]
-
-
-def compare(changes):
-    """Each child's change, and what is left of it after each control's."""
-    table = changes.unstack("speaker").reindex(columns=["child", *controls])
-    less = {f"less {control}": table.child - table[control] for control in controls}
-    return pd.concat({"child": table.child, **less}, names=["change"]).dropna()
-
-
-# %%
-found = compare(cohorts.changes(months[[*months.columns[:6], *measures]]))
+found = cohorts.beyond_controls(cohorts.changes(months[[*months.columns[:6], *measures]]))
 caption = "The children's change across 24 months, and what is left after each control:"
 results.mean("change beyond the controls", found, ["measure", "change"], say=caption)
 
@@ -302,5 +246,5 @@ results.mean(
 #
 # - Pass `reach=2` to `cohorts.changes`, for the paper's own four months. Which rises are still
 #   clear?
-# - Plot one corpus alone, with `months[months.corpus == "Lyon"]`. What happens to function words in
-#   French?
+# - Plot one corpus alone: in the figure's cell, put `table = table[table.corpus == "Lyon"]` after
+#   the first line. What happens to function words in French?
