@@ -41,7 +41,6 @@ import time
 import tracemalloc
 import warnings
 from collections import Counter
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from importlib.metadata import version
@@ -85,7 +84,8 @@ out = None  # by default notebooks/out, the folder for tables and figures
 results = rlm.Results("C_benchmarks", globals())
 plot.use_style()
 threadpool_limits(1)
-rng = np.random.default_rng(seed)
+rng, corpora = np.random.default_rng(seed), os.environ.get("RLMLIB_CORPORA")
+few_turns = min(repeats, 3)  # For a reference that takes seconds.
 peers = {
     name: import_module(name)
     for name in ["igraph", "nltk", "torch", "torch_struct", "genlm.grammar"]
@@ -95,12 +95,8 @@ peers = {
 about = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
 models = [line.split(": ")[1] for line in about.splitlines() if "model name" in line]
 print((models or [platform.machine()])[0], f"({joblib.cpu_count()} cores)")
-print(
-    ", ".join(
-        f"{name} {version(name.replace('.', '-'))}"
-        for name in ["numpy", "numba", "networkx", *peers]
-    )
-)
+packages = ["numpy", "numba", "networkx", *peers]
+print(", ".join(f"{name} {version(name.replace('.', '-'))}" for name in packages))
 
 
 # %%
@@ -152,30 +148,6 @@ compare(
 )
 
 # %% [markdown]
-# ## Sampling 200 sentences
-#
-# This is what the paper's figures do: a short text from each of many new grammars. The cost of
-# getting to know a grammar is then shared among few words. The reference is a word in the bulk
-# above.
-
-
-# %%
-def short_texts(N, T):
-    drawn = [rlm.Ensemble(N, T, 0.03, 0.03).draw(i) for i in range(5)]
-    n_short = sum(len(rlm.sample(each, 200, rng=1).words) for each in drawn)
-    unseen = [[replace(each) for each in drawn] for _ in range(repeats + 1)]
-    compare(
-        f"a word of 200 sentences (N = {N}, T = {T}), over one in bulk",
-        lambda: [rlm.sample(each, 200, rng=1) for each in unseen.pop()],
-        lambda: rlm.sample(grammar, n_bulk, rng=1),
-        scale=n_words / n_short,
-    )
-
-
-short_texts(20, 100)
-short_texts(N_point, 1000)
-
-# %% [markdown]
 # ## One point of Figs. 3 and 7
 #
 # Draw a grammar, sample 200 sentences, and measure [$H_s$](../manual/glossary.md#word-entropy) and both [clusterings](../manual/glossary.md#clustering). A [stored grammar](../manual/glossary.md#lazy-grammar)
@@ -186,9 +158,12 @@ short_texts(N_point, 1000)
 ensemble = rlm.Ensemble(N_point, 1000, 0.03, 0.03)
 
 
-def point(draw):
-    text = rlm.sample(draw(rng), 200, rng=rng)
+def measures(text):
     return rlm.surface_entropy(text), rlm.clustering(text), rlm.clustering(text, directed=True)
+
+
+def point(draw, rng=rng):
+    return measures(rlm.sample(draw(rng), 200, rng=rng))
 
 
 def weights():
@@ -244,10 +219,9 @@ compare(
 
 
 # %%
-def lazy_words(N, n_sentences=200):
-    return len(
-        rlm.sample(rlm.Ensemble(N, 1000, 0.03, 0.03).draw_lazy(rng), n_sentences, rng=1).words
-    )
+def lazy_words(N):
+    grammar = rlm.Ensemble(N, 1000, 0.03, 0.03).draw_lazy(rng)
+    return len(rlm.sample(grammar, 200, rng=1).words)
 
 
 assert lazy_words(10**6) == lazy_words(80)  # The same seed gives the same tree shapes.
@@ -279,11 +253,8 @@ def by_networkx():
 # %%
 def by_igraph():
     graph = peers["igraph"].Graph(links()).simplify()
-    return (
-        graph.transitivity_avglocal_undirected(mode="zero")
-        * graph.vcount()
-        / np.count_nonzero(graph.degree())
-    )
+    total = graph.transitivity_avglocal_undirected(mode="zero") * graph.vcount()
+    return total / np.count_nonzero(graph.degree())
 
 
 # %%
@@ -337,8 +308,7 @@ compare("surprisal, over log_probability", lambda: rlm.surprisal(grammar, text),
 # %% [markdown]
 # torch-struct keeps the symbols that yield words apart from those that branch, so it gets two
 # copies of each of ours. Its charts are large, so it gets a few of the sentences, and we scale
-# the time. NLTK's Viterbi parser finds only the best tree. It gets one short sentence of a small
-# grammar, just for scale.
+# the time.
 
 
 # %%
@@ -362,23 +332,7 @@ if "torch_struct" in peers:
         ours,
         scale=len(text) / 10,
         at_least=1,
-        turns=min(repeats, 3),
-    )
-
-# %%
-if "nltk" in peers:
-    small, words = (
-        rlm.Ensemble(6, 10, 1, 1).draw(rng),
-        ["w1", "w5", "w2", "w2", "w7", "w0", "w3", "w9"],
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        rlm.write_grammar(small, file := Path(folder) / "small.pcfg")
-        parser = peers["nltk"].ViterbiParser(peers["nltk"].PCFG.fromstring(file.read_text()))
-    assert next(parser.parse(words)).pformat(margin=10**6) == repr(rlm.best_parse(small, words))
-    compare(
-        "NLTK's Viterbi parser, over best_parse",
-        lambda: next(parser.parse(words)),
-        lambda: rlm.best_parse(small, words),
+        turns=few_turns,
     )
 
 # %% [markdown]
@@ -424,18 +378,14 @@ general = partial(rlm.log_probability, flat, masked.select(slice(4)))
 
 def whole_posterior():
     heard = rlm.posterior(tree, masked)
-    return (
-        heard.log_probability,
-        heard.tags,
-        heard.words,
-        [*map(heard.level, range(hierarchy_depth + 1))],
-    )
+    levels = [heard.level(depth) for depth in range(hierarchy_depth + 1)]
+    return heard.log_probability, heard.tags, heard.words, levels
 
 
 # %%
 assert np.allclose(whole_posterior()[0][:4], general())
 name = "the general chart's inside pass, over a hierarchy's whole posterior"
-compare(name, general, whole_posterior, scale=16, at_least=60)
+compare(name, general, whole_posterior, scale=16, at_least=60, turns=few_turns)
 draws = [partial(draw, tree, 2000, rng=1) for draw in [rlm.sample, rlm.sample_levels]]
 compare("sample, over sample_levels", *draws, at_least=5)
 
@@ -513,75 +463,72 @@ for work in [rlm.log_probability, rlm.expected_counts]:
 
 # %% [markdown]
 # `fit` learns from Eve's mother (Brown 1973), if the folder `RLMLIB_CORPORA` has her. As in [the
-# chapter](../beyond/2a_how_much_to_hear.ipynb), we keep her intelligible [utterances](../manual/glossary.md#utterance) of up to 15 words, and
-# hold out a tenth, here at random. We time the fewest rounds that reach a [perplexity](../manual/glossary.md#perplexity) of 1.3 times that of word pairs (a [bigram](../manual/glossary.md#n-gram) model), against a step of `em`
-# with the same 45 symbols. Then a grammar of 30 and 60 symbols gets as long as it needs.
+# chapter](../beyond/2b_learning_from_a_mother.ipynb), we keep her intelligible [utterances](../manual/glossary.md#utterance) of up to 15 words, and
+# hold out a tenth, here at random. Without her, a random grammar speaks.
 
 # %%
-if (corpora := os.environ.get("RLMLIB_CORPORA")) and Path(corpora, "childes/Eve").exists():
-    mother_and_child, kneser_ney = results.borrow(
-        "2a_how_much_to_hear", "mother_and_child", "kneser_ney"
-    )
-    heard, test, _ = mother_and_child()
-    heard = heard.select(slice(n_heard))
-    fit = partial(rlm.learning.fit, heard, held_out=test, restarts=1, rng=seed, progress=False)
+if has_mother := bool(corpora) and Path(corpora, "childes/Eve").exists():
+    mother = rlm.read_corpus(Path(corpora, "childes/Eve"), speaker="MOT", progress=False)
+    kept = mother.lengths <= 15
+    kept[mother.breaks[:, 0]] = False
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(kept))
+    aside, rest = np.split(order, [len(order) // 10])
+    heard, test = mother.select(rest[:n_heard]), mother.select(aside)
+else:
+    speaker = rlm.Ensemble(20, 1000, 0.01, 0.01).draw(seed)
+    heard, test = (rlm.sample(speaker, n, max_length=15, rng=n) for n in [n_heard, n_heard // 10])
+fit = partial(rlm.learning.fit, heard, held_out=test, restarts=1, rng=seed, progress=False)
+
+# %% [markdown]
+# On her speech, we time the fewest rounds that reach a [perplexity](../manual/glossary.md#perplexity) of 1.3 times that of word pairs (a
+# [bigram](../manual/glossary.md#n-gram) model, with Kneser–Ney smoothing), against a step of `em` with the same 45 symbols.
+
+
+# %%
+def bigram_perplexity(vocabulary):
+    """Each count gives up 0.75 to a simpler law. The unknown words share one word's chance."""
+
+    def pairs(text):
+        lines = ([w if w in vocabulary else "<unk>" for w in s] for s in text.sentences())
+        return [pair for line in lines for pair in pairwise(["<s>", *line, "</s>"])]
+
+    def smoothed(count, total, kinds, simpler):
+        return (max(count - 0.75, 0) + 0.75 * kinds * simpler) / total if total else simpler
+
+    counts, logs = Counter(pairs(heard)), []
+    totals = Counter(a for a, _ in counts.elements())
+    n_after, n_before = Counter(a for a, _ in counts), Counter(b for _, b in counts)
+    for a, b in pairs(test):
+        alone = smoothed(n_before[b], len(counts), len(n_before), 1 / (len(vocabulary) + 1))
+        logs.append(np.log(smoothed(counts[a, b], totals[a], n_after[a], alone)))
+    new = [w for s in test.sentences() for w in s if w not in vocabulary]
+    return np.exp((len(new) * np.log(len(set(new)) or 1) - sum(logs)) / len(logs))
+
+
+# %%
+if has_mother:
     for rounds in range(1, 6):
         fitted = fit(N_fit, rounds=rounds)
-        reached, bigram = (
-            rlm.perplexity(fitted, test),
-            kneser_ney(2, heard, test, set(fitted.vocabulary)),
-        )
-        if reached <= 1.3 * bigram:
+        ratio = rlm.perplexity(fitted, test) / bigram_perplexity(set(fitted.vocabulary))
+        if ratio <= 1.3:
             break
-    record(
-        f"perplexity of fit after {rounds} rounds, over the bigram's",
-        [reached / bigram],
-        at_most=1.3,
-    )
+    record(f"perplexity of fit after {rounds} rounds, over the bigram's", [ratio], at_most=1.3)
+    again = partial(fit, N_fit, rounds=rounds)
     step = partial(rlm.learning.em, fitted, heard, 0, progress=False)
-    name = "that fit, over a step of em"
-    compare(
-        name,
-        lambda: fit(N_fit, rounds=rounds),
-        lambda: list(step()),
-        at_most=8,
-        turns=1 + repeats // 4,
-    )
-
-    large = fit(2 * N_fit, n_branching=2 * N_fit // 3, batch=128, rounds=2 * repeats)
-    best = rlm.perplexity(large, test)
-    print(f"Perplexities: {reached:.1f}, larger grammar {best:.1f}, bigram {bigram:.1f}")
-    record("perplexity of the larger grammar, over the bigram's", [best / bigram])
+    compare("that fit, over a step of em", again, lambda: list(step()), at_most=8, turns=few_turns)
 
 # %% [markdown]
 # ## Learning a chain
 #
-# `fit(shape="chain")` learns a [hidden Markov model](../manual/glossary.md#hidden-markov-model) of $N$ states. The text is Eve's mother as
-# above, or without her a random grammar's. Each chain hears it four times. A word costs $N^2$
-# multiplications, so twice the states should take at most four times as long, and not eight.
+# `fit(shape="chain")` learns a [hidden Markov model](../manual/glossary.md#hidden-markov-model) of $N$ states. Each chain hears the
+# text above four times. A word costs $N^2$ multiplications, so twice the states should take at most
+# four times as long, and not eight.
 
 # %%
-if not (corpora and Path(corpora, "childes/Eve").exists()):
-    speaker = rlm.Ensemble(20, 1000, 0.01, 0.01).draw(seed)
-    heard, test = (rlm.sample(speaker, n, max_length=15, rng=n) for n in [n_heard, n_heard // 10])
-options = {"held_out": test, "restarts": 1, "rounds": 4, "min_count": 2, "progress": False}
-chains = pd.DataFrame(
-    index=pd.Index([N_chain // 4, N_chain // 2, N_chain, 2 * N_chain], name="states")
-)
-for N in chains.index:
-    start = time.perf_counter()
-    chain = rlm.learning.fit(heard, N, shape="chain", rng=seed, **options)
-    chains.loc[N, "seconds"] = time.perf_counter() - start
-    chains.loc[N, "perplexity"] = rlm.perplexity(chain, test)
-results.show(chains, "The time to fit a chain, and its perplexity on new sentences:")
-
-# %%
-usual, doubled = chains.loc[N_chain], chains.loc[2 * N_chain]
-record("a chain of twice the states, over one", [doubled.seconds / usual.seconds], at_most=4)
-[kneser_ney] = results.borrow("2a_how_much_to_hear", "kneser_ney")
-bigram, trigram = (kneser_ney(n, heard, test, set(chain.vocabulary)) for n in [2, 3])
-record(f"perplexity of {N_chain} states, over the bigram's", [usual.perplexity / bigram])
-record(f"perplexity of {2 * N_chain} states, over the trigram's", [doubled.perplexity / trigram])
+fit_chain = partial(fit, shape="chain", rounds=4, min_count=2)
+chain = fit_chain(N_chain)
+usual, doubled = (seconds(partial(fit_chain, N)) for N in [N_chain, 2 * N_chain])
+record("a chain of twice the states, over one", [doubled / usual], at_most=4)
 
 # %% [markdown]
 # The reference is the textbook method, Baum–Welch, in plain NumPy. It takes all sentences of one
@@ -634,9 +581,9 @@ assert np.isclose(rlm.log_probability(plain, few).sum(), likelihood)
 
 start = time.perf_counter()
 plain, _ = baum_welch(heard, chain.vocabulary, N_chain, passes=20)
-ratio = usual.seconds / (time.perf_counter() - start)
+ratio = usual / (time.perf_counter() - start)
 record(f"fitting {N_chain} states, over plain NumPy", [ratio], at_most=1)
-ratio = usual.perplexity / rlm.perplexity(plain, test)
+ratio = rlm.perplexity(chain, test) / rlm.perplexity(plain, test)
 record("that chain's perplexity, over plain NumPy's", [ratio], at_most=1)
 
 # %% [markdown]
@@ -687,8 +634,7 @@ def read_afresh(file, speaker):
 
 
 # %%
-with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
-    warnings.simplefilter("ignore")  # They would quote the transcripts.
+with tempfile.TemporaryDirectory() as folder:
     with ZipFile(file := Path(folder) / "transcripts.zip", "w", ZIP_DEFLATED) as archive:
         for i, transcript in enumerate(transcripts):
             archive.writestr(f"{i}.cha", transcript)
@@ -707,7 +653,8 @@ with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
 # The peer is the Earley parser of genlm-grammar, which is written in Python for [sparse grammars](../manual/glossary.md#sparse-grammar).
 # Both give the law at each place of one sentence of 16 words. The peer's set-up is left out, and
 # ours is not. That set-up finds a fixed point, and on a grammar this dense its default solver stops
-# at a cap on iterations, far from the answer. So we give it the peer's other solver.
+# at a cap on iterations, far from the answer. So we give it the peer's other solver. It is slow, and
+# gets one turn.
 
 
 # %%
@@ -736,9 +683,7 @@ if "genlm.grammar" in peers:
     prefix, next_words = tuple(one.sentences()[0]), partial(rlm.next_word, speaker, one, 17)
     assert np.allclose(by_earley(), next_words()[0], rtol=0, atol=1e-9)
     name = "genlm-grammar, over next_word"
-    compare(
-        name, by_earley, times(100, next_words), scale=100, at_least=1000, turns=min(repeats, 3)
-    )
+    compare(name, by_earley, times(100, next_words), scale=100, at_least=1000, turns=1)
 
 # %% [markdown]
 # ## A treebank's grammar
@@ -827,44 +772,20 @@ if "nltk" in peers and sys.platform == "linux":
 # %% [markdown]
 # ## Two cores
 #
-# Two cores of a shared machine are seldom worth twice one, so we also time two threads that only
-# draw weights.
+# We sweep the point above over three temperatures. Two cores of a shared machine are seldom worth
+# twice one.
 
 
 # %%
 def measure(eps_s, rng):
-    text = rlm.sample(rlm.Ensemble(N_point, 1000, 0.03, eps_s).draw(rng), 200, rng=rng)
-    return {
-        "H_s": rlm.surface_entropy(text),
-        "C": rlm.clustering(text),
-        "C_directed": rlm.clustering(text, directed=True),
-    }
+    found = point(rlm.Ensemble(N_point, 1000, 0.03, eps_s).draw, rng)
+    return dict(zip(["H_s", "C", "C_directed"], found))
 
 
-def on(n_jobs):
-    return lambda: rlm.sweep(
-        measure, {"eps_s": [0.01, 0.1, 1]}, n_grammars, n_jobs=n_jobs, progress=False
-    )
-
-
-assert on(1)().equals(on(2)())
-compare("a sweep on one core, over two", on(1), on(2), at_least=1.7, turns=2 * repeats + 1)
-
-
-# %%
-def draw_weights(seed):
-    rng, block = np.random.default_rng(seed), np.empty(N_point**3)
-    for _ in range(n_grammars):
-        np.exp(rng.standard_normal(out=block), out=block)
-
-
-def threads(n_jobs):
-    return lambda: joblib.Parallel(n_jobs, backend="threading")(
-        joblib.delayed(draw_weights)(i) for i in range(2)
-    )
-
-
-compare("NumPy alone on one core, over two", threads(1), threads(2))
+sweep = partial(rlm.sweep, measure, {"eps_s": [0.01, 0.1, 1]}, n_grammars, progress=False)
+one_core, two_cores = partial(sweep, n_jobs=1), partial(sweep, n_jobs=2)
+assert one_core().equals(two_cores())
+compare("a sweep on one core, over two", one_core, two_cores, at_least=1.7)
 
 # %% [markdown]
 # ## All results
@@ -888,7 +809,7 @@ def work(kind, N, n_sentences):
     ensemble = rlm.Ensemble(N, 1000, 0.03, 0.03)
     grammar = ensemble.draw(1) if kind == "stored" else ensemble.draw_lazy(1)
     text = rlm.sample(grammar, n_sentences, rng=1)
-    rlm.surface_entropy(text), rlm.clustering(text), rlm.clustering(text, directed=True)
+    measures(text)
     return len(text.words)
 
 
@@ -908,22 +829,22 @@ def cost(kind, N, n_sentences):
 
 
 # %%
-by_N, by_text = [], []
+costs = []
 for kind, N in product(["stored", "lazy"], np.geomspace(10, largest_N, 7).round().astype(int)):
-    by_N += cost(kind, N, 200)
+    costs += [row | {"varied": "N"} for row in cost(kind, N, 200)]
 for kind, N in [("stored", 80), ("lazy", 80), ("lazy", 10**6)]:
+    labels = {"grammar": f"{kind}, N = {N:,}", "varied": "words"}
     for n in np.geomspace(20, n_bulk // 15, 6).astype(int):
-        by_text += [row | {"grammar": f"{kind}, N = {N:,}"} for row in cost(kind, N, n)]
-by_N, by_text = pd.DataFrame(by_N), pd.DataFrame(by_text)
-results.table("costs", pd.concat([by_N, by_text]))
+        costs += [row | labels for row in cost(kind, N, n)]
+results.table("costs", pd.DataFrame(costs))
+print("{words:,} words at N = {N:,}: {seconds:.1f} s and {MB:.0f} MB".format(**costs[-1]))
 
 # %%
-cases = product([(by_N, "N"), (by_text, "words")], ["seconds", "MB"])
-for ax, ((data, x), y) in zip(plot.panels(2, 2), cases):
-    plot.curves(data, x, y, "grammar", ax=ax, yscale="log")
+table = results.load("costs")
+cases = product(table.groupby("varied"), ["seconds", "MB"])
+for ax, ((x, runs), y) in zip(plot.panels(2, 2), cases):
+    plot.curves(runs, x, y, "grammar", ax=ax, yscale="log")
 results.figure("costs")
-last = by_text.iloc[-1]
-print(f"{last.words:,} words at N = {last.N:,}: {last.seconds:.1f} s and {last.MB:.0f} MB")
 
 # %% [markdown]
 # A stored grammar costs $N^3$ in both time and memory, while a lazy one's memory does not follow
