@@ -68,6 +68,14 @@ results = rlm.Results("5f_listener", globals())
 plot.use_style()
 plot.LABELS["x"] = r"deep temperature $x_d = \tilde\epsilon_d \log N$"
 
+
+def mark_thresholds(ax):
+    for x in [1 / 8, 1 / 4]:
+        ax.axvline(x, color="0.8", zorder=0)
+    ax.set_xticks([1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2], ["1/32", "1/16", "1/8", "1/4", "1/2"])
+    ax.minorticks_off()
+
+
 # %% [markdown]
 # ## One sentence, hot and cold
 #
@@ -90,7 +98,7 @@ def show_spans(grammar, ax):
     ax.scatter(*true.T, 90, facecolors="none", edgecolors="C1", linewidths=1.8)
 
 
-# %%
+# %% tags=["illustration"]
 axes = plot.panels(2, figsize=(11, 3.8))
 for ax, (name, x) in zip(axes, {"hot": 1, "cold": 0.06}.items()):
     show_spans(speaker(40, x, seed), ax)
@@ -165,18 +173,12 @@ lexicons = {"the tags": 0, "1,000 words": 1000, "27 words": 27}
 parses = by_size(parsing, sizes, {"x": x_values, "hearing": list(lexicons)})
 results.table("listener_parses", parses)
 
-
 # %%
-def mark_thresholds(ax):
-    for x in [1 / 8, 1 / 4]:
-        ax.axvline(x, color="0.8", zorder=0)
-    ax.set_xticks([1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2], ["1/32", "1/16", "1/8", "1/4", "1/2"])
-    ax.minorticks_off()
-
-
-for ax, name in zip(plot.panels(3, sharey=True), lexicons):
+table = results.load("listener_parses")
+groups = table.groupby("hearing", sort=False)
+for ax, (name, runs) in zip(plot.panels(len(groups), sharey=True), groups):
     look = {"title": f"hearing {name}", "ylabel": "share of the parse revealed"}
-    plot.curves(parses[parses.hearing == name], "x", "revealed", "N", ax=ax, **look)
+    plot.curves(runs, "x", "revealed", "N", ax=ax, **look)
     mark_thresholds(ax)
 results.figure("listener_parses")
 
@@ -233,8 +235,12 @@ def by_length(x, rng):
 
 
 longer = results.sweep(by_length, {"x": x_values}, n_grammars=-(-n_grammars // 6))
-look = {"title": f"{sizes[1]} symbols, 1,000 words", "ylabel": "share of the parse revealed"}
-ax = plot.curves(longer, "x", "revealed", "words", **look)
+results.table("listener_lengths", longer.assign(N=sizes[1]))
+
+# %%
+table = results.load("listener_lengths")
+look = {"title": f"{table.N.max()} symbols, 1,000 words", "ylabel": "share of the parse revealed"}
+ax = plot.curves(table, "x", "revealed", "words", **look)
 ax.legend(title="words in the sentence")
 mark_thresholds(ax)
 results.figure("listener_lengths")
@@ -310,8 +316,21 @@ def fading(x, rng):
 
 
 fades = results.sweep(fading, {"x": np.geomspace(0.03, 0.25, 14)}, n_grammars=1)
+results.table("listener_fading", fades.assign(N=root_sizes[-2]))
+
+# %%
+table = results.load("listener_fading")
+shown = table[table.depth.isin([2, 4, 8, 16, table.depth.max()])]
+look = {"title": f"one grammar of {table.N.max()} symbols", "ylabel": "share of the root revealed"}
+ax = plot.curves(shown, "x", "known", "depth", **look)
+mark_thresholds(ax)
+ax.set_xlim(0.027, 0.28)
+results.figure("listener_fading")
 
 # %% [markdown]
+# **A deep tree has a sharp threshold.** On its cold side the root is known however deep the tree
+# is, and on its warm side it is lost altogether.
+#
 # Two numbers describe a grammar's threshold. The first is the warmest $x_d$ at which over 1% of the
 # root's entropy is still removed at our greatest depth.
 #
@@ -359,40 +378,27 @@ def thresholds(N, rng):
 
 deep = by_size(thresholds, root_sizes, {})
 results.table("listener_roots", deep)
-roots, one_size = deep[deep.noise == 0], deep[deep.N == root_sizes[-2]]
 
 # %%
-a, b, c = plot.panels(3)
-shown = fades[fades.depth.isin([2, 4, 8, 16, depth])]
-look = {"title": f"one grammar of {root_sizes[-2]} symbols", "ylabel": "share of the root revealed"}
-plot.curves(shown, "x", "known", "depth", ax=a, **look)
-mark_thresholds(a)
-a.set_xlim(0.027, 0.28)
+table = results.load("listener_roots")
+a, b = plot.panels(2, figsize=(10, 3.6))
 look = {"control": "linear", "ylabel": "threshold in $x_d$", "ylim": (0, 0.18)}
-plot.curves(roots, "N", "threshold", ax=b, **look)
-b.set_xticks(root_sizes, root_sizes)
-b.minorticks_off()
-plot.curves(
-    one_size,
-    "noise",
-    "threshold",
-    ax=c,
-    xscale="linear",
-    xlabel="chance of mishearing a word",
-    title=f"{root_sizes[-2]} symbols",
-    **look,
-)
-for ax in [b, c]:
+plot.curves(table[table.noise == 0], "N", "threshold", ax=a, **look)
+a.set_xticks(table.N.unique(), table.N.unique())
+a.minorticks_off()
+look |= {"xscale": "linear", "xlabel": "chance of mishearing a word"}
+for N in table.N[table.noise > 0].unique():
+    plot.curves(table[table.N == N], "noise", "threshold", ax=b, title=f"{N} symbols", **look)
+for ax in [a, b]:
     freezing = ax.axhline(1 / 8, color="0.8", zorder=0)
     names = ["best listener", "linear threshold", "the rules freeze, at 1/8"]
-    ax.legend([*ax.containers, freezing], names, loc="upper left")
+    ax.legend([*a.containers, freezing], names, loc="upper left")
 results.figure("listener_root")
 
 # %% [markdown]
-# **A deep tree has a sharp threshold (a).** On its cold side the root is known however deep the
-# tree is, and on its warm side it is lost altogether. **The threshold rises with $N$ (b), away from
+# **The threshold rises with $N$ (a), away from
 # the linear one** (open markers), and is still below 1/8 (grey). **Mishearing pushes it back
-# towards the linear one (c),** for the same six grammars at each point. A misheard word is replaced
+# towards the linear one (b),** for the same six grammars at each point. A misheard word is replaced
 # by a random one. That leaves only faint clues, and those survive only if the gain is above 1.
 #
 # Is it a jump? We look at the gain at the threshold, and at how much of the root is revealed just
@@ -401,6 +407,7 @@ results.figure("listener_root")
 # faint signal that dies more slowly than that still has 1% left after 60 levels.
 
 # %%
+roots = deep[deep.noise == 0]
 names = {"threshold": "threshold", "gain": "gain there", "before": "revealed just below"}
 table = roots.rename(columns=names).melt("N", list(names.values()), "quantity")
 table, counts = table.groupby(["N", "quantity"], sort=False).value, roots.N.value_counts()
@@ -435,12 +442,16 @@ def masking(depth, rng):
 
 
 masked = results.sweep(masking, {"depth": masked_depths}, n_grammars=-(-n_grammars // 4))
-results.table("listener_masking", masked)
+theirs = {"depth": 9, "hidden": [20, 25, 30, 35], "their program": [0.92, 0.69, 0.29, 0.09]}
+results.table("listener_masking", masked.merge(pd.DataFrame(theirs), how="left"))
 
 # %%
+table = results.load("listener_masking")
 look = {"xlabel": "words masked (%)", "ylabel": "chance given to the true class"}
-ax = plot.curves(masked, "hidden", "true class", "depth", xscale="linear", **look)
-ax.plot([20, 25, 30, 35], [0.92, 0.69, 0.29, 0.09], "kx", markersize=8, label="9, their program")
+ax = plot.curves(table, "hidden", "true class", "depth", xscale="linear", **look)
+for levels, runs in table.dropna(subset="their program").groupby("depth"):
+    crosses = runs.groupby("hidden")["their program"].first()
+    ax.plot(crosses, "kx", markersize=8, label=f"{levels}, their program")
 ax.legend(title="depth")
 results.figure("listener_masking")
 
