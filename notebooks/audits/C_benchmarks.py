@@ -772,7 +772,7 @@ if "nltk" in peers and sys.platform == "linux":
 # %% [markdown]
 # ## Two cores
 #
-# We sweep the point above over three temperatures. Two cores of a shared machine are seldom worth
+# We [sweep](../manual/glossary.md#sweep) the point above over three [temperatures](../manual/glossary.md#temperature). Two cores of a shared machine are seldom worth
 # twice one.
 
 
