@@ -36,7 +36,7 @@ from scipy import sparse
 from scipy.cluster.vq import kmeans2
 
 import rlmlib as rlm
-from rlmlib import plot
+from rlmlib import cohorts, plot
 from rlmlib.measures.simulated import biased_words
 
 # %% tags=["parameters"]
@@ -53,7 +53,6 @@ out = None  # by default notebooks/out, the folder for tables and figures
 # %%
 results = rlm.Results("8l_audit_placement", globals())
 plot.use_style()
-(read_ours,) = results.borrow("4b_cohort", "read_ours")
 sweep = partial(results.sweep, n_jobs=1, cache=None, progress=False)
 
 # %% [markdown]
@@ -172,7 +171,7 @@ def for_each(children, rows_of):
 
 
 # %%
-children, tables = read_ours(), {}
+children, tables = cohorts.of_the_book("first", corpora, adult, n_corpora), {}
 for name, rows_of in {"cohort_unseen": unseen, "cohort_places": places}.items():
     if children:
         tables[name] = for_each(children, rows_of)
@@ -266,11 +265,12 @@ check = sweep(recover, grid, n_grammars=-(-n_grammars // 4))
 results.table("cohort_recovery", check)
 
 # %%
-for ax, (alpha, rows) in zip(plot.panels(2, sharey=True), check.groupby("alpha")):
-    low, middle, high = (
-        rows.groupby("x_s")[["found x_s_low", "found x_s", "found x_s_high"]].median().T.values
-    )
-    ax.errorbar(grid["x_s"], middle, [middle - low, high - middle], fmt="o")
+table = results.load("cohort_recovery")
+axes = plot.panels(table.alpha.nunique(), sharey=True)
+for ax, (alpha, rows) in zip(axes, table.groupby("alpha")):
+    typical = rows.groupby("x_s")[["found x_s_low", "found x_s", "found x_s_high"]].median()
+    low, middle, high = typical.T.to_numpy()
+    ax.errorbar(typical.index, middle, [middle - low, high - middle], fmt="o")
     ax.set(
         xscale="log",
         yscale="log",
@@ -278,7 +278,7 @@ for ax, (alpha, rows) in zip(plot.panels(2, sharey=True), check.groupby("alpha")
         ylabel="estimated $x_s$",
     )
     ax.set_title("with Zipf's law" if alpha else "no bias")
-    plot.theory(grid["x_s"], grid["x_s"], ax=ax)
+    plot.theory(typical.index, typical.index, ax=ax)
 results.figure("cohort_recovery")
 
 # %% [markdown]
