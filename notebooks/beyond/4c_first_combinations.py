@@ -25,7 +25,7 @@
 # [transition](../manual/glossary.md#transition) at that age. We first work out what this predicts, on model children who are recorded
 # like the real ones. The real children are already ordered, about as much as their mothers, and lack
 # the rise that the paper's [paths](../manual/glossary.md#gamma) predict. A second [cohort](../manual/glossary.md#cohort), in four more languages, gives the same
-# answer.
+# answer, and so does a third.
 #
 # The few who were recorded combining words before 18 months do start nearer to disorder, and then
 # rise. That may be the paper's transition, some months early. We could not tell it from transcribed
@@ -33,9 +33,11 @@
 #
 # Unless you set `corpora`, we use our saved measurements. The *first* cohort is the 23 children of
 # [the previous chapter](4b_cohort.ipynb), who learn English or French. The *second* is 28 children
-# who learn Cantonese, Danish, Estonian or Spanish.
+# who learn Cantonese, Danish, Estonian or Spanish. The *third* is 23 more who learn English, but few of
+# them were recorded before they were two.
 
 # %%
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.special import softmax
@@ -44,7 +46,7 @@ import rlmlib as rlm
 from rlmlib import bias, cohorts, plot
 
 # %% tags=["parameters"]
-corpora = None  # folder that holds cohort/ and second-cohort/; by default RLMLIB_CORPORA
+corpora = None  # folder that holds the three cohorts; by default RLMLIB_CORPORA
 n_corpora: int | None = None  # how many corpora of each cohort to use, if not all; quick: 1
 adult = "Mother"  # the speaker to set beside each child
 n_pairs = 60  # different two-word utterances in each measurement
@@ -56,8 +58,6 @@ out = None  # by default notebooks/out, the folder for tables and figures
 # %%
 results = rlm.Results("4c_first_combinations", globals())
 plot.use_style()
-read_ours = results.borrow("4b_cohort", "read_ours")[0]
-(looks,) = results.borrow("4a_children", "looks")
 
 # %% [markdown]
 # ## Side consistency
@@ -75,14 +75,7 @@ print(f"'More' (twice) and 'gone' keep their sides, and 'tea' and 'ball' do not:
 
 # %% [markdown]
 # We measure it three ways: on her *first* pairs, if she has enough of them before 24 months; on her
-# *later* pairs, from 26 to 32 months; and every two months, for the figure.
-
-
-# %%
-def periods(text):
-    ages = text.child_ages
-    spans = {"first": ages < split, "later": (ages >= split + 2) & (ages < split + 8)}
-    return {name: rlm.side_consistency(text.select(span), n_pairs) for name, span in spans.items()}
+# *later* pairs, from 26 to 32 months; and every two months, for a figure.
 
 
 # %%
@@ -102,30 +95,31 @@ def summary(child):
     versions["mother"] = child.adult
     for speaker, text in versions.items():
         if len(text):
-            yield {"corpus": child.corpus, "child": child.name, "speaker": speaker, **periods(text)}
+            who = {"corpus": child.corpus, "child": child.name, "speaker": speaker}
+            yield who | cohorts.first_and_later(text, n_pairs, split)
 
 
 # %%
-def of_both_cohorts(**measures):
+ends = {"first": "", "second": "_second", "third": "_third"}
+
+
+def of_cohorts(names, **measures):
     """A table for each keyword, whose function gives a child's rows. Without transcripts, ours."""
     parts = {name: [] for name in measures}
-    for cohort, (folder, end) in {
-        "first": ("cohort", ""),
-        "second": ("second-cohort", "_second"),
-    }.items():
-        children = read_ours(folder)
+    for cohort in names:
+        children = cohorts.of_the_book(cohort, corpora, adult, n_corpora)
         for name, rows_of in measures.items():
             if children:
                 table = pd.DataFrame(row for child in children for row in rows_of(child)).round(4)
-                results.table(name + end, table)
+                results.table(name + ends[cohort], table)
             else:
-                table = results.saved(name + end, ignore=["n_grammars"])
+                table = results.saved(name + ends[cohort], ignore=["n_grammars"])
             parts[name].append(table.assign(cohort=cohort))
     return [pd.concat(tables, ignore_index=True) for tables in parts.values()]
 
 
 # %%
-sides, by_age = of_both_cohorts(sides=summary, sides_by_age=course)
+sides, by_age = of_cohorts(ends, sides=summary, sides_by_age=course)
 
 # %% [markdown]
 # ## What the paper predicts
@@ -165,7 +159,8 @@ def model_child(path, zipf, rng, N=20, T=1000, tenfold=2, colder=1, early=0, sca
         tags = np.ravel(np.divmod(rng.choice(N * N, n, p=M), N), order="F")
         words += list(O.cumsum().searchsorted(tags + rng.random(2 * n)) % T)
     ages, names = calendar.index.repeat(calendar), [f"w{i}" for i in range(T)]
-    return periods(rlm.Corpus(words, 2 * np.arange(len(ages) + 1), names, child_ages=ages))
+    text = rlm.Corpus(words, 2 * np.arange(len(ages) + 1), names, child_ages=ages)
+    return cohorts.first_and_later(text, n_pairs, split)
 
 
 # %%
@@ -192,53 +187,54 @@ results.mean("rise of model children's side consistency", models.rise, ["path", 
 # ## The children
 
 # %%
-real = sides.set_index(["speaker", "cohort", "corpus"]).assign(
-    rise=lambda table: table.later - table["first"]
-)
-a, b = plot.panels(2, figsize=(9, 3.8))
-for marker, (path, rows) in zip("s^D*", models.groupby("path")):
-    means, name = (
-        rows.groupby("bias")[["first", "rise"]].mean(),
-        path if "hot" in path else f"path {path}",
-    )
-    a.scatter(
-        means["first"],
-        means.rise,
-        60,
-        ["k", "w"],
-        marker=marker,
-        edgecolors="k",
-        label=name,
-        zorder=3,
-    )
-for cohort, fill in {"first": "full", "second": "none"}.items():
-    rows = real.loc["child"].loc[cohort]
-    a.plot(rows["first"], rows.rise, "C0o", fillstyle=fill, alpha=0.7, label=f"{cohort} cohort")
-a.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3)
-a.fill_between([0.4, 0.6, 0.6, 0.95], [-0.25, -0.25, 0.1, 0.1], 0.38, color="0.92", zorder=0)
-a.set(xlabel="side consistency of the first pairs", ylabel="its rise to the later pairs")
-for speaker, look in looks.items():
-    each = by_age[by_age.speaker == speaker].pivot_table(
-        "side consistency", "age", ["corpus", "child"]
-    )
-    b.plot(each.dropna(thresh=5).mean(axis=1), label=speaker, **look)
-b.axvspan(22, 26, color="0.92", zorder=0)
-b.axhline(0.5, color="k", linewidth=0.5)
-b.set(xlabel="child's age (months)", ylabel="side consistency", ylim=(0.45, 0.95))
-b.legend(ncols=2)
+real = sides.assign(rise=sides.later - sides["first"])
+means = models.groupby(["path", "bias"], as_index=False)[["first", "later", "rise"]].mean()
+points = pd.concat([real[real.speaker == "child"], means.assign(speaker="model")])
+results.table("first_combinations", points.reset_index(drop=True))
+results.table("order_by_age", by_age.dropna(subset="side consistency"))
+real = real.set_index(["speaker", "cohort", "corpus"])
+
+# %%
+table = results.load("first_combinations")
+ax = plt.subplots(figsize=(7, 4))[1]
+ax.fill_between([0.4, 0.6, 0.6, 0.95], [-0.25, -0.25, 0.1, 0.1], 0.38, color="0.92")
+for cohort, rows in table[table.speaker == "child"].groupby("cohort"):
+    ax.plot(rows["first"], rows.rise, "o", alpha=0.7, label=f"{cohort} cohort")
+for marker, (path, rows) in zip("s^D*", table[table.speaker == "model"].groupby("path")):
+    fills = np.where(rows.bias == "Zipf", "k", "w")
+    name = path if path == "never hot" else f"path {path}"
+    ax.scatter(rows["first"], rows.rise, 60, fills, marker=marker, ec="k", label=name, zorder=3)
+ax.set(xlabel="side consistency of the first pairs", ylabel="its rise to the later pairs")
+ax.figure.legend(loc="outside right upper")
 results.figure("first_combinations")
 
 # %% [markdown]
-# **At this age the children look like a model that is already cold.** In (a), each circle is a real
+# **At this age the children look like a model that is already cold.** Each circle is a real
 # child. The larger black symbols are the model's means: filled with Zipf's law, and hollow with no
 # bias. The shaded region meets at least one criterion. Some children stray into it, as single noisy
-# measurements will: one who starts low by chance also seems to rise. In (b), the mean of both
-# cohorts is level through the grey band, and close to the mothers'. The two [controls](../manual/glossary.md#control) learn no
+# measurements will: one who starts low by chance also seems to rise.
+
+# %%
+table = results.load("order_by_age")
+ax = plt.subplots(figsize=(7, 3.6))[1]
+looks = {"child": "C0o-", "fixed grammar": "C1--", "words left out": "C2:", "mother": "k-"}
+for speaker, rows in table.groupby("speaker"):
+    each = rows.groupby("age")["side consistency"]
+    ax.plot(each.mean()[each.count() >= 5], looks[speaker], label=speaker)
+ax.axvspan(22, 26, color="0.92", zorder=0)
+ax.axhline(0.5, color="k", linewidth=0.5)
+ax.set(xlabel="child's age (months)", ylabel="side consistency", ylim=(0.45, 0.95))
+ax.legend(ncols=2)
+results.figure("order_by_age")
+
+# %% [markdown]
+# Here we pool the cohorts, at every age that has five speakers or more. The children's
+# mean is level through the grey band, and close to the mothers'. The two [controls](../manual/glossary.md#control) learn no
 # grammar: one is the child's own later speech, selected to be as short as at each age, and the other
 # her mother with common [words left out](../manual/glossary.md#words-left-out). Both are roughly level too, so neither effect hides a rise.
 
 # %%
-pooled = pd.concat([real, real.rename(lambda _: "both", level="cohort")])
+pooled = pd.concat([real, real.rename(lambda _: "all", level="cohort")])
 by = ["speaker", "cohort"]
 results.mean("side consistency of the first pairs", pooled["first"], by)
 results.mean("rise of side consistency across 22 to 26 months", pooled.rise, by)
@@ -248,14 +244,17 @@ results.mean("rise of side consistency across 22 to 26 months", pooled.rise, by)
 # as it must. *Rarer words* leaves out every utterance with one of her ten commonest words. That
 # changes little, so a few fixed frames are not doing all the work.
 #
-# **Neither cohort's mean meets either criterion,** and we kept the criteria unchanged for the second.
-# Its first pairs are clearly ordered. It is too small to exclude a rise of 0.1 by itself, but the two
-# cohorts together do. Here is each [corpus](../manual/glossary.md#corpus) apart. Every one but the Danish is clearly above 1/2. Only
-# Manchester and the Cantonese corpus exclude the rise by themselves.
+# **No cohort's mean meets either criterion,** and we kept the criteria unchanged for the second and
+# third. Their first pairs are clearly ordered. The second cannot exclude a rise of 0.1 by itself. The
+# third does, on very few children, and so do the three together. Here is each [corpus](../manual/glossary.md#corpus) apart, with the
+# third cohort's small ones pooled. Every one but the Danish is clearly above 1/2. Only Manchester, the
+# Cantonese corpus and the third cohort exclude the rise by themselves.
 
 # %%
-results.mean("side consistency of the children's first pairs", real.loc["child"]["first"], "corpus")
-results.mean("rise of the children's side consistency", real.loc["child"].rise, "corpus")
+apart = real.loc["child"].reset_index()
+apart = apart.set_index(apart.corpus.mask(apart.cohort == "third", "third cohort"))
+results.mean("side consistency of the children's first pairs", apart["first"], "corpus")
+results.mean("rise of the children's side consistency", apart.rise, "corpus")
 
 # %% [markdown]
 # ## Could another version of the model escape?
@@ -286,7 +285,7 @@ results.mean("first pairs of other model children", varied["first"], ["version",
 results.mean("rise in other model children", varied.later - varied["first"], ["version", "bias"])
 
 # %% [markdown]
-# Every version that crosses near 24 months rises by more than the interval of both cohorts allows, even
+# Every version that crosses near 24 months rises by more than the interval of all three cohorts allows, even
 # those that start nearly as high as they do. But a child who crosses at 19 months looks just like
 # them. So we exclude the paper's age, and not the transition itself.
 #
@@ -297,7 +296,7 @@ results.mean("rise in other model children", varied.later - varied["first"], ["v
 # that a transcriber wrote down as words? Babble comes in any order, and we leave it out only where the
 # file marks it.
 #
-# We take the children of both cohorts who have 60 pairs before that age, and try three ways to remove
+# We take the children who have 60 pairs before that age, none of whom is in the third cohort, and try three ways to remove
 # babble. We keep only *words that adults say* at least three times in her corpus. Of those we keep only
 # *words that adults combine*, which stand alone in under a fifth of their uses, unlike *oh* and *mm*. And
 # we leave out *her commonest word*, which may be one sound that was always given one spelling. Each way
@@ -352,7 +351,7 @@ def youngest(child):
 
 
 # %%
-(young,) = of_both_cohorts(sides_youngest=youngest)
+(young,) = of_cohorts(["first", "second"], sides_youngest=youngest)
 young = young.assign(rise=young.later - young["first"])
 young = young.set_index(["before", "pairs", "corpus", "child"])[["first", "rise"]]
 young = young.rename_axis(columns="measure").stack()
@@ -389,7 +388,7 @@ results.mean(
 # - **Late talkers are missing,** if they have too few pairs before 24 months. And a cooling that
 #   took years, rather than months, would show too little rise to be seen.
 # - **The test of the first cohort was not blind.** We knew roughly what it would give, and chose to pool
-#   its corpora after seeing them apart. The second cohort played no part in choosing the criteria.
+#   its corpora after seeing them apart. The other two cohorts played no part in choosing the criteria.
 #   [The cohort notebook](../D_your_own_cohort.ipynb) applies them to your children.
 #
 # If children do not cool at two, what do they do? [The next chapter](4d_cool_or_grow.ipynb) asks
