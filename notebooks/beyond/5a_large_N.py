@@ -28,7 +28,6 @@
 
 # %%
 import numpy as np
-import pandas as pd
 
 import rlmlib as rlm
 from rlmlib import plot, scaling, theory
@@ -91,10 +90,11 @@ deep = scaling.average(row_runs, ["N", "x"])
 results.table("large_N_rows", deep)
 
 # %%
+table = results.load("large_N_rows")
 a, b = plot.panels(2, figsize=(10, 3.8))
-plot.curves(deep, "x", "H", "N", ax=a, ylabel=r"deep entropy $H_d / \log N$", legend=False)
-plot.curves(deep, "x", "Y", "N", ax=b, ylabel="chance $Y$ of the same rule twice")
-fine = np.geomspace(xs[0], xs[-1], 300)
+plot.curves(table, "x", "H", "N", ax=a, ylabel=r"deep entropy $H_d / \log N$", legend=False)
+plot.curves(table, "x", "Y", "N", ax=b, ylabel="chance $Y$ of the same rule twice")
+fine = np.geomspace(table.x.min(), table.x.max(), 300)
 for ax, limit in [(a, theory.limit_entropy), (b, theory.limit_coincidence)]:
     plot.theory(fine, limit(2 * fine), ax=ax)  # They take eps log K, which is 2x.
     ax.axvline(1 / 8, color="gray", linewidth=0.5)
@@ -144,11 +144,13 @@ def at_the_kink(curve):
 
 
 kink = deep.groupby("N").apply(at_the_kink)
-predicted = pd.Series(np.sqrt(2 / (np.pi * np.log(kink.index))), kink.index)
+kink["predicted"] = np.sqrt(2 / (np.pi * np.log(kink.index)))
+results.table("large_N_kink", kink.reset_index())
 
 # %%
-ax = plot.curves(kink.reset_index(), "N", "H", ylabel=r"entropy $H_d / \log N$ at $x_d = 1/8$")
-plot.theory(predicted.index, predicted, ax=ax)
+table = results.load("large_N_kink")
+ax = plot.curves(table, "N", "H", ylabel=r"entropy $H_d / \log N$ at $x_d = 1/8$")
+plot.theory(table.N, table.predicted, ax=ax)
 ax.set(ylim=(0, 0.55), xticks=np.logspace(1, 9, 5))
 results.figure("large_N_kink")
 
@@ -159,7 +161,7 @@ results.figure("large_N_kink")
 
 # %%
 name = "entropy at the kink, over the random energy model's"
-ratio, error = kink.H / predicted, kink.H_error / predicted
+ratio, error = kink.H / kink.predicted, kink.H_error / kink.predicted
 caption = f"From {n_grammars} batches of {n_rows} rows at each size, with errors over the batches:"
 results.finding(name, ratio, error, say=caption)
 
@@ -176,9 +178,11 @@ surface = scaling.average(results.sweep(rows, grid, processes=True), ["T", "x"])
 results.table("large_T_rows", surface)
 
 # %%
-ax = plot.curves(surface, "x", "H", "T", xlabel=plot.LABELS["x_s"])
+table = results.load("large_T_rows")
+ax = plot.curves(table, "x", "H", "T", xlabel=plot.LABELS["x_s"])
 ax.set_ylabel(r"entropy of a symbol's words $/ \log T$")
-plot.theory(2 * fine, theory.limit_entropy(2 * fine), ax=ax)
+fine = np.geomspace(table.x.min(), table.x.max(), 300)
+plot.theory(fine, theory.limit_entropy(fine), ax=ax)
 ax.axvline(1 / 4, color="gray", linewidth=0.5)
 results.figure("large_T_rows")
 
