@@ -9,6 +9,7 @@
 #     language: python
 #     name: python3
 #   rlm:
+#     after: 5f_listener
 #     effort: 20
 #     part: audit
 #     split_from: 5f_listener
@@ -43,9 +44,7 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 
 # %%
 results = rlm.Results("8m_audit_listener", globals())
-revealed, cooled, gain, last_x, threshold, root_information = results.borrow(
-    "5f_listener", "revealed", "cooled", "gain", "last_x", "threshold", "root_information"
-)
+chapter = results.follow("5f_listener")
 
 # %% [markdown]
 # ## The parse: a known answer
@@ -54,7 +53,7 @@ revealed, cooled, gain, last_x, threshold, root_information = results.borrow(
 
 # %%
 even = rlm.Grammar(np.full((2, 2, 2), 1 / 4), [[0.9, 0.1], [0.9, 0.1]])
-share = round(revealed(even, rlm.sample(even, 20, length=8, rng=seed)), 9) + 0
+share = round(chapter.revealed(even, rlm.sample(even, 20, length=8, rng=seed)), 9) + 0
 results.finding("share revealed under even rules", share, say="Under even rules it is {}.")
 
 # %% [markdown]
@@ -65,10 +64,9 @@ results.finding("share revealed under even rules", share, say="Under even rules 
 # and let the listener hear the [tags](../manual/glossary.md#tag).
 
 # %%
-parsing, halfway = results.borrow("5f_listener", "parsing", "halfway")
 grid = {"N": large_sizes, "x": [0.15, 0.18, 0.21, 0.25], "hearing": ["the tags"]}
-larger = results.sweep(parsing, grid)
-points = {N: scaling.jackknife(runs, halfway) for N, runs in larger.groupby("N")}
+larger = results.sweep(chapter.parsing, grid)
+points = {N: scaling.jackknife(runs, chapter.halfway) for N, runs in larger.groupby("N")}
 small, large = large_sizes
 points["predicted"] = tuple(np.multiply(points[small], np.log(large) / np.log(small)))
 words = {
@@ -100,9 +98,13 @@ def ising(flip):
 
 
 def smooth_case(rng):
-    flip = last_x(lambda flip: root_information(ising(flip), rng)[-1] > 0.01)
-    before = root_information(ising(0.9 * flip), rng)[-1]
-    return {"threshold": flip, "gain there": gain(ising(flip)), "revealed just below": before}
+    flip = chapter.last_x(lambda flip: chapter.root_information(ising(flip), rng)[-1] > 0.01)
+    before = chapter.root_information(ising(0.9 * flip), rng)[-1]
+    return {
+        "threshold": flip,
+        "gain there": chapter.gain(ising(flip)),
+        "revealed just below": before,
+    }
 
 
 found = results.sweep(smooth_case, {}).drop(columns="grammar").rename_axis(columns="quantity")
@@ -118,11 +120,11 @@ results.finding("the method on the Ising tree", found.mean(), found.sem(), say="
 # %%
 def choices(rng):
     z = rng.normal(size=(audit_N,) * 3)
-    usual = threshold(z, rng)
+    usual = chapter.threshold(z, rng)
     return {
-        "three times the depth": threshold(z, rng, depth=3 * depth) / usual,
-        "a third of the population": threshold(z, rng, population=population // 3) / usual,
-        "three times the population": threshold(z, rng, population=3 * population) / usual,
+        "three times the depth": chapter.threshold(z, rng, depth=3 * depth) / usual,
+        "a third of the population": chapter.threshold(z, rng, population=population // 3) / usual,
+        "three times the population": chapter.threshold(z, rng, population=3 * population) / usual,
     }
 
 
@@ -137,13 +139,13 @@ results.finding("the root's threshold under other choices", found.mean(), found.
 
 # %%
 def both_ways(x, rng):
-    M = cooled(rng.normal(size=(audit_N,) * 3), x)
+    M = chapter.cooled(rng.normal(size=(audit_N,) * 3), x)
     tree = rlm.fixed_depth(rlm.Grammar(M, np.ones((audit_N, 1))), min(depth, 5))
     text = rlm.from_tokens(rlm.sample_levels(tree, 15 * n_sentences, rng)[-1], tree.vocabulary)
     sampled = 1 - entr(rlm.posterior(tree, text).level(0)).sum(axis=2).mean() / np.log(audit_N)
     return {
         "sampled trees": sampled,
-        "population": root_information(M, rng, depth=min(depth, 5))[-1],
+        "population": chapter.root_information(M, rng, depth=min(depth, 5))[-1],
     }
 
 
