@@ -19,21 +19,21 @@
 #
 # *Beyond the paper: the growing grammar that its Section IV leaves to future work.*
 #
-# **In the months that we can hear, it does not cool. Her speech is consistent with slow [growth](../manual/glossary.md#growth), but a
-# second group of children did not confirm that.** The paper lets a child's grammar *cool* from noise
-# into order. It knows that her vocabulary grows too, but expects cooling to matter more, and for
-# simplicity holds the vocabulary fixed. Here we also let the grammar *grow*. In a sample of fixed size,
-# a cooling child comes to use fewer [different words](../manual/glossary.md#different-words), and a growing child more.
+# **Three groups of children all lack the cooling that we modelled. Only one of the three shows
+# [growth](../manual/glossary.md#growth).**
 #
-# We count the different words in 60 two-word [utterances](../manual/glossary.md#utterance). In 23 children who learn English or French,
-# that count rises by 13%, and their words are in order from the first measurement. We fixed our criteria
-# on them, and only then measured children who learn four other languages. These are in order too. Their
-# count rises by 5%, which may be chance, but is far from the fall of a quarter that our model of cooling
-# gives.
+# The paper, Lalegani and De Giuli's "Robustness of the Random Language Model", pictures a child who
+# has every word from the start, and at first uses them at random. Her grammar then *cools*: a few
+# rules come to dominate, and noise turns into order. But a grammar might instead be orderly from the
+# start, and *grow* by gaining words and rules.
 #
-# The transcripts are from [CHILDES](../manual/glossary.md#childes), and their credits are in `data/README.md`. Unless you set
-# `corpora`, this page uses our saved measurements. For your own children, use
-# [the cohort notebook](../D_your_own_cohort.ipynb#Cooling-or-growth).
+# The two pictures differ in something that we can count. In a sample of fixed size, a cooling child
+# comes to use fewer [different words](../manual/glossary.md#different-words), and a growing child more. We fixed our criteria on one
+# group of children, or *[cohort](../manual/glossary.md#cohort)*, and then applied them unchanged to two more.
+#
+# The transcripts are from [CHILDES](../manual/glossary.md#childes), and are credited in `data/README.md`. Unless you set `corpora`, this
+# page uses our saved measurements. The text describes the default parameters. For your own
+# children, use [the cohort notebook](../D_your_own_cohort.ipynb#Cooling-or-growth).
 
 # %%
 import numpy as np
@@ -44,7 +44,7 @@ import rlmlib as rlm
 from rlmlib import cohorts, exact, plot
 
 # %% tags=["parameters"]
-corpora = None  # folder that holds cohort/ and second-cohort/; by default RLMLIB_CORPORA
+corpora = None  # folder that holds the three cohorts; by default RLMLIB_CORPORA
 n_corpora: int | None = None  # how many corpora of each cohort to use, if not all; quick: 1
 adult = "Mother"  # the speaker to set beside each child
 n_pairs = 60  # different two-word utterances in each measurement
@@ -56,20 +56,23 @@ cache = False  # True keeps finished work for later runs, but cannot see a chang
 # %%
 results = rlm.Results("4d_cool_or_grow", globals())
 plot.use_style()
-(of_both_cohorts,) = results.borrow("4c_first_combinations", "of_both_cohorts")
 
 # %% [markdown]
 # ## Three childhoods with one adult
 #
-# The adult is a random grammar with [$N = 20$](../manual/glossary.md#number-of-symbols) *categories*, which are like [parts of speech](../manual/glossary.md#part-of-speech) or kinds of
-# phrase, and [$T = 1000$](../manual/glossary.md#number-of-words) words. A rule of her *[syntax](../manual/glossary.md#syntax)* splits one category into two, and a rule of her
-# *[lexicon](../manual/glossary.md#lexicon)* turns a category into a word. She takes the second kind with the chance $p = 0.6$. Each rule has
-# a weight, whose logarithm is a normal random number of variance $1/(2\tilde\epsilon)$. The number
-# [$\tilde\epsilon$](../manual/glossary.md#temperature) is the *temperature*. Hers is 0.02, which is *[cold](../manual/glossary.md#hot-and-cold)*: a few rules have most of the
-# weight. A *hot* grammar uses all of its rules about equally, and speaks noise.
+# Our model adult is a random grammar with 1,000 words and 20 *categories*, which are like
+# [parts of speech](../manual/glossary.md#part-of-speech). The rules of its *[syntax](../manual/glossary.md#syntax)* split a category into two, and those of its
+# *[lexicon](../manual/glossary.md#lexicon)* turn a category into a word. Each rule has a random weight, and the
+# *[temperature](../manual/glossary.md#temperature)* says how even the weights are. A *[hot](../manual/glossary.md#hot-and-cold)* grammar uses all its rules about equally,
+# and speaks noise. The adult is *cold*: a few rules have most of the weight.
 #
-# A child has some of the adult's categories and words, with the adult's [log-weights](../manual/glossary.md#log-weight) times a factor.
-# Her *stage* $s$ runs from 0 to 1, where she is the adult.
+# A model child reaches that adult in one of three ways, as her *stage* $s$ runs from 0 to 1.
+#
+# - In **cooling**, she has every category and word, and starts fifty times as hot as the adult.
+# - In **growth**, she is always as cold as the adult, but starts with 3 categories and 30 words.
+# - In **[extensive growth](../manual/glossary.md#extensive-growth)**, she gains the same categories and words, but starts hot and cools as
+#   they arrive. This follows if we hold fixed the temperature times the number of rules, which a
+#   physicist calls *extensive*.
 
 
 # %%
@@ -78,24 +81,9 @@ def grown_up(rng, N=20, T=1000, eps_d=0.02, eps_s=0.02):
 
 
 def part_of(grown, N, T, deep=1, surface=1):
-    """Her first N categories and T words. `deep` scales the syntax, and `surface` the lexicon."""
+    """The first N categories and T words. `deep` < 1 heats the syntax, `surface` the lexicon."""
     log_M, log_O = deep * grown.log_M[:N, :N, :N], surface * grown.log_O[:N, :T]
     return rlm.Grammar.from_log_weights(log_M, log_O, grown.p)
-
-
-# %% [markdown]
-# - **Cooling** is the paper's childhood. She has every category and word from the start, and her
-#   temperature falls from 1 to the adult's.
-# - In **growth** she is as cold as the adult from the start, and gains categories and words. She
-#   begins with 3 and 30, and both numbers rise by a fixed percentage each month.
-# - **[Extensive growth](../manual/glossary.md#extensive-growth)** gains them in the same way, but holds another temperature fixed. The paper
-#   first defines its temperatures for the whole grammar, as $\epsilon_d = N^3 \tilde\epsilon_d$ for
-#   the syntax and $\epsilon_s = N T \tilde\epsilon_s$ for the lexicon. The
-#   subscripts [$d$](../manual/glossary.md#d) and $s$ stand for "deep" and "surface". A physicist calls these
-#   *extensive*, because they are proportional to the number of rules. If they stay fixed, a small
-#   grammar is hot, and cools as it grows.
-#
-# So "does it grow?" has no answer until we say which temperature is held.
 
 
 # %%
@@ -119,188 +107,96 @@ def extensive_growth(grown, s, first=(3, 30)):
 
 # %%
 paths = {"cooling": cooling, "growth": growth, "extensive growth": extensive_growth}
-syllables = [consonant + vowel for vowel in "aiuoe" for consonant in "mbdnptkgls"]
-names = syllables + [first + second for first in syllables for second in syllables]
-
-
-def listen(grammar):
-    text = rlm.sample(grammar, 4, length=4, rng=seed)
-    return ". ".join(" ".join(names[word] for word in row) for row in text.words.reshape(4, 4))
-
-
-# %%
-her = grown_up(seed)
-heard = {f"{name}, at the start": listen(path(her, 0)) for name, path in paths.items()}
-heard["the adult"] = listen(her)
-results.show(pd.Series(heard, name="four sentences of four words").rename_axis("speaker"))
 
 # %% [markdown]
-# The words are made up. The cooling child says any of a thousand words, in any order. The growing
-# child leans on a few words. On the third path she has as few words to choose from, but favours
-# none of them.
+# ## Two measures
 #
-# ## Which measures tell them apart?
+# A child's [utterances](../manual/glossary.md#utterance) lengthen with age, and a small child often repeats herself. Either would
+# change a count of her words with no change in her grammar. So we keep only two-word utterances, and
+# divide them into successive *sets* of `n_pairs` different pairs, 60 by default. Each set gives two numbers.
 #
-# We follow 20 adults through each childhood. At each stage we count the different words among 1,000.
-# We also measure **[side consistency](../manual/glossary.md#side-consistency)**: the chance that two different two-word [utterances](../manual/glossary.md#utterance) which share
-# a word, such as *more milk* and *more tea*, have it on the same side. Words in any order give 1/2.
+# - Its **different words** are counted once each, however often they occur.
+# - Its **[side consistency](../manual/glossary.md#side-consistency)** is the chance that two pairs which share a word have it on the
+#   same side. It is 1 if every word keeps its place, and 1/2 if words come in any order.
 #
-# The other four measures are the paper's. The [entropy](../manual/glossary.md#entropy) [$H_s$](../manual/glossary.md#word-entropy) is the uncertainty of one word, and
-# $H_s / \log T$ is its share of the most that it could be. The [order parameter](../manual/glossary.md#order-parameter) $Q_2$ says how
-# unevenly the syntax's rules are used. If we link words that stand side by side, [clustering](../manual/glossary.md#clustering) is the
-# chance that two of a word's neighbours are linked to each other.
+# Take the set *more milk*, *more tea*, *more ball*, *ball gone*, *tea gone*. It has five different
+# words. Four of them recur, and each counts once for every use after its first. *More* (twice) and
+# *gone* keep their sides, while *tea* and *ball* do not. So side consistency is 3/5.
+
+# %%
+said = ["more milk", "more tea", "more ball", "ball gone", "tea gone"]
+one = cohorts.pair_sets([(20, rlm.Corpus.from_sentences(map(str.split, said)))], n_pairs=5).iloc[0]
+print(f"The set has {one.words:.0f} different words, and a side consistency of {one.side:.2f}.")
+
+# %% [markdown]
+# Do such measures tell the three childhoods apart? We first follow model children whom we can record
+# as much as we like, and count the different words among 1,000.
 
 
 # %%
 def measures(path, stage, rng):
     grammar = paths[path](grown_up(rng), stage)
     text = rlm.subsample(rlm.sample(grammar, 1000, max_length=15, rng=rng), 1000, rng=rng)
-    return {
-        "different words": len(set(text.words)),
-        "side consistency": rlm.side_consistency(rlm.sample(grammar, 2000, length=2, rng=rng)),
-        "H_s": rlm.surface_entropy(text),
-        "H_s / log T": exact.surface_entropy(grammar, max_length=15) / np.log(grammar.T),
-        "Q_2": exact.deep_order(grammar, 15),
-        "clustering": rlm.clustering(text),
-    }
+    pairs = rlm.sample(grammar, 2000, length=2, rng=rng)
+    return {"words": len(set(text.words)), "side": rlm.side_consistency(pairs)}
 
 
 # %%
 grid = {"path": list(paths), "stage": np.linspace(0, 1, 9)}
-stages = results.sweep(measures, grid, n_grammars=min(n_grammars, 20))
+results.table("three_childhoods", results.sweep(measures, grid, n_grammars=min(n_grammars, 20)))
 
 # %%
-labels = {
-    "different words": "different words in 1,000",
-    "side consistency": "side consistency",
-    "H_s": "word entropy $H_s$ (nats)",
-    "H_s / log T": r"normalised entropy $H_s / \log T$",
-    "Q_2": "order parameter $Q_2$",
-    "clustering": "clustering",
-}
-axes = np.ravel(plot.panels(2, 3, figsize=(8, 8)))
-for ax, (name, label) in zip(axes, labels.items()):
-    look = {"xscale": "linear", "xlabel": "stage $s$", "ylabel": label}
-    plot.curves(stages, "stage", name, "path", ax=ax, legend=ax is axes[0], **look)
-axes[4].set_yscale("log")
+table = results.load("three_childhoods")
+a, b = plot.panels(2, figsize=(8, 3.4))
+look = {"xscale": "linear", "xlabel": "stage $s$ (1 is the adult)"}
+plot.curves(table, "stage", "words", "path", ax=a, ylabel="different words in 1,000", **look)
+plot.curves(table, "stage", "side", "path", ax=b, legend=False, ylabel="side consistency", **look)
 results.figure("three_childhoods")
 
 # %% [markdown]
-# **The number of different words (a) and early side consistency (b) together tell all three
-# childhoods apart.** Only cooling loses words throughout, and only growth is ordered early. Extensive
-# growth gains words at first, and loses some at the end. Bars are [standard errors](../manual/glossary.md#standard-error) over the adults.
-#
-# The paper's main measures do less. The normalised entropy (d) is the same for cooling and extensive
-# growth, and $Q_2$ (e) is the same for cooling and growth. Besides, the first needs the size $T$ of the
-# vocabulary and the second the hidden categories, and a transcript shows neither. Plain entropy (c)
-# says what the count of words says. Clustering (f) does separate the paths, but
-# [it also changes when utterances lengthen](4b_cohort.ipynb).
+# **Only cooling loses words throughout (a), and only growth is ordered early (b).** Bars are
+# [standard errors](../manual/glossary.md#standard-error) over the grammars.
 #
 # ## Our criteria
 #
-# A real child's utterances lengthen as she gets older, and a small child often repeats herself.
-# Either would change a count of her words, with no change in her grammar. So we listen only to her
-# two-word utterances, and take them in *sets* of 60 different pairs of words, one set after another.
-# A pair that she says again does not count again in its set. Each set gives two numbers: how many
-# different words it has, which is at most 120, and its side consistency.
-
-
-# %%
-def sets_of(months, n_pairs):
-    """`months` has her age and her speech, month by month. A set's age is that of its mean pair."""
-    found, rows = {}, []
-    for age, text in months:
-        for pair in text.select(text.lengths == 2).sentences(breaks=True):
-            if len(pair) == len(set(pair)) == 2:
-                found.setdefault(frozenset(pair), (age, pair))
-            if len(found) == n_pairs:
-                ages, pairs = zip(*found.values())
-                side = rlm.side_consistency(rlm.Corpus.from_sentences(pairs), n_pairs)
-                uses = np.sort(np.unique(pairs, return_counts=True)[1])
-                rows.append([np.mean(ages), len(uses), side, uses[-3:].sum()])
-                found = {}
-    return pd.DataFrame(rows, columns=["age", "words", "side", "top three"], dtype=float)
-
-
-# %% [markdown]
-# Her *first* sets are those within three months of her very first, which must come before she is 30
-# months old. Her *later* sets are all those from six months after it, until she is four.
-
-
-# %%
-def summary(sets, start, within=3, after=6):
-    """`start` is the age of the child's first set."""
-    first = sets[sets.age.between(start - 1, start + within) & (start < 30)]
-    later = sets[sets.age.between(start + after, 48)]
-    change = 100 * (later.words.mean() / first.words.mean() - 1)
-    counts = {"first": first.words.mean(), "later": later.words.mean()}
-    moved = later.mean() - first.mean()
-    extras = {"rise": moved.side, "frames": -moved["top three"]}  # for the last section
-    return {"start": start, **counts, "change": change, "side": first.side.mean(), **extras}
-
-
-# %% [markdown]
-# Then we name her childhood from the *change* in her number of different words, in per cent, and
-# from the side consistency of her first sets.
+# A child's *first* sets are those within three months of her very first, which must come before she
+# is 30 months old. Her *later* sets run from six months after it until she is four. Her *change* is
+# the percentage by which the later sets have more different words than the first. We name her
+# childhood by the first of these rules that fits:
 #
-# | Her different words | Her first sets | We name it |
-# | :-- | :-- | :-- |
-# | fall by over 10% | | cooling |
-# | do not fall so far | are in any order (below 0.6) | extensive growth |
-# | rise by over 10% | are ordered | growth |
-# | change by less than 10% | are ordered | none of these |
+# 1. **Cooling,** if her different words fall by over 10%.
+# 2. **Extensive growth,** if the side consistency of her first sets is below 0.6.
+# 3. **Growth,** if her different words rise by over 10%.
+# 4. **None of these** otherwise. If she says too little, we *cannot tell*.
+#
+# For a cohort we judge the mean, and its whole [95% interval](../manual/glossary.md#t-interval) must agree. Cooling needs a change below
+# zero, and extensive growth a side consistency below 0.6. Growth needs the opposite of both, and a
+# change above that of the children's mothers, who talk about the same things in the same months.
+#
+# We also measure two *controls*, whose utterances lengthen like the child's, but who learn no grammar.
+# The *[fixed grammar](../manual/glossary.md#fixed-grammar)* is a sample of the child's own last four months of speech, drawn to match her
+# lengths at each age. *[Words left out](../manual/glossary.md#words-left-out)* is her mother's speech, with common words dropped.
 
 
 # %%
-def named(rows, margin=10, ordered=0.6):
-    cases = {
-        "cannot tell": rows.change.isna(),
-        "cooling": rows.change < -margin,
-        "extensive growth": rows.side < ordered,
-        "growth": rows.change > margin,
-    }
-    return pd.Series(np.select(list(cases.values()), list(cases), "none of these"), rows.index)
-
-
-# %% [markdown]
-# The margin of 10% is about twice the scatter of a speaker who does not change. The bound of 0.6 is
-# that of [the previous chapter](4c_first_combinations.ipynb). For a group of three or more children we
-# judge the mean, and its whole [95% interval](../manual/glossary.md#t-interval) must agree. Cooling needs a change below zero, and
-# extensive growth a side consistency below 0.6. Growth needs the opposite of both, and a change above
-# that of the children's mothers, who talk about the same things in the same months.
-
-
-# %%
-def interval(values):
-    values = values.dropna()
-    return stats.ttest_1samp(values, 0).confidence_interval() if len(values) > 2 else [np.nan] * 2
-
-
-def group_named(rows, ordered=0.6):
-    each = rows.set_index(["corpus", "child", "speaker"])
-    changes = each.change.unstack().reindex(columns=["child", "mother"])
-    change, side = interval(changes.child), interval(each.side.unstack().child)
-    if change[1] < 0 or side[1] < ordered:
-        return "cooling" if change[1] < 0 else "extensive growth"
-    grows = change[0] > 0 and side[0] > ordered and interval(changes.child - changes.mother)[0] > 0
-    return "growth" if grows else "cannot tell"
-
-
-# %% [markdown]
-# We measure the real children now, because the model children will be recorded like them. Beside
-# each child we take her mother over the same months, and two controls that learn no grammar. The
-# *[fixed grammar](../manual/glossary.md#fixed-grammar)* is the child's own last four months of speech, drawn to match her lengths at each
-# age. *[Words left out](../manual/glossary.md#words-left-out)* is her mother, dropping common words until her utterances are as short.
+def of_all_cohorts(**measures):
+    """A table for each keyword, whose function gives a child's rows. Without transcripts, ours."""
+    parts = {name: [] for name in measures}
+    for cohort, end in {"first": "", "second": "_second", "third": "_third"}.items():
+        children = cohorts.of_the_book(cohort, corpora, adult, n_corpora)
+        for name, rows_of in measures.items():
+            if children:
+                table = pd.DataFrame(row for child in children for row in rows_of(child)).round(4)
+                results.table(name + end, table)
+            else:
+                table = results.saved(name + end, ignore=["n_grammars"])
+            parts[name].append(table.assign(cohort=cohort))
+    return [pd.concat(tables, ignore_index=True) for tables in parts.values()]
 
 
 # %%
 def speakers_of(child):
-    months, who = {}, {"corpus": child.corpus, "child": child.name}
-    for age, speaker, text in cohorts.speakers(child, 1, seed):
-        months.setdefault(speaker, []).append((age, text))
-    sets = {speaker: sets_of(own, n_pairs) for speaker, own in months.items()}
-    start = sets["child"].age.min()
-    return [who | {"speaker": speaker} | summary(own, start) for speaker, own in sets.items()]
+    return cohorts.growth(child, n_pairs, seed).to_dict("records")
 
 
 def calendar_of(child):
@@ -310,15 +206,16 @@ def calendar_of(child):
 
 
 # %%
-people, months = of_both_cohorts(growth=speakers_of, growth_calendars=calendar_of)
+people, months = of_all_cohorts(growth=speakers_of, growth_calendars=calendar_of)
 
 # %% [markdown]
 # ## How often are the criteria right?
 #
-# A model child goes through her childhood from 12 to 36 months. She is recorded in the months of
-# one child of the first [cohort](../manual/glossary.md#cohort), and says as many two-word utterances in each as that child did. Two more speakers
-# have the adult's grammar throughout. One *only lengthens* her utterances. The other *leaves out
-# words*: at first she drops nine in ten uses of her 20 commonest words, and in the end none.
+# Real recordings are short, so we try the criteria on model children who are recorded like real
+# ones. Each goes through her childhood from 12 to 36 months, and says as many two-word utterances
+# in each month as one child of the first cohort did. We add two speakers who have the adult's grammar
+# throughout. One *only lengthens* her utterances. The other *leaves out words*: at first she drops
+# nine in ten uses of her 20 commonest words, and in the end none.
 
 
 # %%
@@ -340,103 +237,79 @@ def leaving_out(grown, s, n, rng):
 
 
 # %%
-def calendars_of(months):
-    spoken = months[(months.pairs > 0) & (months.age < 48)].set_index("age")
-    return [rows.pairs for _, rows in spoken.groupby(["corpus", "child"])]
-
-
-def recorded(speak, grown, calendar, rng, ages=(12, 36), n_pairs=n_pairs):
-    months = [(a, speak(grown, np.interp(a, ages, [0, 1]), n, rng)) for a, n in calendar.items()]
-    sets = sets_of(months, n_pairs)
-    return summary(sets, sets.age.min())
-
-
-# %%
-calendars = calendars_of(months[months.cohort == "first"])
+spoken = months.query("cohort == 'first' and pairs > 0 and age < 48").set_index("age")
+calendars = [rows.pairs for _, rows in spoken.groupby(["corpus", "child"])]
 speakers = {name: two_words(path) for name, path in paths.items()}
 speakers |= {"only lengthens": two_words(lengthening), "leaves out words": leaving_out}
 
 
 def model_child(speaker, rng):
-    return recorded(speakers[speaker], grown_up(rng), calendars[rng.integers(len(calendars))], rng)
+    grown, calendar = grown_up(rng), calendars[rng.integers(len(calendars))]
+    stages = np.interp(calendar.index, [12, 36], [0, 1])
+    speech = [speakers[speaker](grown, s, n, rng) for s, n in zip(stages, calendar)]
+    sets = cohorts.pair_sets(zip(calendar.index, speech), n_pairs)
+    return cohorts.compare_sets(sets, sets.age.min())
 
 
 # %%
-models = results.sweep(model_child, {"speaker": list(speakers)}).set_index("speaker")
-answers = [*paths, "none of these", "cannot tell"]
-
-
-def tally(rows, by):
-    counts = pd.crosstab(rows.index.get_level_values(by).to_numpy(), named(rows).to_numpy())
-    order = rows.index.unique(by)
-    return counts.reindex(index=order, columns=answers, fill_value=0).rename_axis(columns=None)
-
-
-# %%
-caption = f"What the criteria name, for {n_grammars} model children of each kind:"
-results.show(tally(models, "speaker"), say=caption)
-
-# %%
-results.mean("change in model children's different words", models.change, "speaker")
-results.mean("side consistency of model children's first sets", models.side, "speaker")
+models = results.sweep(model_child, {"speaker": list(speakers)})
+counts = pd.crosstab(models.speaker, cohorts.childhood(models)).rename_axis(columns=None)
+counts = counts.reindex(index=speakers, columns=[*paths, "none of these"], fill_value=0)
+results.show(counts, say="How many model speakers of each kind (rows) get each name (columns):")
 
 # %% [markdown]
-# **One child's recordings are usually enough, and the two other speakers are hardly ever taken for
-# growth.** Cooling is always named rightly, and the other paths about four times in five. Extensive
-# growth is taken for cooling when the recordings begin late, since its count of words falls at the
-# end. A speaker who leaves out words is taken for cooling one time in three: her rare words stand
-# out until the common ones arrive. So a fall would be weak evidence of cooling, and a rise could be
-# partly hidden.
+# **The criteria usually name a model child rightly, and hardly ever see growth where there is none.**
+# But a speaker who leaves out words is often taken for cooling, since her rare words stand out until
+# the common ones arrive. So a fall would be weak evidence of cooling, and a rise could be partly hidden.
 #
 # ## The children
 #
-# The *first* cohort is the 23 children of [the earlier chapters](4b_cohort.ipynb). The *second* has
-# 28, who learn Cantonese, Danish, Estonian or Spanish. Of those, 22 say enough for a first set, and 19
-# for a later one.
+# The *first* cohort has 23 children who learn English or French. The *second* has 28, who learn
+# Cantonese, Danish, Estonian or Spanish. The *third* has 23 more who learn English. Not all of
+# them say enough to be measured.
 
 # %%
-real = people.set_index(["speaker", "cohort", "corpus", "child"])
-a, b = plot.panels(2, figsize=(9, 4.6))
-for (name, colour), marker in zip(zip(sorted(paths), plot.colours(3)), "s^D"):
-    rows = models.loc[[name]]
-    a.plot(rows.side, rows.change, marker, color=colour, alpha=0.25, markersize=3)
-    b.plot([0, 1], rows[["first", "later"]].mean(), f"{marker}:", color=colour, label=name)
-for cohort, fill in {"first": "full", "second": "none"}.items():
-    for speaker, colour in {"child": "C3", "mother": "0.4"}.items():
-        rows = real.loc[speaker].loc[cohort].dropna(subset="change")
-        look = {"color": colour, "marker": "o", "fillstyle": fill}
-        b.plot([0, 1], rows[["first", "later"]].mean(), label=f"{speaker}, {cohort} cohort", **look)
-        if speaker == "child":
-            a.plot(rows.side, rows.change, linestyle="", **look)
-a.plot([0.2, 1, np.nan, 0.6, 0.6, np.nan, 0.6, 1], [-10, -10, 0, -10, 110, 0, 10, 10], "k", lw=0.5)
-regions = {
-    "growth": (1, 100),
-    "none of these": (1, -8),
-    "cooling": (1, -45),
-    "extensive\ngrowth": (0.42, 90),
+english = people.corpus.isin(["Manchester", "Providence"]) | (people.cohort == "third")
+language = people.corpus.replace({"Lyon": "French"}).mask(english, "English")
+everyone = [models.assign(cohort="model", language="model"), people.assign(language=language)]
+columns = ["language", "cohort", *people.columns.drop("cohort")]
+results.table("cool_or_grow", pd.concat(everyone, ignore_index=True)[columns].round(4))
+
+# %%
+table = results.load("cool_or_grow")
+colours = {
+    "cooling": "C0",
+    "extensive growth": "C1",
+    "growth": "C2",
+    "child": "C3",
+    "mother": "0.5",
 }
-for name, place in regions.items():
-    a.text(*place, name, ha="right", fontsize="small")
-a.set(
-    xlim=(0.2, 1.02),
-    xlabel="side consistency of the first sets",
-    ylabel="change in different words (%)",
-)
-b.plot([0, 1], models.loc[["only lengthens"], ["first", "later"]].mean(), "k:", label="model adult")
-b.set(xticks=[0, 1], xticklabels=["first sets", "later sets"], xlim=(-0.2, 1.2))
-b.set(ylabel=f"different words in {n_pairs} pairs")
-a.figure.legend(loc="outside lower center", ncols=4)
+groups = [
+    (f"{speaker} ({cohort})", colour, rows)
+    for speaker, colour in colours.items()
+    for cohort, rows in table[table.speaker == speaker].groupby("cohort")
+]
+a, b = plot.panels(2, figsize=(9, 4.4), sharey=True)
+for ax, column, bound in [(a, "change", 0), (b, "side", 0.6)]:
+    ax.axvline(bound, color="k", linestyle="--", linewidth=0.8)
+    for y, (_, colour, rows) in enumerate(groups):
+        values = rows[column].dropna()
+        ax.plot(values, np.full(len(values), y + 0.25), "|", color=colour, alpha=0.5)
+        reach = stats.t.ppf(0.975, len(values) - 1) * values.sem()
+        ax.errorbar(values.mean(), y, xerr=reach, fmt="o", color=colour, capsize=3)
+a.set_yticks(range(len(groups)), [name for name, _, _ in groups])
+a.set(xlabel="change in different words (%)", ylabel="speaker (cohort)")
+b.set(xlabel="side consistency of the first sets")
+a.invert_yaxis()
 results.figure("cool_or_grow")
 
 # %% [markdown]
-# **The children lie between growth and no change at all.** In (a), each circle is a real child, each
-# faint mark a model child, and the thin lines are our criteria. A few of the cooling model's children are
-# off to the left, since side consistency is very noisy when few words recur. Panel (b) has the means. A
-# cooling child starts with almost every word new, and falls from there. Real children start a little
-# below their mothers, and rise towards them. Our growing model lies far lower, but so does our model
-# adult. Extensive growth has about the children's numbers, but not their order.
+# **No cohort loses words as the cooling model does (a), and none starts in disorder (b).** Each dot is a
+# mean with its 95% interval, and each tick below it is one speaker. The dashed lines are our bounds for
+# a cohort. The tables give the same means, and those of the controls.
 
 # %%
+real = people.set_index(["speaker", "cohort", "corpus", "child"])
 by = ["speaker", "cohort"]
 results.mean("change in the children's different words", real.change, by)
 results.mean("side consistency of the children's first sets", real.side, by)
@@ -444,115 +317,38 @@ beyond = real.change["child"] - real.change["mother"]
 results.mean("children's change in different words, less their mothers'", beyond, "cohort")
 
 # %%
-hers = real.loc[["child", "mother"]]
-counts = pd.concat(
-    {c: tally(rows, "speaker") for c, rows in hers.groupby("cohort")}, names=["cohort"]
-)
-results.show(
-    counts.rename_axis(["cohort", "speaker"]), say="What the criteria name, for each real speaker:"
-)
+print(f"The cooling model's change is {models.change[models.speaker == 'cooling'].mean():.0f}%.")
 for cohort, rows in people.groupby("cohort"):
-    print(f"The {cohort} cohort as a whole: {group_named(rows)}.")
+    name, tests = cohorts.group_childhood(rows)
+    low, high = tests.loc["change in different words (%)", ["low", "high"]]
+    print(f"The {cohort} cohort's is between {low:.1f}% and {high:.1f}%. Verdict: {name}.")
 
 # %% [markdown]
-# **By our criteria the first cohort grows, and the second cannot be named.** In both, the first sets
-# are ordered, unlike those of extensive growth. On average the mothers and the controls do not change. The
-# second cohort's interval includes zero, so it does not confirm growth. It does exclude a fall of
-# more than 2%, where the model's cooling gives 26%. Of all 42 children who can be named, 18 are named
-# as growing, two as cooling, and four as growing extensively. The other 18 change by too little.
+# **The model's cooling is excluded three times, and growth shows in one cohort of three.** That one
+# is the cohort on which we chose the criteria, so it is the weakest test. In the other two the
+# interval includes zero. They leave room for a small rise or a very small fall, which is why the
+# criteria cannot name them.
 #
-# ## Each language apart
-
-# %%
-languages = {"Lyon": "French", "Manchester": "English", "Providence": "English"}
-spoken = people.assign(language=people.corpus.replace(languages))
-each = spoken.set_index(["speaker", "language", "corpus", "child"])
-parts = {"child's change": each.change["child"], "mother's change": each.change["mother"]}
-parts = pd.concat(parts | {"child's side": each.side["child"]}, names=["measure"])
-results.mean("change and order in each language", parts, ["language", "measure"])
-print("; ".join(f"{name}: {group_named(rows)}" for name, rows in spoken.groupby("language")) + ".")
-
-# %% [markdown]
-# **Only English has enough children to be named by itself.** French and Spanish children gain words
-# as English ones do, and Estonian ones are too scattered to say. The Cantonese children, who also
-# learn English, lean the other way. The two Danish children gain words but start in any order, as in
-# extensive growth. They are among [the very youngest](4c_first_combinations.ipynb#The-very-youngest),
-# whose first "words" may be babble. And for each of them, one control gets the same name.
-#
-# ## Two doubts that we checked afterwards
-#
-# **Could she cool *and* grow?** That is nearest to what the paper expects. So let the lexicon cool
-# fifty-fold while categories and words arrive. Besides our two numbers, we now look at the *rise* in side
-# consistency from the first sets to the later ones.
-
-
-# %%
-def cooling_and_growing(grown, s):
-    return part_of(grown, *sizes_at(grown, s), surface=50 ** ((s - 1) / 2))
-
-
-def mixed_child(rng):
-    calendar = calendars[rng.integers(len(calendars))]
-    return recorded(two_words(cooling_and_growing), grown_up(rng), calendar, rng)
-
-
-# %%
-groups = {"cools and grows": results.sweep(mixed_child, {}), "only grows": models.loc[["growth"]]}
-groups["children"] = real.loc["child"]
-three = {
-    name: rows[["change", "side", "rise"]].melt(var_name="measure") for name, rows in groups.items()
-}
-three = pd.concat(three, names=["speaker"]).set_index("measure", append=True).value
-results.mean("cooling while growing, beside the children", three, ["speaker", "measure"])
-
-# %% [markdown]
-# Our criteria would take this childhood for growth, and its first two numbers match the children's better
-# than pure growth does. But cooling makes its order rise, and the children's does not. So it is the steady
-# order, more than the count of words, that speaks against the paper's picture.
-#
-# **Is it vocabulary that grows?** A small child leans on a few *frames*, such as *more X*. If she only gave
-# those up, her sets would have more different words. So we split the words that she gains into those
-# that come from using each set's three commonest words less, and the rest.
-
-# %%
-groups = dict(list(real.loc["child"].groupby("cohort"))) | {"model": models.loc[["growth"]]}
-gained = pd.concat(
-    {name: rows.reset_index(drop=True) for name, rows in groups.items()}, names=["cohort"]
-)
-gained = gained.eval("rest = later - first - frames")[["frames", "rest"]]
-gained = gained.rename_axis(columns="measure").stack()
-results.mean("different words gained, by their source", gained, ["cohort", "measure"])
-
-# %% [markdown]
-# Fading frames give over half of the first cohort's gain, and all of the second's. A growing
-# grammar leans less on its commonest words too, so this does not refute growth. But only the first cohort
-# shows a gain beyond them, and it is small.
+# As an afterthought, we asked whether the cohorts differ because the third's recordings start later.
+# We found no trend with the age of the first set, though so few children could hide one.
+# [The audit](../audits/8o_audit_growth.ipynb#Afterthoughts) has this and our other afterthoughts.
 #
 # ## Limits
 #
-# - **We hear only some months.** Most children's first sets come at 19 to 24 months. A cooling that was
-#   over by then, or a little cooling during growth, would pass unseen. So would a cold syntax that gets
-#   colder still, as [a fit that we do not trust](../audits/8l_audit_placement.ipynb#The-children's-paths) suggests.
-# - **A rise does not say what grew.** New words alone give one, and so do new categories alone. So does
-#   a lexicon that *warms*, and spreads its weight over more of the words that it has. More things to
-#   talk about would do the same, if they reached the child's speech and not her mother's.
-# - **The sizes of the model's changes are ours.** If words follow [Zipf's law](../manual/glossary.md#zipf-law), cooling gives a fall of
-#   only 11 to 13%, and if it lasts until five years, of only 2%. That slow child is still in disorder,
-#   though. Growth from half the categories and a third of the words
-#   rises as slowly as the children do.
+# - **We hear only some months.** A cooling that was over before the first sets would pass unseen, and
+#   so would a little cooling during growth.
+# - **The sizes of the model's changes are ours.** A slower cooling, or one with realistic word frequencies, loses
+#   fewer words. No random grammar here is a close model of a person.
+# - **A rise does not say what grew.** New words give one, and so do new categories, or leaning less on
+#   a few favourites such as *more*.
 # - **A "word" is a spelling.** *Dog* and *dogs* count as two, so learning to inflect looks like growth.
-#   Transcribed babble works the other way: one of the two children who are named as cooling has a first set
-#   of hums and cries, at 10 months. Without forms that adults do not say, the second cohort rises by 8%,
-#   clear of zero, but we tried that afterwards.
-# - **No random grammar here is a close model of a person.** People keep neighbouring words in order far
-#   more strictly. Whole utterances, at equal lengths, are too noisy to confirm or refute a slow growth.
-# - **Only half of the test was blind.** We did not know how the second cohort's words would change,
-#   but we did know roughly its side consistency.
+#   Transcribed babble works the other way.
 #
-# [The audit](../audits/8o_audit_growth.ipynb) has the evidence for these, and varies our other choices.
+# [The audit](../audits/8o_audit_growth.ipynb) varies our choices, and takes each language apart.
 #
 # ## Things to try
 #
+# - Add `table = table[table.language == "Spanish"]` after the first line of the main figure's cell.
+#   Do the Spanish children gain words?
 # - Add `"words only": two_words(lambda grown, s: growth(grown, s, first=(20, 30)))` to `speakers`.
 #   Can the criteria tell new words from new categories?
-# - Start growth at `first=(10, 300)`. How near to the children does it come in panel (b)?
