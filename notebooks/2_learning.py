@@ -173,7 +173,8 @@ first = ["learner", "teacher", "step", "loss", "H_s", "clustering", "shuffled", 
 results.table("learning_curves", history[[*first, "excess", "order", "neighbours", "tag"]])
 
 # %%
-timed = scaling.average(history.assign(time=history.step + 1), ["learner", "time"])
+table = results.load("learning_curves")
+timed = scaling.average(table.assign(time=table.step + 1), ["learner", "time"])
 a, b, c, d = plot.panels(2, 2, figsize=(9, 6.2))
 look = {"by": "learner", "xlabel": "learning step + 1"}
 plot.curves(
@@ -254,9 +255,16 @@ clocks = {
     "their standard deviation": lambda eps: (2 * eps) ** -0.5,
     "logarithm of the variance": lambda eps: -np.log(2 * eps),
 }
-for ax, (name, clock) in zip(plot.panels(3, sharey=True), clocks.items()):
-    plot.curves(cooled.assign(time=clock(cooled.eps)), "time", "H_s", ax=ax, xscale="linear")
-    ax.set(xlabel=f"clock: {name}", ylabel=r"word entropy $H_s / \log T$")
+mean = scaling.average(cooled, "eps")
+readings = [mean.assign(clock=name, time=clock(mean.eps)) for name, clock in clocks.items()]
+results.table("learning_clocks", pd.concat(readings))
+
+# %%
+table = results.load("learning_clocks")
+by_clock = table.groupby("clock", sort=False)
+for ax, (clock, rows) in zip(plot.panels(len(by_clock), sharey=True), by_clock):
+    plot.curves(rows, "time", "H_s", ax=ax, xscale="linear")
+    ax.set(xlabel=f"clock: {clock}", ylabel=r"word entropy $H_s / \log T$")
 results.figure("learning_clocks")
 
 # %% [markdown]
