@@ -69,7 +69,7 @@ tree = rlm.Tree(labels, (True, False) * 3 + (False,), tuple(utterances.sentences
 dependency = rlm.to_networkx(utterances, directed=True, links="dependency")
 adjacent = rlm.to_networkx(utterances, directed=True)
 
-# %%
+# %% tags=["illustration"]
 a, b, c = plot.panels(3)
 places = nx.kamada_kawai_layout(nx.compose(dependency, adjacent).to_undirected())
 plot.tree(tree, ax=a).set_title("the tree of one utterance")
@@ -118,18 +118,14 @@ def measure(N, T, eps_d, eps_s, rng, h=0, n_sentences=n_sentences):
 # %%
 temperatures = np.geomspace(1e-3, 10, n_temperatures)
 runs = results.sweep(measure, {"N": sizes, "T": [T], "eps_d": [eps_d], "eps_s": temperatures})
-table = scaling.average(runs, ["N", "T", "eps_d", "eps_s"])
-results.table("fig7", table)
-
+unbiased = scaling.average(runs, ["N", "T", "eps_d", "eps_s"])
+results.table("fig7", unbiased)
 
 # %%
-def show(rows, x, by, **settings):
-    for ax, kind in zip(plot.panels(2, figsize=(9, 3.5)), ["directed", "undirected"]):
-        plot.curves(rows, x, kind, by, control=f"{kind}_shuffled", ax=ax, **settings)
-        ax.set_ylabel(f"clustering $C$, {kind}")
-
-
-show(table, "eps_s", "N")
+table = results.load("fig7")
+for ax, kind in zip(plot.panels(2, figsize=(9, 3.5)), ["directed", "undirected"]):
+    plot.curves(table, "eps_s", kind, by="N", control=f"{kind}_shuffled", ax=ax)
+    ax.set(ylabel=f"clustering $C$, {kind}")
 results.figure("fig7")
 
 # %% [markdown]
@@ -180,7 +176,12 @@ def with_bias(strengths, **options):
 # %%
 biased = with_bias(strengths)
 results.table("fig6", biased)
-show(biased, "eps_eff", "h", xlim=(1e-3, 100))
+
+# %%
+table = results.load("fig6")
+for ax, kind in zip(plot.panels(2, figsize=(9, 3.5)), ["directed", "undirected"]):
+    plot.curves(table, "eps_eff", kind, by="h", control=f"{kind}_shuffled", ax=ax)
+    ax.set(ylabel=f"clustering $C$, {kind}", xlim=(1e-3, 100))
 results.figure("fig6")
 
 # %% [markdown]
@@ -214,15 +215,17 @@ drawn = {10**-2.2: 1.3, 10**-1.6: 2, 10**-0.99: 3}  # The paper's exponent at ea
 graphs = results.sweep(degrees, {"N": sizes, "eps_s": [1e-3, *drawn]})
 binned = graphs.groupby(["eps_s", "N"]).undirected.apply(lambda d: tails.histogram(d.tolist()))
 histograms = binned.reset_index(["eps_s", "N"])
-results.table("fig8", histograms)
+results.table("fig8", histograms.assign(paper_gamma=histograms.eps_s.map(drawn)))
 
 # %%
+table = results.load("fig8")
+by_temperature = table.sort_values(["paper_gamma", "N"]).groupby("eps_s", sort=False)
 d = np.array([4, 100])
-for ax, eps in zip(plot.panels(2, 2, sharey=True, figsize=(8.5, 6)), [*drawn, 1e-3]):
-    plot.curves(histograms[histograms.eps_s == eps], "degree", "P", "N", ax=ax, yscale="log")
+for ax, (eps, rows) in zip(plot.panels(2, 2, sharey=True, figsize=(8.5, 6)), by_temperature):
+    plot.curves(rows, "degree", "P", by="N", ax=ax, yscale="log")
     ax.set(xlabel="degree $d$", ylabel="share of words", ylim=(1e-6, 1))
     ax.set_title(f"surface temperature {eps:.2g}")
-    plot.theory(d, 0.01 * (d / 15) ** -drawn.get(eps, np.nan), ax=ax)
+    plot.theory(d, 0.01 * (d / 15) ** -rows.paper_gamma.iloc[0], ax=ax)
 results.figure("fig8")
 
 # %% [markdown]
