@@ -99,20 +99,21 @@ def words(N, eps_s, rng, h=0):
 temperatures = np.geomspace(3e-3, 30, n_temperatures)
 runs = results.sweep(words, {"N": sizes, "eps_s": temperatures})
 surface = scaling.bootstrap(runs, ["N", "eps_s"], ["U", "U_exact"], rlm.binder)
-results.table("fig9", surface)
+results.table("fig9", surface.assign(U_noise=floor))
 
 # %%
-flipped = surface.assign(U=-surface.U, U_exact=-surface.U_exact)
-factors = {"": 1, r"\log N": np.log(surface.N), "N^{1.61}": surface.N**1.61}
+table = results.load("fig9")
+flipped = table.assign(U=-table.U, U_exact=-table.U_exact)
+factors = {"": 1, r"\log N": np.log(table.N), "N^{1.61}": table.N**1.61}
 for ax, (name, factor) in zip(plot.panels(3, figsize=(11.5, 3.4)), factors.items()):
-    scaled = flipped.assign(x=surface.eps_s * factor)
+    scaled = flipped.assign(x=table.eps_s * factor)
     plot.curves(scaled, "x", "U", "N", line="U_exact", ax=ax, yscale="log", legend=not name)
     ax.set(
         xlabel=rf"temperature $\tilde\epsilon_s {name}$",
         ylabel="minus the cumulant, $-U$",
         ylim=(0.01, 500),
     )
-    plot.theory([1e-4, 1e6], [-floor, -floor], ax=ax)
+    plot.theory([1e-4, 1e6], [-table.U_noise.iloc[0]] * 2, ax=ax)
 results.figure("fig9")
 
 # %% [markdown]
