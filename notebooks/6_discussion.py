@@ -127,14 +127,15 @@ def study(deep, teacher, rng):
 # %%
 grid = {"deep": ["given", "learned"], "teacher": range(n_grammars)}
 runs = results.sweep(study, grid, n_grammars=1, processes=True).drop(columns="grammar")
-results.table("modes", runs)
+results.table("modes", runs.assign(H_s_scaled=runs.H_s / np.log(T)))
 
 # %%
-shown = runs[runs.teacher < 3].groupby(["deep", "teacher"])
-axes = plot.panels(len(shown) // 2, 2, sharex=True, sharey=True)
-for ax, ((deep, number), run) in zip(axes, shown):
-    ax.plot(run.step, run.H_s / np.log(T), "C1--", label=r"word entropy $H_s / \log T$")
-    for name, colour in zip(mode_names, plot.colours(len(mode_names))):
+table = results.load("modes")
+shown = table[table.teacher.isin(table.teacher.unique()[:3])]
+axes = plot.panels(shown.teacher.nunique(), shown.deep.nunique(), sharex=True, sharey=True)
+for ax, ((deep, number), run) in zip(axes, shown.groupby(["deep", "teacher"])):
+    ax.plot(run.step, run.H_s_scaled, "C1--", label=r"word entropy $H_s / \log T$")
+    for name, colour in zip(["mode 1", "mode 2", "mode 3"], plot.colours(3)):
         ax.plot(run.step, run[name], color=colour, label=name)
     ax.set(xscale="log", xlabel="updates", ylabel="entropy, or strength of a mode")
     ax.set_title(f"teacher {number + 1}, deep rules {deep}")
@@ -212,14 +213,18 @@ slopes = curves.apply(lambda rows: 12 * rows.entropy.cov(rows.age, min_periods=4
 slopes = slopes.dropna().rename_axis(index={"size": "sample"})
 
 # %%
+speakers = ["child", "fixed grammar", "words left out"]
+samples = months[(months["size"] == "500 words") & months.speaker.isin(speakers)]
+results.table("children_entropy", samples[["corpus", "child", "speaker", "age", "entropy"]])
+
+# %%
+table = results.load("children_entropy")
 ax = plot.panels(1, figsize=(5.5, 3.5))[0]
-for _, rows in months.query("size == '500 words' and speaker == 'child'").groupby(
-    ["corpus", "child"]
-):
+for _, rows in table[table.speaker == "child"].groupby(["corpus", "child"]):
     ax.plot(rows.age, rows.entropy, color="C0", linewidth=0.8, alpha=0.6)
-for control, style in {"fixed grammar": "C1--", "words left out": "C2:"}.items():
-    rows = months.query("size == '500 words' and speaker == @control")
-    ax.plot(rows.groupby("age").entropy.mean(), style, linewidth=2, label=control)
+styles = {"fixed grammar": "C1--", "words left out": "C2:"}
+for control, rows in table[table.speaker != "child"].groupby("speaker"):
+    ax.plot(rows.groupby("age").entropy.mean(), styles[control], linewidth=2, label=control)
 ax.legend()
 ax.set(xlabel="age (months)", ylabel="entropy of 500 words (nats)")
 ax.set_title("", loc="left")
@@ -252,7 +257,7 @@ results.mean(name, slopes, ["speaker", "sample"], say=caption)
 #   in place of 80% and 20%, up to half of the pairs come apart, and eight teachers are too few to
 #   say more.
 #
-# [The audit](audits/8i_audit_steps.ipynb) varies the margins, and tries the test on made-up curves whose
+# [The audit](audits/8c_audit_learning.ipynb#A-test-for-steps) varies the margins, and tries the test on made-up curves whose
 # answer is known.
 #
 # ## Things to try
