@@ -81,7 +81,8 @@ plot.use_style()
 
 
 # %%
-def phase(x_d, x_s, rng, N=sizes[0]):
+def phase(x_d, x_s, rng):
+    N = sizes[0]
     grammar = rlm.Ensemble.at(N, T, x_d, x_s).draw(rng)
     text = rlm.sample(grammar, 2 * n_sentences, max_length=max_length, rng=rng)
     by_chance = rlm.mutual_information(rlm.shuffle(text, rng=rng))
@@ -100,31 +101,31 @@ def phase(x_d, x_s, rng, N=sizes[0]):
 axis = np.geomspace(0.003, 30, n_cells)
 runs = results.sweep(phase, {"x_d": axis, "x_s": axis}, n_grammars=max(n_grammars // 2, 2))
 diagram = scaling.average(runs, ["x_d", "x_s"])
-results.table("fig2", diagram)
+results.table("fig2", diagram.assign(N=sizes[0], T=T))
 
-
-# %%
-def draw_paths(ax):
-    log_N, log_T = np.log(sizes[0]), np.log(T)
-    paths = {
-        r"$\gamma_1$": [(20, eps_s * log_T), (0.005, eps_s * log_T)],
-        r"$\gamma_2$": [(5 * log_N, 5 * log_T), (0.002 * log_N, 0.002 * log_T)],
-        r"$\gamma_3$": [(0.03 * log_N, 20), (0.03 * log_N, 0.005)],
-    }
-    arrow, plate = {"arrowstyle": "->", "color": "C1"}, {"fc": "white", "ec": "C1", "pad": 2}
-    for name, (start, end) in paths.items():
-        ax.annotate(name, end, start, arrowprops=arrow, ha="center", va="center", bbox=plate)
-
+# %% [markdown]
+# Each figure of measurements in this book is drawn by one cell from one saved table. To adapt a
+# figure, copy its cell and the three code cells at the top of the page.
 
 # %%
+table = results.load("fig2")
+
 a, b, c = plot.panels(3, figsize=(12, 3.4))
-plot.heatmap(diagram, "x_d", "x_s", "H_d", r"deep entropy $H_d / \log N$", ax=a)
-plot.heatmap(diagram, "x_d", "x_s", "H_s|d", r"word given tag, $H_{s|d} / \log T$", ax=b)
-plot.heatmap(
-    diagram, "x_d", "x_s", "information", "shared by neighbours (nats)", ax=c, cmap="Blues"
-)
-c.plot([axis[0], 1, 1], [1, 1, axis[0]], "k--")
-draw_paths(c)
+plot.heatmap(table, "x_d", "x_s", "H_d", r"deep entropy $H_d / \log N$", ax=a)
+plot.heatmap(table, "x_d", "x_s", "H_s|d", r"word given tag, $H_{s|d} / \log T$", ax=b)
+plot.heatmap(table, "x_d", "x_s", "information", "shared by neighbours (nats)", ax=c, cmap="Blues")
+c.plot([table.x_d.min(), 1, 1], [1, 1, table.x_s.min()], "k--")
+
+log_N, log_T = np.log(table.N.max()), np.log(table["T"].max())
+paths = {
+    r"$\gamma_1$": [(20, eps_s * log_T), (0.005, eps_s * log_T)],
+    r"$\gamma_2$": [(5 * log_N, 5 * log_T), (0.002 * log_N, 0.002 * log_T)],
+    r"$\gamma_3$": [(0.03 * log_N, 20), (0.03 * log_N, 0.005)],
+}
+arrow = {"arrowstyle": "->", "color": "C1"}
+plate = {"facecolor": "white", "edgecolor": "C1", "pad": 2}
+for name, (start, end) in paths.items():
+    c.annotate(name, end, start, arrowprops=arrow, ha="center", va="center", bbox=plate)
 results.figure("fig2")
 
 # %% [markdown]
@@ -177,9 +178,13 @@ deep["x_d"] = deep.eps_d * np.log(deep.N)
 results.table("gamma1", deep)
 
 # %%
+table = results.load("gamma1")
+
 a, b = plot.panels(2, figsize=(9, 3.4))
-plot.curves(deep, "x_d", "H_d_exact", "N", ax=a, ylabel=r"deep entropy $H_d / \log N$")
-plot.curves(deep, "x_d", "Q_2_exact", "N", ax=b, ylabel="order parameter $Q_2 / N^3$", legend=False)
+plot.curves(table, "x_d", "H_d_exact", "N", ax=a)
+plot.curves(table, "x_d", "Q_2_exact", "N", ax=b, legend=False)
+a.set_ylabel(r"deep entropy $H_d / \log N$")
+b.set_ylabel("order parameter $Q_2 / N^3$")
 x = np.geomspace(0.1, 50)
 plot.theory(x, 1 - 1 / (8 * x), ax=a)
 results.figure("gamma1")
@@ -296,8 +301,8 @@ print(f"We drew {trees[tree]}.")
 #   which is normalised, but it also limits the length of sentences, which would allow raw weights.
 #   The two readings agree on where the transition begins, and raw weights order more strongly below
 #   it.
-# - **This page has only one size of vocabulary.** [The lexicon's
-#   audit](audits/8b_audit_lexicon.ipynb#Other-vocabularies) tests the scaling with $\log T$.
+# - **This page has only one size of vocabulary.** [The
+#   audit](audits/8a_audit_model.ipynb#Other-vocabularies) tests the scaling with $\log T$.
 # - **A sample of 200 sentences is too small for the deep rules.** It has some 3,000 splits, and
 #   there are $N^3$ rules, so the counted entropy is far too low at large $N$. That is why we plot
 #   exact values.

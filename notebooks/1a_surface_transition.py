@@ -111,17 +111,22 @@ def measure(N, eps_s, rng):
 # %%
 temperatures = np.geomspace(1e-3, 100, n_temperatures)
 runs = results.sweep(measure, {"N": sizes, "eps_s": temperatures})
-table = scaling.average(runs, ["N", "eps_s"])
-results.table("fig3", table)
+results.table("fig3", scaling.average(runs, ["N", "eps_s"]).assign(T=T))
+
+# The audit needs these for each grammar.
+audited = ["N", "eps_s", "grammar", "H_s|d_exact", "H_d|s_exact", "H_d", "Q_2"]
+results.table("fig3_grammars", runs[audited])
 
 # %%
+table = results.load("fig3")
+
 a, b = plot.panels(2, figsize=(9, 3.5))
 plot.curves(table, "eps_s", "H_s", "N", line="H_s_exact", ax=a)
 plot.curves(table, "eps_s", "P_2", "N", line="P_2_exact", ax=b, yscale="log", legend=False)
 a.set_ylabel(r"word entropy $H_s / \log T$")
 b.set_ylabel("order parameter $P_2$")
 for ax in [a, b]:
-    ax.axvline(1 / np.log(T), color="gray", linestyle=":")
+    ax.axvline(1 / np.log(table["T"].max()), color="gray", linestyle=":")
 results.figure("fig3")
 
 # %% [markdown]
@@ -165,11 +170,13 @@ results.finding("decades by which the sampled P_2 rises", *rise, say=caption)
 # $$ H_{s|d} = \log T - \frac{1}{4\tilde\epsilon_s}. \tag{11} $$
 
 # %%
+table = results.load("fig3")
+
 a, b = plot.panels(2, figsize=(9, 3.5))
 plot.curves(table, "eps_s", "H_s|d_exact", "N", ax=a, ylabel=r"word given tag, $H_{s|d} / \log T$")
 plot.curves(table, "eps_s", "H_d|s_exact", "N", ax=b, ylabel=r"tag given word, $H_{d|s} / \log N$")
-fine = np.geomspace(0.02, 100, 100)
-plot.theory(fine, rlm.theory.replica_symmetric_entropy(T, fine) / np.log(T), ax=a)
+eps = np.geomspace(0.02, 100, 100)
+plot.theory(eps, 1 - 1 / (4 * eps * np.log(table["T"].max())), ax=a)
 results.figure("hidden_symbols")
 
 # %% [markdown]
@@ -182,7 +189,7 @@ results.figure("hidden_symbols")
 #
 # The words are chosen after the tree is complete, so cooling the lexicon cannot change the deep
 # rules. The paper says that $H_d$ and $Q_2$ stay flat, and [they
-# do](audits/8b_audit_lexicon.ipynb#What-stays-and-what-vanishes), to about 1% in a decade of temperature.
+# do](audits/8a_audit_model.ipynb#What-stays-and-what-vanishes), to about 1% in a decade of temperature.
 #
 # ## Limits
 #
@@ -194,7 +201,7 @@ results.figure("hidden_symbols")
 # - **One formula in the paper has a slip of print.** For a cold lexicon, [Bayes' rule](manual/glossary.md#bayes-rule) gives
 #   $H_{s|d} \approx H_s - H(\text{tag})$, where the paper prints $H_s$ on the left too.
 #
-# [The audit](audits/8b_audit_lexicon.ipynb) has these [onsets](manual/glossary.md#onset), the tests of Eq. 11 and of flatness, and
+# [The audit](audits/8a_audit_model.ipynb#Where-the-entropy-drops) has these [onsets](manual/glossary.md#onset), the tests of Eq. 11 and of flatness, and
 # vocabularies from 30 to 10,000 words. They all agree with this page.
 #
 # ## Things to try
