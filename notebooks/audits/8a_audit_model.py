@@ -9,26 +9,34 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     after: 1_model
-#     effort: 25
+#     after: 1_model 1a_surface_transition
+#     effort: 30
 #     part: audit
-#     split_from: 1_model
+#     split_from: 1_model 1a_surface_transition
 # ---
 
 # %% [markdown]
 # # Audit: the model
 #
-# *The checks behind [Where does noise turn into structure?](../1_model.ipynb), which explains the
-# symbols.*
+# *The checks behind [Where does noise turn into structure?](../1_model.ipynb) and [Is it enough to
+# cool the lexicon?](../1a_surface_transition.ipynb), which explain the symbols.*
 #
 # Equations 5 and 7 hold, and the scaling with $\log N$ and the [cold](../manual/glossary.md#hot-and-cold) corner survive other choices.
 # Normalising the weights changes the cold side but not the [onset](../manual/glossary.md#onset). [Entropies](../manual/glossary.md#entropy) counted in a sample are
 # badly biased for [deep rules](../manual/glossary.md#deep-rule) and for long blocks of words.
+#
+# The last three sections are about cooling the lexicon. The fall of the [word entropy](../manual/glossary.md#word-entropy) begins near
+# $\tilde\epsilon_s \log T = 1$ under every definition that we tried, Eq. 11 is accurate on the hot
+# side, and the deep rules do not change.
 
 # %%
+from functools import partial
+
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
+from scipy.stats import linregress
 
 import rlmlib as rlm
 from rlmlib import exact, plot, scaling
@@ -37,6 +45,8 @@ from rlmlib import exact, plot, scaling
 sizes = [10, 20, 40, 80]  # numbers of hidden symbols; quick: [4, 8]
 T = 27  # words
 eps_s = 0.01  # surface temperature while we cool the deep rules
+vocabularies = [30, 100, 1000, 10000]  # values of T while we cool the lexicon; quick: [30, 100]
+eps_d = 0.03  # deep temperature while we cool the lexicon
 n_temperatures = 21  # quick: 6
 n_grammars = 60  # at each point; quick: 3
 n_sentences = 200  # from each grammar; quick: 100
@@ -49,8 +59,7 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("8a_audit_model", globals())
 plot.use_style()
-deep = results.load("gamma1")
-phase, temperatures = results.borrow("1_model", "phase", "temperatures")
+temperatures = np.geomspace(1e-3, 10, n_temperatures)
 
 # %% [markdown]
 # ## Which power of log N
@@ -59,6 +68,7 @@ phase, temperatures = results.borrow("1_model", "phase", "temperatures")
 # the range of $H_d / \log N$ that we compare. The paper expects a power of 1 or 2.
 
 # %%
+deep = results.load("gamma1")
 results.vary(
     "power of log N that collapses H_d",
     lambda window: scaling.fit_collapse(deep, "eps_d", "H_d_exact", np.log, window=window)[:2],
@@ -73,12 +83,19 @@ results.vary(
 
 
 # %%
+def neighbours(N, x_d, x_s, rng):
+    grammar = rlm.Ensemble.at(N, T, x_d, x_s).draw(rng)
+    text = rlm.sample(grammar, 2 * n_sentences, max_length=max_length, rng=rng)
+    by_chance = rlm.mutual_information(rlm.shuffle(text, rng=rng))
+    return {"information": rlm.mutual_information(text) - by_chance}
+
+
 def edge_over_corner(rows):
     shared = rows.pivot_table("information", "N", ["x_d", "x_s"])
     return np.maximum(shared[1, 0.003], shared[0.003, 1]) / shared[0.003, 0.003]
 
 
-corners = results.sweep(phase, {"N": sizes[:3], "x_d": [0.003, 1], "x_s": [0.003, 1]})
+corners = results.sweep(neighbours, {"N": sizes[:3], "x_d": [0.003, 1], "x_s": [0.003, 1]})
 name = "information on the corner's edge, over that deep inside"
 results.finding(name, *scaling.jackknife(corners, edge_over_corner))
 
@@ -109,8 +126,8 @@ def literal_entropy(eps, beta, rng):
 
 
 raised = results.sweep(literal_entropy, {"beta": [0.5, 1, 2], "eps": 4.0 ** np.arange(-4, 3)})
-table = scaling.average(raised, ["beta", "eps"])
-fit = scaling.fit_collapse(table, "eps", "H_s", np.reciprocal, size="beta")
+by_beta = scaling.average(raised, ["beta", "eps"])
+fit = scaling.fit_collapse(by_beta, "eps", "H_s", np.reciprocal, size="beta")
 results.finding("power of beta that collapses H_s", fit.exponent, fit.error)
 
 # %% [markdown]
@@ -169,13 +186,13 @@ both = results.sweep(both_versions, grid, n_grammars=max(n_grammars // 4, 2))
 results.table("literal_ensemble", scaling.average(both, ["N", "eps"]))
 
 # %%
+table = results.load("literal_ensemble")
+
 a, b = plot.panels(2)
-look = {"by": "N", "xlabel": "both temperatures"}
-plot.curves(
-    both, "eps", "divergence", ax=a, ylabel="divergence (nats a word)", yscale="log", **look
-)
-plot.curves(both, "eps", "normalised", control="literal", ax=b, **look)
-b.set_ylabel(r"word entropy $H_s / \log T$")
+plot.curves(table, "eps", "divergence", "N", ax=a, yscale="log")
+plot.curves(table, "eps", "normalised", "N", control="literal", ax=b)
+a.set(xlabel="both temperatures", ylabel="divergence (nats a word)")
+b.set(xlabel="both temperatures", ylabel=r"word entropy $H_s / \log T$")
 results.figure("literal_ensemble")
 
 # %% [markdown]
@@ -201,18 +218,26 @@ by_block = scaling.average(results.sweep(blocks, {"eps_d": [0.001, 0.03, 10]}), 
 results.table("exact_blocks", by_block)
 
 # %%
-a, b = plot.panels(2, figsize=(9, 3.4))
-plot.curves(
-    deep, "x_d", "H_d_exact", "N", control="H_d", ax=a, ylabel=r"deep entropy $H_d / \log N$"
-)
-plot.curves(by_block, "k", "exact", "eps_d", control="counted", ax=b, xscale="linear")
-b.set(xlabel="words in a block, $k$", ylabel=r"block entropy $H_s(k) / \log T$")
+table = results.load("exact_blocks")
+
+ax = plot.curves(table, "k", "exact", "eps_d", control="counted", xscale="linear")
+ax.set(xlabel="words in a block, $k$", ylabel=r"block entropy $H_s(k) / \log T$")
 results.figure("exact_blocks")
 
 # %% [markdown]
-# **Counting (open markers) falls far short of the true entropy (filled).** For the deep rules (a)
-# the gap grows with $N$. For blocks of words (b) the true entropy of a hot grammar is flat, so the
-# whole fall of its counted one is lack of text.
+# **Counting (open markers) falls far short of the true entropy (filled).** The true entropy of a hot
+# grammar is flat, so the whole fall of its counted one is lack of text.
+
+# %%
+table = results.load("gamma1")
+
+ax = plot.curves(table, "x_d", "H_d_exact", "N", control="H_d")
+ax.set_ylabel(r"deep entropy $H_d / \log N$")
+results.figure("counted_deep_entropy")
+
+# %% [markdown]
+# **Counting falls short for the deep rules too.** The gap between the counted entropy (open markers)
+# and the exact one (filled) grows with $N$.
 #
 # ## The true entropy of a sentence
 #
@@ -241,11 +266,115 @@ whole = results.sweep(
     true_entropy, {"eps_d": temperatures[::2]}, n_grammars=max(n_grammars // 3, 2)
 )
 results.table("true_entropy", scaling.average(whole, "eps_d"))
-long = whole.drop(columns="grammar").melt("eps_d", var_name="estimate", value_name="nats a word")
-plot.curves(long, "eps_d", "nats a word", "estimate")
+
+# %%
+table = results.load("true_entropy")
+
+ax = plt.subplots()[1]
+for name, marker in zip(["H_s(1)", "H_s(2)", "H_s(3)", "shuffled", "true"], "os^Dv"):
+    label = f"${name}$" if name.startswith("H_s") else name
+    ax.errorbar(table.eps_d, table[name], table[f"{name}_error"], marker=marker, label=label)
+ax.set(xscale="log", xlabel=plot.LABELS["eps_d"], ylabel="nats a word")
+ax.legend(title="estimate")
 results.figure("true_entropy")
 
 # %% [markdown]
 # **Whole sentences see word order.** As the grammar cools, shuffled sentences surprise it more and
 # more, while the true entropy falls. The counted entropies of blocks approach the true one only
 # slowly.
+#
+# ## Where the entropy drops
+#
+# The paper says that the word entropy "begins to drop" near $\tilde\epsilon_s \log T = 1$. How much
+# of a drop counts as a beginning is our choice. This section and the next use the grammars of
+# Fig. 3, which have a vocabulary of their own.
+
+# %%
+surface, runs = results.load("fig3"), results.load("fig3_grammars")
+log_T = np.log(surface["T"].max())
+
+
+def onset(N, percent):
+    curve = surface[surface.N == N].assign(x_s=lambda rows: rows.eps_s * log_T)
+    return scaling.crossing(curve, "x_s", "H_s_exact", 1 - percent / 100)
+
+
+name = "eps_s log T where H_s has lost a given percent"
+results.vary(name, onset, N=surface.N.unique().tolist(), percent=[2, 5, 10])
+
+# %% [markdown]
+# Between [$\tilde\epsilon_s$](../manual/glossary.md#eps_s) = 0.5 and 10, the entropy that a word given its [tag](../manual/glossary.md#tag) has lost should be
+# $1/(4\tilde\epsilon_s)$.
+
+
+# %%
+def over_eq_11(rows):
+    lost = (1 - rows["H_s|d_exact"]) * log_T
+    return (4 * rows.eps_s * lost).groupby(rows.N).mean()
+
+
+warm = runs[runs.eps_s.between(0.5, 10)]
+results.finding("entropy lost on the hot side, over Eq. 11", *scaling.jackknife(warm, over_eq_11))
+
+# %% [markdown]
+# ## What stays and what vanishes
+#
+# The deep entropy $H_d$ and [order parameter](../manual/glossary.md#order-parameter) $Q_2$ should not depend on the surface temperature, and
+# the [entropy of a tag given its word](../manual/glossary.md#entropy-of-a-tag-given-its-word) should vanish.
+
+
+# %%
+def trend(rows, name):
+    relative = rows[name] / rows.groupby("N")[name].transform("mean")
+    return linregress(np.log10(rows.eps_s), relative).slope
+
+
+for name in ["H_d", "Q_2"]:
+    found = scaling.jackknife(runs, partial(trend, name=name))
+    results.finding(f"relative change of {name} in a decade of eps_s", *found)
+
+# %%
+coldest = runs[runs.eps_s == runs.eps_s.min()].groupby("N")["H_d|s_exact"]
+results.finding("H_d|s / log N when coldest", coldest.mean(), coldest.sem())
+
+# %% [markdown]
+# ## Other vocabularies
+#
+# Dividing Eq. 11 by $\log T$ leaves a function of [$x_s = \tilde\epsilon_s \log T$](../manual/glossary.md#x_s) alone.
+
+
+# %%
+def by_vocabulary(T, eps_s, rng):
+    grammar = rlm.Ensemble(sizes[0], T, eps_d, eps_s).draw(rng)
+    return {"H_s|d": exact.word_given_tag_entropy(grammar, max_length) / np.log(T)}
+
+
+cooling = {"T": vocabularies, "eps_s": np.geomspace(1e-3, 100, n_temperatures)}
+varied = results.sweep(by_vocabulary, cooling, seed=seed + 1)
+collapse = scaling.average(varied, ["T", "eps_s"])
+collapse["x_s"] = collapse.eps_s * np.log(collapse["T"])
+results.table("surface_collapse", collapse)
+
+# %%
+table = results.load("surface_collapse")
+
+a, b = plot.panels(2)
+ylabel = r"word given tag, $H_{s|d} / \log T$"
+plot.curves(table, "eps_s", "H_s|d", "T", ax=a, ylabel=ylabel)
+plot.curves(table, "x_s", "H_s|d", "T", ax=b, ylabel=ylabel)
+x = np.geomspace(0.1, 500, 100)
+plot.theory(x, rlm.theory.limit_entropy(x), ax=b)
+results.figure("surface_collapse")
+
+# %% [markdown]
+# **Scaling by $\log T$ (b) brings the onsets of (a) together.** On the cold side the curves creep
+# down towards the dashed limit as [$T$](../manual/glossary.md#number-of-words) grows. The fitted power of $\log T$ is near 1 in each window of
+# $H_{s|d} / \log T$.
+
+# %%
+fit_log_T = partial(scaling.fit_collapse, collapse, "eps_s", "H_s|d", np.log, size="T")
+results.vary(
+    "power of log T that collapses H_s|d",
+    lambda window: fit_log_T(window=window)[:2],
+    window=[(0.8, 0.98), (0.6, 0.95), (0.3, 0.95)],
+)
