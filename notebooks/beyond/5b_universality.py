@@ -56,14 +56,36 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("5b_universality", globals())
 plot.use_style()
+styles = {  # Okabe and Ito's colours, which colour-blind readers can tell apart.
+    "lognormal": {"color": "#0072B2", "marker": "o"},
+    "Dirichlet": {"color": "#009E73", "marker": "s"},
+    "Pareto": {"color": "#D55E00", "marker": "D"},
+    "m rules": {"color": "#CC79A7", "marker": "^"},
+    "fixed depth": {"color": "#56B4E9", "marker": "v"},
+    "hierarchy": {"color": "#E69F00", "marker": "P"},
+}
+
+
+def draw_kinds(table, y, ax):
+    for kind, curve in table.sort_values(["h", "heat"]).groupby("ensemble"):
+        style = styles.get(kind, {"color": "gray", "marker": "X"})
+        ax.errorbar(curve.h, curve[y], curve[f"{y}_error"], label=kind, markersize=4.5, **style)
+    ax.set_xlabel("entropy $h$ of a row, from cold to hot")
+
 
 # %% [markdown]
 # ## Six kinds of random grammar
 #
 # A grammar has [$N$](../manual/glossary.md#number-of-symbols) [hidden symbols](../manual/glossary.md#hidden-symbol) (categories). Each *parent* symbol $a$ can split into any of the
-# $N^2$ pairs of *[siblings](../manual/glossary.md#siblings)* $b, c$, and the weights of those rules are its *[row](../manual/glossary.md#row)*. Here are four laws
-# for the logarithms of the weights. Each has one knob, `heat`, from 0 (a few rules have all the
-# weight) to 1 (all are about equal).
+# $N^2$ pairs of *[siblings](../manual/glossary.md#siblings)* $b, c$, and the weights of those rules are its *[row](../manual/glossary.md#row)*. We draw the weights
+# from four laws. Each has one knob, the *heat*, which runs from 0 (a few rules have all the weight)
+# to 1 (all are about equal).
+#
+# - **Lognormal** weights are the paper's. Their logarithms are normal, and heat narrows them.
+# - **[Dirichlet](../manual/glossary.md#dirichlet-and-pareto-weights)** weights are the usual prior of Bayesian statistics. Heat raises their
+#   concentration, which evens them out.
+# - **Pareto** weights have a tail that falls as a power. Heat makes it fall faster.
+# - **[$m$](../manual/glossary.md#m) rules** are picked at random and share the weight equally. Heat raises $m$ from 1 to $N^2$.
 
 
 # %%
@@ -87,10 +109,9 @@ def m_rules(N, heat, rng):
 
 
 # %% [markdown]
-# The [Dirichlet](../manual/glossary.md#dirichlet-and-pareto-weights) law is the usual prior of Bayesian statistics. Pareto weights have a tail that falls
-# as a power. The last law picks [$m$](../manual/glossary.md#m) rules and gives them equal weight. For each grammar we compute
-# exactly how often every rule is used. We make sentences very long, by letting a symbol become a
-# word only a shade more often than it splits (0.5001), so that the [start symbol](../manual/glossary.md#start-symbol) does not dominate.
+# For each grammar we compute exactly how often every rule is used. We make sentences very long, so
+# that the [start symbol](../manual/glossary.md#start-symbol) does not dominate: a symbol becomes a word with probability 0.5001, only a
+# shade more often than it splits.
 
 
 # %%
@@ -166,18 +187,18 @@ def measure(ensemble, N, heat, rng):
 
 heats = np.linspace(0, 1, n_temperatures)
 runs = results.sweep(measure, {"ensemble": list(ensembles), "N": sizes, "heat": heats})
-table = scaling.average(runs, ["ensemble", "N", "heat"])
-results.table("universality", table)
+averages = scaling.average(runs, ["ensemble", "N", "heat"])
+results.table("universality", averages)
 
 # %%
+table = results.load("universality")
+ends = sorted({table.N.min(), table.N.max()})
 h = np.linspace(0, 1, 101)
-look = {"xscale": "linear", "xlabel": "entropy $h$ of a row, from cold to hot"}
-for ax, N in zip(plot.panels(2, figsize=(9.5, 3.8), sharey=True), [min(sizes), max(sizes)]):
-    plot.curves(
-        table[table.N == N], "h", "ambiguity", "ensemble", ax=ax, title=f"{N} symbols", **look
-    )
+for ax, N in zip(plot.panels(len(ends), figsize=(4.75 * len(ends), 3.8), sharey=True), ends):
+    draw_kinds(table[table.N == N], "ambiguity", ax)
     plot.theory(h, (2 * h - 1).clip(0), ax=ax)
-    ax.set_ylabel(r"ambiguity of the parent $/ \log N$")
+    ax.set(title=f"{N} symbols", ylabel=r"ambiguity of the parent $/ \log N$")
+    ax.legend(title="kind of grammar")
 results.figure("universality")
 
 # %% [markdown]
@@ -197,7 +218,9 @@ results.figure("universality")
 # %%
 def at(rows, name, h):
     """Each ensemble's mean curve, read off at one entropy."""
-    curves = rows.groupby(["ensemble", "heat"])[["h", name]].mean().sort_values("h")
+    points = rows.groupby(["ensemble", "heat"])[["h", name]].mean()
+    # Heats that give the same whole number of rules have one entropy, up to rounding.
+    curves = points.round({"h": 9}).groupby(["ensemble", "h"]).mean().reset_index("h")
     return curves.groupby("ensemble").apply(lambda c: np.interp(h, c.h, c[name], np.nan, np.nan))
 
 
@@ -275,7 +298,6 @@ else:
 
 # %%
 treebank = load("treebank").set_index("cut")
-print(f"Table: {treebank.attrs['source']}.")
 words = {"cut": "how long rules are cut", "N": "symbols N", "h": "entropy h of a row"}
 words |= {"right": "from the right", "left": "from the left"}
 words |= {"right, one sister": "from the right, remembering one sibling"}
@@ -285,7 +307,7 @@ results.show(shown, say="The treebank's grammar:", words=words)
 # %% [markdown]
 # However we cut its rules, English is far on the cold side. It is more ambiguous than our random
 # grammars are there, and it uses its symbols far less evenly than [they
-# do](../audits/8h_audit_ensembles.ipynb#Three-other-measures). Its *unevenness*, the share of $\log N$ that
+# do](../audits/8g_audit_large_N.ipynb#Three-other-measures). Its *unevenness*, the share of $\log N$ that
 # is missing from the entropy of its symbols, is about a half: of its thousands of symbols it uses a
 # few dozen most of the time.
 #
@@ -366,11 +388,13 @@ results.show(parses, say="How well the best parses match the treebank's trees:",
 # - We chose the ambiguity as our measure after seeing how much of the kinds' agreement in the
 #   information is an identity.
 #
-# [The audit](../audits/8h_audit_ensembles.ipynb) has the other measures, and the Pareto weights.
+# [The audit](../audits/8g_audit_large_N.ipynb#Three-other-measures) has the other measures, and the Pareto weights.
 #
 # ## Things to try
 #
-# - Add a law of your own to `laws`, such as weights that fall as a power of their rank.
-# - Plot `"information"` in place of `"ambiguity"`. How much more alike do the kinds seem?
+# - Open the notebook and add a law of your own to `laws`, such as weights that fall as a power of
+#   their rank.
+# - In the figure's cell, plot `"information"` in place of `"ambiguity"`.
+#   How much more alike do the kinds seem?
 # - Change the 0.5001 in `grammar_of` to 0.6, for short sentences. Which measure notices the start
 #   symbol?
