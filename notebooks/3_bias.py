@@ -54,6 +54,21 @@ results = rlm.Results("3_bias", globals())
 plot.use_style()
 plot.LABELS["h"] = "bias $h$"
 
+
+# %%
+def three_views(table, legend_title):
+    """Draw the three panels of Fig. 4, with a curve for each strength of bias."""
+    a, b, c = plot.panels(3, figsize=(11.5, 3.4))
+    lost = table.assign(H_s=1 - table.H_s, H_s_exact=1 - table.H_s_exact)
+    plot.curves(table, "eps_s", "H_s", "h", line="H_s_exact", ax=a)
+    plot.curves(table, "eps_eff", "H_s", "h", line="H_s_exact", ax=b, legend=False)
+    plot.curves(lost, "eps_eff", "H_s", "h", line="H_s_exact", ax=c, legend=False)
+    a.legend(title=legend_title)
+    a.set(ylabel=r"word entropy $H_s / \log T$")
+    b.set(ylabel=r"word entropy $H_s / \log T$", xlim=(1e-3, 100))
+    c.set(ylabel=r"entropy lost, $1 - H_s / \log T$", xlim=(0.01, 100), yscale="log")
+
+
 # %% [markdown]
 # ## A bias on the words
 #
@@ -107,24 +122,13 @@ def measure(shape, h, eps_s, rng, N=N):
 # %%
 grid = {"shape": list(fields), "h": strengths, "eps_s": np.geomspace(1e-3, 100, n_temperatures)}
 runs = results.sweep(measure, grid)
-table = scaling.average(runs, ["shape", "h", "eps_s"])
-results.table("fig4", table)
-
-
-# %%
-def three_views(rows, strength="$h$"):
-    a, b, c = plot.panels(3, figsize=(11.5, 3.4))
-    look = {"y": "H_s", "by": "h", "line": "H_s_exact", "ylabel": r"word entropy $H_s / \log T$"}
-    plot.curves(rows, "eps_s", ax=a, **look).legend(title=f"bias {strength}")
-    plot.curves(rows, "eps_eff", ax=b, xlim=(1e-3, 100), legend=False, **look)
-    lost = rows.assign(H_s=1 - rows.H_s, H_s_exact=1 - rows.H_s_exact)
-    plot.curves(lost, "eps_eff", ax=c, xlim=(0.01, 100), yscale="log", legend=False, **look)
-    c.set_ylabel(r"entropy lost, $1 - H_s / \log T$")
-
+curves = scaling.average(runs, ["shape", "h", "eps_s"]).assign(T=T)
+results.table("fig4", curves)
 
 # %%
-zipfian = table[table["shape"] == "zipfian"]
-three_views(zipfian)
+table = results.load("fig4")
+
+three_views(table[table["shape"] == "zipfian"], "bias $h$")
 results.figure("fig4")
 
 # %% [markdown]
@@ -148,11 +152,14 @@ results.figure("fig4")
 # %%
 negative = grid | {"shape": ["zipfian"], "h": reversed_strengths}
 other_runs = results.sweep(measure, negative, n_grammars=-(-n_grammars // 3))
-other_sign = scaling.average(other_runs, ["shape", "h", "eps_s"])
-results.table("fig4_reversed", other_sign)
+other_sign = scaling.average(other_runs, ["shape", "h", "eps_s"]).assign(T=T)
+both_signs = pd.concat([curves[curves["shape"] == "zipfian"], other_sign])
+results.table("fig4_reversed", both_signs[both_signs.h <= 0])
 
 # %%
-three_views(pd.concat([zipfian[zipfian.h == 0], other_sign.assign(h=-other_sign.h)]), "$-h$")
+table = results.load("fig4_reversed")
+
+three_views(table.assign(h=table.h.abs()), "bias $-h$")
 results.figure("fig4_reversed")
 
 # %% [markdown]
@@ -164,7 +171,7 @@ results.figure("fig4_reversed")
 
 # %%
 def entropy_lost(h):
-    curve = pd.concat([zipfian, other_sign]).query("h == @h").sort_values("eps_eff")
+    curve = both_signs[both_signs.h == h].sort_values("eps_eff")
     at = [
         np.interp(np.log(0.1), np.log(curve.eps_eff), curve[y])
         for y in ["H_s_exact", "H_s_exact_error"]
@@ -187,8 +194,10 @@ results.vary(
 # $1/T$ on three equal groups of words. It reports no effect on the entropy.
 
 # %%
+table = results.load("fig4")
+
 ax = plot.curves(table[table["shape"] == "staggered"], "eps_s", "H_s_exact", "h")
-plot.theory([1e-4, 1e3], [np.log(T / 3) / np.log(T)] * 2, ax=ax)
+plot.theory([1e-4, 1e3], [1 - np.log(3) / np.log(table["T"].max())] * 2, ax=ax)
 ax.set_ylabel(r"word entropy $H_s / \log T$")
 results.figure("staggered_field")
 
@@ -218,7 +227,7 @@ results.figure("staggered_field")
 #
 # - Set `strengths = [0, 0.01, 0.03, 0.1]`. Does Fig. 4b now [collapse](manual/glossary.md#collapse) onto one curve?
 # - Add `"power law": lambda T, h, eps_s: bias.power_law(T, h)` to `fields`, run the sweep again,
-#   and call `three_views(table[table["shape"] == "power law"])`. Is there still a transition
+#   and change `"zipfian"` to `"power law"` in the cell of Fig. 4. Is there still a transition
 #   when the words start out Zipfian?
 # - Give each symbol its own order of favourites: in `measure`, add the line
 #   `field = rng.permuted(np.tile(field, (N, 1)), axis=1)`. Does Eq. 34 do better?
