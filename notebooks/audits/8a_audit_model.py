@@ -25,7 +25,7 @@
 # Normalising the weights changes the cold side but not the [onset](../manual/glossary.md#onset). [Entropies](../manual/glossary.md#entropy) counted in a sample are
 # badly biased for [deep rules](../manual/glossary.md#deep-rule) and for long blocks of words.
 #
-# The last three sections are about cooling the lexicon. The fall of the [word entropy](../manual/glossary.md#word-entropy) begins near
+# The last three sections are about cooling the [lexicon](../manual/glossary.md#lexicon). The fall of the [word entropy](../manual/glossary.md#word-entropy) begins near
 # $\tilde\epsilon_s \log T = 1$ under every definition that we tried, Eq. 11 is accurate on the hot
 # side, and the deep rules do not change.
 
