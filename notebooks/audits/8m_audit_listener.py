@@ -9,7 +9,6 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     after: 5f_listener
 #     effort: 20
 #     part: audit
 #     split_from: 5f_listener
@@ -37,6 +36,9 @@ n_sentences = 24  # from each grammar; quick: 4
 depth = 60  # quick: 4
 population = 1500  # quick: 100
 n_grammars = 4  # quick: 2
+sizes = [4, 8]  # this and the next two keep the chapter's own run small: we need only its functions
+root_sizes = [4, 6]
+masked_depths = [3]
 seed = 14
 out = None  # by default notebooks/out, the folder for tables and figures
 cache = False  # True keeps finished work for later runs, but cannot see a changed file
@@ -45,6 +47,8 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("8m_audit_listener", globals())
 chapter = results.follow("5f_listener")
+cooled, gain, last_x = chapter.cooled, chapter.gain, chapter.last_x
+threshold, root_information = chapter.threshold, chapter.root_information
 
 # %% [markdown]
 # ## The parse: a known answer
@@ -98,11 +102,11 @@ def ising(flip):
 
 
 def smooth_case(rng):
-    flip = chapter.last_x(lambda flip: chapter.root_information(ising(flip), rng)[-1] > 0.01)
-    before = chapter.root_information(ising(0.9 * flip), rng)[-1]
+    flip = last_x(lambda flip: root_information(ising(flip), rng)[-1] > 0.01)
+    before = root_information(ising(0.9 * flip), rng)[-1]
     return {
         "threshold": flip,
-        "gain there": chapter.gain(ising(flip)),
+        "gain there": gain(ising(flip)),
         "revealed just below": before,
     }
 
@@ -120,11 +124,11 @@ results.finding("the method on the Ising tree", found.mean(), found.sem(), say="
 # %%
 def choices(rng):
     z = rng.normal(size=(audit_N,) * 3)
-    usual = chapter.threshold(z, rng)
+    usual = threshold(z, rng)
     return {
-        "three times the depth": chapter.threshold(z, rng, depth=3 * depth) / usual,
-        "a third of the population": chapter.threshold(z, rng, population=population // 3) / usual,
-        "three times the population": chapter.threshold(z, rng, population=3 * population) / usual,
+        "three times the depth": threshold(z, rng, depth=3 * depth) / usual,
+        "a third of the population": threshold(z, rng, population=population // 3) / usual,
+        "three times the population": threshold(z, rng, population=3 * population) / usual,
     }
 
 
@@ -139,13 +143,13 @@ results.finding("the root's threshold under other choices", found.mean(), found.
 
 # %%
 def both_ways(x, rng):
-    M = chapter.cooled(rng.normal(size=(audit_N,) * 3), x)
+    M = cooled(rng.normal(size=(audit_N,) * 3), x)
     tree = rlm.fixed_depth(rlm.Grammar(M, np.ones((audit_N, 1))), min(depth, 5))
     text = rlm.from_tokens(rlm.sample_levels(tree, 15 * n_sentences, rng)[-1], tree.vocabulary)
     sampled = 1 - entr(rlm.posterior(tree, text).level(0)).sum(axis=2).mean() / np.log(audit_N)
     return {
         "sampled trees": sampled,
-        "population": chapter.root_information(M, rng, depth=min(depth, 5))[-1],
+        "population": root_information(M, rng, depth=min(depth, 5))[-1],
     }
 
 
