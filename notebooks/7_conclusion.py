@@ -40,6 +40,10 @@ out = "out"  # folder for tables
 results = rlm.Results("7_conclusion", globals())
 verdicts = claims.verdicts(results, n_errors, committed_only=committed_only)
 results.table("claims", verdicts)
+# A headline gives its exception in words, and leaves the list of settings to the audit.
+brief = verdicts.assign(
+    tally=verdicts.tally.str.replace(r" \(.*?\)(?=,| and |\.$)", "", regex=True)
+)
 
 # %% [markdown] tags=["front"]
 # ## The paper's four conclusions
@@ -50,7 +54,7 @@ results.table("claims", verdicts)
 # [grows instead](beyond/4d_cool_or_grow.ipynb), and list [what else we found](#What-we-found-beyond-the-paper).
 
 # %% tags=["front"]
-conclusions = claims.headlines(verdicts, "conclusions")
+conclusions = claims.headlines(brief, "conclusions")
 results.table("conclusions", conclusions[["verdict", "changed"]].rename_axis("conclusion"))
 claims.show(conclusions)
 
@@ -58,17 +62,18 @@ claims.show(conclusions)
 # ## Its other main claims
 
 # %%
-claims.show(claims.headlines(verdicts, "claims"))
+claims.show(claims.headlines(brief, "claims"))
 
 # %% [markdown]
 # ## Does a child's grammar cool, or grow?
 #
 # The paper leaves a growing grammar to future work. We gave one model adult three childhoods, and
 # asked [which of them real children have](beyond/4d_cool_or_grow.ipynb). These hypotheses are ours. We fixed
-# their criteria on a *first* [cohort](manual/glossary.md#cohort) of 23 children, and then tested them on a *second* of 28.
+# their criteria on a *first* [cohort](manual/glossary.md#cohort) of 23 children, and then tested them on a *second* of 28 and a
+# *third* of 23. **Our model's cooling is excluded three times, and growth shows in one cohort of three.**
 
 # %%
-claims.show(claims.headlines(verdicts, "childhood"))
+claims.show(claims.headlines(brief, "childhood"))
 
 # %% [markdown]
 # ## How to read a verdict
@@ -79,7 +84,7 @@ claims.show(claims.headlines(verdicts, "childhood"))
 # if it clearly misses.
 #
 # A claim **holds** if most ways pass and no value misses. It **mostly holds** if most pass and a
-# few values miss, if only narrowly, and then we give the count and the exception. **Fails** and
+# few values miss, if only narrowly, and then we give the count. [The audit](audits/8_audit.ipynb) names each exception. **Fails** and
 # **mostly fails** mirror these. It is **undecided** if the errors are too large to tell, and **not
 # testable** if the claim is too loose.
 #
@@ -91,7 +96,8 @@ claims.show(claims.headlines(verdicts, "childhood"))
 #   first, and their order later](2_learning.ipynb).
 # - A small cold grammar's rules [can be learned from a few thousand
 #   sentences](beyond/2a_how_much_to_hear.ipynb). A hot one's need far more, and grammars so small have no
-#   threshold at the transition. From a real mother, such a learner finds most [parts of speech](manual/glossary.md#part-of-speech). But
+#   threshold at the transition. [From a real mother](beyond/2b_learning_from_a_mother.ipynb), such a learner finds most
+#   [parts of speech](manual/glossary.md#part-of-speech). But
 #   learners with no trees find them as well, and it does not speak as her child does.
 # - A very large grammar's transition [can be heard in its words](beyond/5c_words_at_large_N.ipynb), if its
 #   vocabulary is large too.
@@ -112,8 +118,8 @@ claims.show(claims.headlines(verdicts, "childhood"))
 #
 # - **The criteria are our reading of the paper's words,** and we wrote most of them after the
 #   experiments.
-# - **The tests on children rest on about 40 of them,** in six languages. We chose the criteria when we
-#   knew roughly what the first cohort does. Only the second cohort tests them afresh.
+# - **The tests on children rest on 35 to 65 of them each,** in six languages. We chose the criteria when we
+#   knew roughly what the first cohort does. Only the second and third cohorts test them afresh.
 # - **Our copy of the paper has no figure images,** so we compared with its text and captions, and
 #   do not know all its settings.
 # - Plain slips of print are noted in their chapters, and get no verdict. The sign of the bias may
