@@ -13,8 +13,8 @@ from pathlib import Path
 from sphinx.application import Sphinx
 
 from ..runner.progress import Progress
-from . import conf, destination, reference
-from .finish import finish
+from . import conf, destination, downloads, reference
+from .finish import finish, index_terms
 from .sources import stage
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -30,6 +30,7 @@ def build(notebooks: Iterable[Path], folder: Path, strict: bool = False) -> Path
         here, warnings = Path(__file__).parent, io.StringIO()
         app = Sphinx(source, here, html, trees, "html", status=None, warning=warnings)
         app.connect("html-page-context", partial(finish, pages=pages, strict=strict))
+        app.connect("doctree-read", index_terms)
         app.connect("autodoc-process-signature", reference.shorten)
         _build_with_progress(app)
         print(
@@ -39,6 +40,7 @@ def build(notebooks: Iterable[Path], folder: Path, strict: bool = False) -> Path
             raise ValueError("The site was not written, because --strict allows no warning")
         # MathJax is 24 MB, and this one file is all that a page needs.
         shutil.copy(conf.MATHJAX, html / "_static")
+        shutil.copytree(source / downloads.FOLDER, html / downloads.FOLDER, dirs_exist_ok=True)
         destination.replace(folder, html)
     return folder / "index.html"
 

@@ -2,9 +2,13 @@
 
 from importlib.resources import files
 
+import rlmlib
+
 MATHJAX = str(files("mathjax") / "static/mathjax/es5/tex-svg-full.js")
 
 project = "The Random Language Model"
+version = release = rlmlib.__version__
+exclude_patterns = ["_downloads"]
 extensions = [
     "myst_nb",
     "sphinx.ext.autodoc",
@@ -53,7 +57,7 @@ html_theme = "sphinx_book_theme"
 html_title = project
 html_theme_options = {
     "article_header_end": ["code-switch.html", "article-header-buttons.html"],
-    "footer_content_items": [],
+    "footer_content_items": ["version.html"],
     "navbar_persistent": [],
     "search_bar_text": "Search the book and the library",
     "show_toc_level": 2,

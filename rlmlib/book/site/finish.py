@@ -3,11 +3,15 @@
 import posixpath
 import re
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
+from docutils import nodes
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.util import logging
+
+from . import downloads
 
 _HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 
@@ -27,6 +31,9 @@ def finish(
         for target in _relink(body, path, {p: context["pathto"](n) for p, n in pages.items()}):
             if strict:  # Otherwise it may be a chapter that was not run.
                 logging.getLogger(__name__).warning("There is no page %s", target, location=name)
+        if path.endswith(".ipynb") and body.h1:
+            offer = downloads.link(f"{quote(name)}.ipynb", "Download this notebook")
+            body.h1.insert_after(BeautifulSoup(offer, "html.parser"))
     if name != "manual/data":  # Its code spans are columns, such as `clustering`.
         _link_names(body, _entries(app, name))
     for image in body.select(".cell_output img"):
@@ -39,6 +46,17 @@ def finish(
         if text.find_parent(class_="field-list"):  # Sphinx's dash after a parameter's name.
             text.replace_with(text.replace("--", "–", 1))
     context["body"] = str(body)
+
+
+def index_terms(app: Sphinx, page: nodes.document) -> None:
+    """Let the search find a glossary entry by each name that it has in bold."""
+    if app.env.docname == "manual/glossary":
+        for entry in page.findall(nodes.section):
+            if not entry.next_node(nodes.section):
+                names = {" ".join(b.astext().lower().split()) for b in entry.findall(nodes.strong)}
+                names -= {entry[0].astext()}  # The search knows the headings.
+                rows = [("single", name, entry["ids"][0], "main", None) for name in sorted(names)]
+                entry.append(addnodes.index(entries=rows))
 
 
 def _words(tag: Tag) -> str:

@@ -12,9 +12,11 @@ import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from ... import __version__
 from .. import layout
 from ..runner import notebooks
 from ..runner.contents import PARTS
+from . import downloads
 
 _CHECKS = "manual/checks"
 _TAKEN = ["index", "search", "genindex", "self"]  # Names that mean something to Sphinx.
@@ -23,14 +25,24 @@ _TITLE = re.compile("(?m)^# ")
 _DIRECTIVE = re.compile(
     r"(?m)^([ >]*(?:`{3,}|~{3,}) *)\{([^}`\n]*)\}"
 )  # To Jupyter, a block of code.
+_RELATIVE = re.compile(r"\]\(<?+(?!\w+:)")  # The start of a link to a file.
 _PICTURE = re.compile(r"""(!\[[^\]]*\]\(|<img\s[^>]*?src=["'])([^"')\s]+)""")
 
 
 def stage(paths: Iterable[Path], folder: Path) -> dict[str, str]:
     """Returns each page's name under its path in the repository, by which links know it."""
     (folder / "manual").mkdir(parents=True)
-    book = {path.stem: _read(path) for path in sorted(paths)}
-    pages = {f"notebooks/{stem}.ipynb": _name(stem) for stem in book}
+    (offered := folder / downloads.FOLDER).mkdir()
+    book, places = {}, {}
+    for path in sorted(paths, key=lambda path: path.name):
+        notebook = notebooks.read(path)
+        # A run's notebooks lie side by side, wherever they came from.
+        home = Path(notebook.metadata.get("papermill", {}).get("input_path") or path).parent
+        places[path.stem] = f"{home.name}/" if layout.top(home) != home else ""
+        downloads.offer_notebook(notebook, offered / f"{_name(path.stem)}.ipynb")
+        downloads.offer_tables(notebook, path.parent / "tables", offered)
+        book[path.stem] = _as_page(notebook, path.stem, home)
+    pages = {f"notebooks/{places[stem]}{stem}.ipynb": _name(stem) for stem in book}
     parts: dict[str, list[str]] = {part: [] for part in [*PARTS.values(), "Notebooks"]}
     for stem, notebook in book.items():
         parts[PARTS.get(notebook.metadata.get("rlm", {}).get("part"), "Notebooks")] += [_name(stem)]
@@ -41,7 +53,7 @@ def stage(paths: Iterable[Path], folder: Path) -> dict[str, str]:
         (folder / f"{_CHECKS}.md").write_text(_text("checks.md") + listed, encoding="utf-8")
     parts["The manual"] = [*manual.values()]
     parts["Look it up"] = ["reference/index", *[_CHECKS] * bool(checks)]
-    nbformat.write(_first_page(book, parts), folder / "index.ipynb")
+    nbformat.write(_first_page(book, places, parts), folder / "index.ipynb")
     for stem, notebook in book.items():
         nbformat.write(_folded(notebook), folder / f"{_name(stem)}.ipynb")
     return pages | manual
@@ -74,19 +86,18 @@ def _manual(folder: Path) -> dict[str, str]:
     return pages
 
 
-def _read(path: Path) -> NotebookNode:
+def _as_page(notebook: NotebookNode, stem: str, home: Path) -> NotebookNode:
     """With its pictures inside it, and a title, which for a chapter starts with its number."""
-    notebook = notebooks.read(path)
+    notebook.cells = [c for c in notebook.cells if "remove-cell" not in c.metadata.get("tags", [])]
     notebook.metadata.pop("widgets", None)
     notebook.metadata.setdefault("language_info", {"name": "python"})
-    home = Path(notebook.metadata.get("papermill", {}).get("input_path") or path).parent
     prose = [cell for cell in notebook.cells if cell.cell_type == "markdown"]
     for cell in prose:
         cell.source = _DIRECTIVE.sub(r"\1\2", _with_pictures(cell, home))
     titled = next((cell for cell in prose if _TITLE.search(cell.source)), None)
-    number = re.match(r"(\d+[a-z]?|[A-Z])_", path.stem)
+    number = re.match(r"(\d+[a-z]?|[A-Z])_", stem)
     if not titled:
-        notebook.cells.insert(0, new_markdown_cell("# " + re.sub(r"([^\w ])", r"\\\1", path.stem)))
+        notebook.cells.insert(0, new_markdown_cell("# " + re.sub(r"([^\w ])", r"\\\1", stem)))
     elif number and "rlm" in notebook.metadata:
         titled.source = _TITLE.sub(f"# {number[1]}. ", titled.source, count=1)
     return notebook
@@ -118,14 +129,18 @@ def _folded(notebook: NotebookNode) -> NotebookNode:
     return new_notebook(cells=cells, metadata=notebook.metadata)
 
 
-def _first_page(book: dict[str, NotebookNode], parts: dict[str, list[str]]) -> NotebookNode:
-    """What this is, the cells that are tagged `front`, and the contents."""
+def _first_page(
+    book: dict[str, NotebookNode], places: dict[str, str], parts: dict[str, list[str]]
+) -> NotebookNode:
+    """What this is, the cells that are tagged `front`, the contents, and how to cite."""
     cells = [new_markdown_cell(_text("opening.md"))]
     for stem in sorted(book, key=lambda stem: stem != "B_explorer"):
         for cell in book[stem].cells:
             if "front" in cell.metadata.get("tags", []):
                 source = cell.source.replace("](#", f"]({quote(stem)}.ipynb#")
+                source = _RELATIVE.sub(rf"\g<0>{places[stem]}", source)
                 cells += [nbformat.from_dict(cell | {"source": source, "id": f"{len(cells)}"})]
                 cells[-1].metadata = {"tags": ["remove-input"]}
     contents = (_toctree(n, f":caption: {part}\n:maxdepth: 1") for part, n in parts.items() if n)
-    return new_notebook(cells=[*cells, new_markdown_cell(_text("closing.md") + "".join(contents))])
+    closing = _text("closing.md").format(contents="".join(contents), version=__version__)
+    return new_notebook(cells=[*cells, new_markdown_cell(closing)])

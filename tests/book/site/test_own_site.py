@@ -77,6 +77,7 @@ def test_a_users_notebooks_are_shown_as_jupyter_shows_them(write, tmp_path, monk
 
     first, mine = page("index.html").article, page("mine.html").article
     assert [a.text for a in mine.select("a:not(.headerlink)")] == [
+        "Download this notebook",
         "A step",
         "rlm.sample(g)",
         "shuffle",

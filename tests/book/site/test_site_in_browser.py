@@ -82,7 +82,7 @@ def faults(tab):
 
 def links(tab):
     """Each as a file and an anchor, or "" for the top of the page."""
-    addresses = each(tab, "a[href]:not([href^=http])", "e.href")
+    addresses = each(tab, "a[href]:not([href^=http], [download])", "e.href")
     return {(Path(url2pathname(urlsplit(to).path)), unquote(urldefrag(to)[1])) for to in addresses}
 
 
@@ -128,7 +128,12 @@ def test_a_page_with_faults_is_caught(tab, site):
 
 @pytest.mark.parametrize(
     "words, entry",
-    [("posterior", "#rlmlib.posterior"), ("side consistency", "glossary.html#side-consistency")],
+    [
+        ("posterior", "#rlmlib.posterior"),
+        ("side consistency", "glossary.html#side-consistency"),
+        ("deep temperature", "glossary.html#eps-d"),
+        ("transcripts", "your-children.html"),
+    ],
 )
 def test_a_search_finds_a_function_and_a_term(words, entry, tab, visit):
     visit("1_model.html")
@@ -180,6 +185,32 @@ def test_one_switch_opens_the_code_everywhere(tab, visit):
     assert set(each(tab, ".cell details", "e.open")) == {True}
     tab.get_by_label("Show all code").uncheck()
     assert set(each(tab, ".cell details", "e.open")) == {False}
+
+
+def test_a_page_offers_its_notebook_and_the_numbers_of_a_figure(tab, visit):
+    visit("1a_surface_transition.html")
+    notebook, table = (Path(url2pathname(p)) for p in each(tab, "a[download]", "e.pathname")[:2])
+    assert "# Cooling the lexicon" in notebook.read_text("utf-8")
+    assert table.read_bytes() == rlm.data_path("fig3.csv").read_bytes()
+
+
+@pytest.mark.parametrize("page", ["manual/formats.html", "8_audit.html"])
+def test_a_table_says_so_if_it_scrolls(page, tab, visit):
+    visit(page)
+    table = tab.locator("article table:not(.verdicts)").first
+    for width, n_hints in [("3000px", 1), ("auto", 0)]:
+        table.evaluate(
+            "(e, width) => { e.innerHTML = '<tr><td>x'; e.style.minWidth = width }", width
+        )
+        api.expect(table.locator("xpath=ancestor::*[contains(@class, 'scrolls')]")).to_have_count(
+            n_hints
+        )
+
+
+def test_the_explorer_names_only_the_sliders_that_it_has(tab, visit):
+    visit("B_explorer.html")
+    shown = tab.locator("article").inner_text()
+    assert "Things to try" in shown and "eps_s" not in shown and "Matplotlib" not in shown
 
 
 def test_a_figure_can_be_enlarged_and_keeps_its_alt_text(tab, visit):

@@ -33,6 +33,14 @@ if (window.Scorer) {
   Scorer.score = ([page, , anchor, , score]) => score + (anchor ? (page === "manual/glossary" ? 0.8 : 0.4) : 0);
 }
 
+// A phone shows no scroll bar, so a table that is wider than its box says so.
+for (const table of document.querySelectorAll("article table")) {
+  const box = table.closest(".text_html, .pst-scrollable-table-container");
+  if (!box) continue;
+  const watcher = new ResizeObserver(() => box.classList.toggle("scrolls", box.scrollWidth > box.clientWidth + 1));
+  for (const each of [table, box]) watcher.observe(each);
+}
+
 // A figure opens at its full size, in a box that scrolls.
 const enlarged = document.body.appendChild(document.createElement("dialog"));
 enlarged.className = "enlarged";
