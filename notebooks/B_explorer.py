@@ -18,9 +18,8 @@
 #
 # Move a point across the [phase diagram](1_model.ipynb), and watch the language change. The
 # grammar's random numbers stay the same while you change the [temperatures](manual/glossary.md#temperature), so it is one grammar
-# that you are cooling. This page has two explorers. The first works on the book's site, from
-# frames that were computed beforehand. The second needs a running notebook, and also lets you
-# change the grammar's size and its [bias](manual/glossary.md#bias).
+# that you are cooling. To change the grammar's size and its [bias](manual/glossary.md#bias) as well, run this
+# notebook in Jupyter.
 
 # %%
 import io
@@ -108,12 +107,21 @@ display(HTML(f'<div class="explorer" data-frames="{escape(shown)}">{absent}</div
 # diagram](manual/glossary.md#phase-diagram) is darker where a word tells more about the next, on average over many grammars.
 
 # %% [markdown]
+# ## Things to try
+#
+# - Start with both temperatures hot, and cool only the lexicon. Then cool only the syntax. Which
+#   change can you hear?
+# - Keep the lexicon cold, and cool the syntax. Watch for phrases that come back.
+
+# %% [markdown] tags=["remove-cell"]
 # ## In a running notebook
+#
+# The sliders below work in Jupyter, and also change the grammar's size `N` and its bias `h`.
 #
 # Axes are slow to draw, and a slider should answer at once. So we paint the parts that never change
 # a single time, and keep their pixels as `background`. (Matplotlib calls this *blitting*.)
 
-# %%
+# %% tags=["remove-cell"]
 figure = Figure(figsize=(10, 6.4))
 canvas = FigureCanvasAgg(figure)
 axes = figure.subplot_mosaic([["phase", "ranks", "graph"], ["text", "tree", "tree"]])
@@ -128,10 +136,10 @@ canvas.draw()
 figure.set_layout_engine("none")  # The panels must stay where they were painted.
 background = canvas.copy_from_bbox(figure.bbox)
 
-# %% [markdown]
+# %% [markdown] tags=["remove-cell"]
 # `draw` is ordinary plotting, of all that depends on the sliders. Edit it to show something else.
 
-# %%
+# %% tags=["remove-cell"]
 circle = nx.circular_layout(syllables)
 
 
@@ -149,12 +157,12 @@ def draw(eps_d, eps_s, N, h):
     axes["text"].text(0, 0.9, "\n".join(lines), va="top", family="monospace", linespacing=1.6)
 
 
-# %% [markdown]
+# %% [markdown] tags=["remove-cell"]
 # `picture` lays down the background, paints on it only what `draw` has added, and takes those
 # things out of the figure again, ready for the next move.
 
 
-# %%
+# %% tags=["remove-cell"]
 def artists():
     return [artist for ax in axes.values() for artist in ax.get_children()]
 
@@ -171,12 +179,12 @@ def picture(eps_d, eps_s, N, h):
     return file.getvalue()
 
 
-# %% [markdown]
+# %% [markdown] tags=["remove-cell"]
 # ### The sliders
 #
 # Each move of a slider puts a new picture on the `screen`.
 
-# %%
+# %% tags=["remove-cell"]
 sliders = {
     "eps_d": ipywidgets.FloatLogSlider(eps_d, min=-3, max=1, description="eps_d"),
     "eps_s": ipywidgets.FloatLogSlider(eps_s, min=-3, max=1, description="eps_s"),
@@ -196,12 +204,12 @@ redraw()
 row = ipywidgets.Box(list(sliders.values()), layout={"flex_flow": "row wrap"})
 explorer = ipywidgets.VBox([row, screen]).add_class("live")
 
-# %% [markdown]
+# %% [markdown] tags=["remove-cell"]
 # Sliders end with their kernel, but a saved notebook outlives it. So the cell below also holds a
 # still picture, and a button that runs the notebook. The style sheet shows those two exactly when
 # there are no live sliders.
 
-# %%
+# %% tags=["remove-cell"]
 still = """<style>
 .wake {display: none}
 .jp-NotebookPanel .wake {display: block}
@@ -212,13 +220,13 @@ still = """<style>
 display(HTML(still), Image(bytes(screen.value)))
 display(explorer._repr_mimebundle_() | {"text/plain": ""}, raw=True)
 
-# %% [markdown]
+# %% [markdown] tags=["remove-cell"]
 # One grammar in five views, clockwise from the top left: its point on the phase diagram, its
 # rank–frequency plot, the graph of its first 40 sentences, a tree, and some sentences. The tree is
 # that of the first sentence listed.
 
-# %% [markdown]
-# ## Things to try
+# %% [markdown] tags=["remove-cell"]
+# ### Things to try with these sliders
 #
 # - Start with both temperatures high, and lower only `eps_s`. Then only `eps_d`. Which can you
 #   hear?
