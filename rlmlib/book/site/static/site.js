@@ -28,9 +28,10 @@ addEventListener("load", () => {
   if (top < 0 || top > innerHeight - 40) sidebar.scrollTop += top - innerHeight / 2;
 });
 
-// Of search results that tie, a glossary entry comes first, then a section, and then a whole page.
+// Of search results that tie, a glossary entry comes first, then a section, then a page of the manual.
 if (window.Scorer) {
-  Scorer.score = ([page, , anchor, , score]) => score + (anchor ? (page === "manual/glossary" ? 0.8 : 0.4) : 0);
+  Scorer.score = ([page, , anchor, , score]) =>
+    score + (anchor ? (page === "manual/glossary" ? 0.8 : 0.4) : page.startsWith("manual/") ? 0.2 : 0);
 }
 
 // A phone shows no scroll bar, so a table that is wider than its box says so.
