@@ -218,7 +218,8 @@ class Results:
 
         This is for an audit. The chapter runs under this notebook's parameters, where it has ones
         of the same names. Its sweeps take its own rows, if it has run with the same parameters in
-        the same `rlm run`. Other notebooks share code by `import`.
+        the same `rlm run`. Give a name of its own to whatever a swept function uses, as in
+        `measure = chapter.measure`, since the whole chapter cannot be sent to a worker.
         """
         from .following import run_whole  # Slow to import.
 
