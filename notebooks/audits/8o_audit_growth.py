@@ -487,7 +487,7 @@ results.mean("change by the age of the first set", banded, ["start", "cohort"])
 # ### Could a child cool and grow?
 #
 # That is nearest to what the paper expects. So let the lexicon cool fifty-fold while categories and
-# words arrive. Besides our two numbers, we look at the *rise* in side consistency from the first sets
+# words arrive. Besides our two numbers, we look at the *rise* in [side consistency](../manual/glossary.md#side-consistency) from the first sets
 # to the later ones.
 
 
