@@ -9,22 +9,28 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     after: 2_learning
-#     effort: 45
+#     after: 2_learning 6_discussion
+#     effort: 48
 #     part: audit
-#     split_from: 2_learning
+#     split_from: 2_learning 6_discussion
 # ---
 
 # %% [markdown]
 # # Audit: learning
 #
-# *The checks behind [Does a learner really cool?](../2_learning.ipynb), which explains the symbols.*
+# *The checks behind [Does a learner really cool?](../2_learning.ipynb) and [Is a grammar learned
+# smoothly, or in steps?](../6_discussion.ipynb), which explain the symbols.*
 #
 # Counted in learning steps, no [student](../manual/glossary.md#teacher-and-student)'s [word entropy](../manual/glossary.md#word-entropy) waits before it falls, but the same test
 # gives any answer for the model's own [transition](../manual/glossary.md#transition), according to the clock. Equation 29 holds, and
 # with enough text the [EM](../manual/glossary.md#expectation-maximisation) student matches her teacher.
+#
+# The test for steps tells made-up steps from overlapping rises. Under no choice of its margin or
+# floor do most of the students' [modes](../manual/glossary.md#mode) come in steps.
 
 # %%
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from numpy.polynomial.polynomial import polyfit, polyval
@@ -46,6 +52,8 @@ max_length = 12  # words in a sentence; quick: 6
 n_grammars = 8  # teachers; quick: 2
 em_steps = 100  # of the EM student; quick: 5
 gradient_steps = 300  # of the other two; quick: 8
+margins = [0.1, 0.2, 0.3]  # share of its rise at which a mode has begun, or lacks when it is done
+floors = [0.05, 0.1, 0.2]  # a mode that ends below the floor is not timed
 seed = 6  # of every random draw
 out = None  # by default notebooks/out, the folder for tables and figures
 cache = False  # True keeps finished work for later runs, but cannot see a changed file
@@ -54,16 +62,16 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("8c_audit_learning", globals())
 plot.use_style()
-world, beginner, lessons = results.borrow("2_learning", "world", "beginner", "lessons")
-examine, at_exams, pairings = results.borrow("2_learning", "examine", "at_exams", "pairings")
-history, cooled, clocks = results.borrow("2_learning", "history", "cooled", "clocks")
+chapter = results.follow("2_learning")
+world, lessons, history = chapter.world, chapter.lessons, chapter.history
+examine, at_exams = chapter.examine, chapter.at_exams
 
 # %% [markdown]
 # ## Waiting for the entropy
 #
 # We divide the time to make a tenth of a fall by the time to make half. A steady fall gives 0.2, and
 # above 0.5 the wait is longer than the drop that follows. First the known case: the model's own
-# transition, on the chapter's three clocks.
+# transition, on the three clocks of chapter 2.
 
 
 # %%
@@ -76,14 +84,15 @@ def waiting(time, entropy):
 
 
 def on_clock(clock):
-    ratios = cooled.groupby("grammar").apply(lambda run: waiting(clocks[clock](run.eps), run.H_s))
+    time = chapter.clocks[clock]
+    ratios = chapter.cooled.groupby("grammar").apply(lambda run: waiting(time(run.eps), run.H_s))
     return ratios.mean(), ratios.sem()
 
 
 results.vary(
     "the same ratio for the model's own transition",
     on_clock,
-    clock=clocks,
+    clock=chapter.clocks,
     say="The ratio for the model's own transition:",
 )
 
@@ -99,7 +108,7 @@ def restart(learner, teacher, start, rng):
     return pd.DataFrame({"step": n, **examine(student, rng)} for n, student in students)
 
 
-grid = pairings | {"start": other_starts}
+grid = chapter.pairings | {"start": other_starts}
 restarts = results.sweep(restart, grid, n_grammars=1, processes=True).drop(columns="grammar")
 results.table("learning_starts", restarts)
 paths = pd.concat([history.assign(start=eps_student), restarts], join="inner", ignore_index=True)
@@ -135,10 +144,18 @@ results.finding(name, by_choice.mean(), by_choice.sem())
 
 # %%
 teachers = pd.DataFrame([examine(world(i)[0], seed) for i in range(n_grammars)])
-for ax, (learner, rows) in zip(plot.panels(3, sharey=True), history.groupby("learner")):
+goals = teachers[["x_d", "x_s"]].add_prefix("teacher_")
+walked = history[["learner", "teacher", "step", "x_d", "x_s"]].join(goals, on="teacher")
+results.table("learning_paths", walked)
+
+# %%
+table = results.load("learning_paths")
+by_learner = table.groupby("learner")
+for ax, (learner, rows) in zip(plot.panels(len(by_learner), sharey=True), by_learner):
     for _, path in rows.groupby("teacher"):
         ax.loglog(path.x_d, path.x_s, "C1", linewidth=0.8, marker="o", markevery=[-1])
-    ax.plot(teachers.x_d, teachers.x_s, "k*", markersize=6)
+    stars = rows.drop_duplicates("teacher")
+    ax.plot(stars.teacher_x_d, stars.teacher_x_s, "k*", markersize=6)
     ax.set(title=learner, xlabel=plot.LABELS["x_d"], ylabel=plot.LABELS["x_s"])
 results.figure("learning_paths")
 
@@ -216,7 +233,7 @@ zipf_counts = np.outer(tally.sum(axis=1), 1 / ranks) / np.sum(1 / ranks)
 
 
 def induced_field(rng):
-    field = rlm.saddle_point(beginner(N_teacher, rng), zipf_counts, n_sentences).field
+    field = rlm.saddle_point(chapter.beginner(N_teacher, rng), zipf_counts, n_sentences).field
     used = field[tally.any(axis=1)]
     return used.mean(axis=0) - used.mean()
 
@@ -259,3 +276,84 @@ gaps = final.rename(columns={"n_sentences": "sentences"}).groupby("sentences").e
 results.finding("held-out loss above the teacher's, in percent", gaps.mean(), gaps.sem())
 close = final[final.n_sentences == max(amounts)].excess < 1
 results.finding("share of students within 1% of their teacher", *scaling.share(close))
+
+# %% [markdown]
+# ## Known cases
+#
+# The rest of this page checks chapter 6. There, two modes come *in steps* if one has made 80% of its
+# rise before the next has made 20%, and a mode is timed only if it ends above 0.1. We call 20% the
+# *margin* and 0.1 the *floor*. First we try this test on made-up curves.
+
+# %%
+mode_names = ["mode 1", "mode 2", "mode 3"]
+
+
+def in_steps(run, margin=0.2, floor=0.1):
+    """For each pair of successive modes, whether the first is done before the second begins."""
+
+    def when(name, part):
+        gone = run[name] - run[name].iloc[0]
+        return scaling.time_to(part, run.step, gone / gone.iloc[-1])
+
+    found = [name for name in mode_names if run[name].iloc[-1] > floor]
+    return [when(a, 1 - margin) < when(b, margin) for a, b in pairwise(found)]
+
+
+# %%
+def rises(case, onsets):
+    t = np.unique(np.geomspace(1, 1000, 80).round())
+    modes = {name: 0.5 / (1 + (onset / t) ** 4) for name, onset in zip(mode_names, onsets)}
+    return pd.DataFrame({"case": case, "step": t, **modes})
+
+
+made_up = pd.concat([rises("in turn", [10, 40, 160]), rises("together", [36, 40, 44])])
+results.table("made_up_modes", made_up)
+
+# %%
+table = results.load("made_up_modes")
+by_case = table.groupby("case")
+for ax, (case, rows) in zip(plot.panels(len(by_case)), by_case):
+    for name, colour in zip(["mode 1", "mode 2", "mode 3"], plot.colours(3)):
+        ax.semilogx(rows.step, rows[name], color=colour, label=name)
+    ax.set(title=case, xlabel="step", ylabel="strength of a mode")
+    ax.legend()
+results.figure("made_up_modes")
+
+# %% [markdown]
+# **Made-up modes that rise in turn (a) pass the test, and those that rise together (b) do not.**
+
+# %%
+passed = {
+    case: {f"margin {margin:.0%}": sum(in_steps(run, margin)) for margin in margins}
+    for case, run in made_up.groupby("case")
+}
+caption = "How many of the two pairs of made-up modes come in steps:"
+results.show(pd.DataFrame(passed).T.rename_axis("modes rise"), caption)
+
+# %% [markdown]
+# ## A test for steps
+#
+# Now the students of chapter 6, from its saved table. The function above restates that chapter's
+# test, so we first check that the two agree.
+
+# %%
+students = results.load("modes").groupby(["deep", "teacher"])
+pairs = students.apply(in_steps)
+counts = pd.DataFrame({"pairs of modes": pairs.map(len), "in steps": pairs.map(sum)})
+theirs = results.load("mode_timing").set_index(["deep", "teacher"])[counts.columns]
+same = counts.eq(theirs).all(axis=1)
+print(f"The two give the same counts for {same.sum()} of {len(same)} students.")
+
+# %% [markdown]
+# Then we vary the margin and the floor. Each teacher with at least two modes has one vote, split
+# between yes and no as her pairs are.
+
+
+# %%
+def share_in_steps(deep, margin, floor):
+    pairs = students.apply(in_steps, margin, floor)[deep]
+    return scaling.share(pairs.map(sum) / pairs.map(len))
+
+
+choices = {"deep": ["given", "learned"], "margin": margins, "floor": floors}
+results.vary("share of successive modes that come in steps", share_in_steps, **choices)

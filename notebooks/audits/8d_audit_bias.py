@@ -55,7 +55,8 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("8d_audit_bias", globals())
 plot.use_style()
-measure, grid, runs = results.borrow("3_bias", "measure", "grid", "runs")
+chapter = results.follow("3_bias")
+measure, grid, runs = chapter.measure, chapter.grid, chapter.runs
 
 # %% [markdown]
 # ## Survival and shift
@@ -254,8 +255,16 @@ def frequencies(field, rng):
 
 # %%
 ranked = results.sweep(frequencies, {"field": list(candidates)})
-ax = plot.curves(ranked, "rank", "frequency", "field", yscale="log")
-plot.theory(ranks, 1 / ranks / np.sum(1 / ranks), ax=ax)
+by_rank = scaling.average(ranked.drop(columns="exponent"), ["field", "rank"])
+by_rank["zipf"] = 1 / by_rank["rank"] / np.sum(1 / ranks)
+results.table("bias_ranks", by_rank)
+
+# %%
+table = results.load("bias_ranks")
+
+ax = plot.curves(table, "rank", "frequency", "field", yscale="log")
+law = table.groupby("rank").zipf.first()
+plot.theory(law.index, law, ax=ax)
 results.figure("zipf")
 
 # %% [markdown]

@@ -53,9 +53,10 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("8e_audit_graphs", globals())
 plot.use_style()
-names = "measure", "with_bias", "show", "temperatures", "runs", "table", "biased"
-measure, with_bias, show, temperatures, runs, table, biased = results.borrow("4_human_data", *names)
-graphs, drawn = results.borrow("4_human_data", "graphs", "drawn")
+plot.LABELS["h"] = "bias $h$"
+chapter = results.follow("4_human_data")
+measure, temperatures, runs = chapter.measure, chapter.temperatures, chapter.runs
+unbiased, biased, graphs, drawn = chapter.unbiased, chapter.biased, chapter.graphs, chapter.drawn
 kinds = ["directed", "undirected"]
 
 # %% [markdown]
@@ -64,7 +65,7 @@ kinds = ["directed", "undirected"]
 
 # %%
 def passes(N, graph, level):
-    return scaling.crossing(table[table.N == N], "eps_s", graph, level)
+    return scaling.crossing(unbiased[unbiased.N == N], "eps_s", graph, level)
 
 
 name = "eps_s where clustering passes a level"
@@ -103,8 +104,14 @@ def half_way(h, graph):
 results.vary("eps_eff at half the rise of clustering", half_way, graph=kinds, h=strengths)
 
 # %%
-other_sign = with_bias(reversed_strengths, n_grammars=-(-n_grammars // 3))
-show(other_sign, "eps_eff", "h", xlim=(1e-5, 100))
+other_sign = chapter.with_bias(reversed_strengths, n_grammars=-(-n_grammars // 3))
+results.table("fig6_reversed", other_sign)
+
+# %%
+table = results.load("fig6_reversed")
+for ax, kind in zip(plot.panels(2, figsize=(9, 3.5)), ["directed", "undirected"]):
+    plot.curves(table, "eps_eff", kind, by="h", control=f"{kind}_shuffled", ax=ax)
+    ax.set(ylabel=f"clustering $C$, {kind}", xlim=(1e-5, 100))
 results.figure("fig6_reversed")
 
 # %% [markdown]
@@ -126,8 +133,7 @@ results.vary(f"{name} of reversed sign", change, h=reversed_strengths)
 # ## The other two paths
 #
 # The paper describes, without showing them, path [$\gamma_1$](../manual/glossary.md#gamma) (the [syntax](../manual/glossary.md#syntax) cools under a [cold](../manual/glossary.md#hot-and-cold) [lexicon](../manual/glossary.md#lexicon)
-# of 27 words) and path $\gamma_2$ (both temperatures fall together). We also vary the amount of
-# pure noise.
+# of 27 words) and path $\gamma_2$ (both temperatures fall together).
 
 # %%
 sweep = partial(results.sweep, n_grammars=-(-n_grammars // 2))
@@ -138,20 +144,38 @@ gamma_1, gamma_2 = (scaling.average(r, ["N", "T", "eps_d", "eps_s"]) for r in [r
 results.table("clustering_paths", pd.concat([gamma_1.assign(path=1), gamma_2.assign(path=2)]))
 
 # %%
-grid = {"N": [1], "T": [T_bias, T], "eps_d": [np.inf], "eps_s": [np.inf]}
-noise = results.sweep(measure, grid | {"n_sentences": [20, 60, 200, 600, 2000]})
-a, b, c = plot.panels(3)
-look = {"y": "undirected", "control": "undirected_shuffled", "ylabel": "clustering $C$"}
-plot.curves(gamma_1, "eps_d", by="N", ax=a, title=r"$\gamma_1$", ylim=(0, 1), **look)
-plot.curves(gamma_2, "eps_s", by="N", ax=b, title=r"$\gamma_2$", xlabel="both temperatures", **look)
-plot.curves(noise, "n_sentences", by="T", ax=c, title="pure noise", xlabel="sentences", **look)
+table = results.load("clustering_paths")
+by_path = table.groupby("path")
+look = {"by": "N", "control": "undirected_shuffled", "ylabel": "clustering $C$"}
+for ax, (path, rows) in zip(plot.panels(len(by_path), figsize=(9, 3.5)), by_path):
+    plot.curves(rows, "eps_d", "undirected", ax=ax, title=rf"$\gamma_{path}$", **look)
+    if path == 1:
+        ax.set_ylim(0, 1)
+    else:
+        ax.set_xlabel("both temperatures")
 results.figure("clustering_paths")
 
 # %% [markdown]
 # **Clustering is high all along $\gamma_1$ (a), and $\gamma_2$ resembles Fig. 7 (b).** Open markers
 # are [shuffled](../manual/glossary.md#shuffled-words) words. Only the coldest syntax parts from them, and it clusters *less*, since it
-# forbids links. Noise can have any clustering, given enough of it (c). The paper does not say which
-# [$T$](../manual/glossary.md#number-of-words) it took for $\gamma_1$, so we also try that of Fig. 7.
+# forbids links. For comparison, we vary the amount of pure noise.
+
+# %%
+grid = {"N": [1], "T": [T_bias, T], "eps_d": [np.inf], "eps_s": [np.inf]}
+noise = results.sweep(measure, grid | {"n_sentences": [20, 60, 200, 600, 2000]})
+by_amount = scaling.average(noise.drop(columns=["N", "eps_d", "eps_s"]), ["T", "n_sentences"])
+results.table("clustering_noise", by_amount)
+
+# %%
+table = results.load("clustering_noise")
+ax = plot.curves(table, "n_sentences", "undirected", by="T", control="undirected_shuffled")
+ax.set(xlabel="sentences of pure noise", ylabel="clustering $C$")
+results.figure("clustering_noise")
+
+# %% [markdown]
+# **Noise can have any clustering, given enough of it.** Open markers are again shuffled words.
+#
+# The paper does not say which [$T$](../manual/glossary.md#number-of-words) it took for $\gamma_1$, so we also try that of Fig. 7.
 
 
 # %%

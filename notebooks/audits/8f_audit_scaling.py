@@ -49,8 +49,8 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("8f_audit_scaling", globals())
 plot.use_style()
-names = "words", "logarithm", "temperatures", "floor", "surface"
-words, logarithm, temperatures, floor, surface = results.borrow("5_finite_size_scaling", *names)
+chapter = results.follow("5_finite_size_scaling")
+surface = chapter.surface
 columns = {"sampled": "U", "exact": "U_exact"}
 
 # %% [markdown]
@@ -65,7 +65,7 @@ columns = {"sampled": "U", "exact": "U_exact"}
 
 # %%
 def leaves(values, depth, N):
-    level = (floor if values == "sampled" else 0) - depth
+    level = (chapter.floor if values == "sampled" else 0) - depth
     curve = surface[surface.N == N].sort_values("eps_s")
     return scaling.crossing(
         curve.assign(**curve[["U", "U_exact"]].cummax()), "eps_s", columns[values], level
@@ -89,7 +89,7 @@ results.vary("eps_s where U_s passes -1", passes, values=columns, N=sizes)
 
 # %%
 def power(base, values, window):
-    table = logarithm(surface, columns[values])
+    table = chapter.logarithm(surface, columns[values])
     return scaling.fit_collapse(table, "eps_s", "log", base, window=np.log(window))[:2]
 
 
@@ -102,10 +102,14 @@ results.vary("power of N that collapses U_s", partial(power, np.asarray), **choi
 
 # %%
 sweep = partial(results.sweep, n_grammars=-(-n_grammars // 2))
-in_field = sweep(words, {"N": sizes[:2][-1:], "h": strengths, "eps_s": temperatures})
+grid = {"N": sizes[:2][-1:], "h": strengths, "eps_s": chapter.temperatures}
+in_field = sweep(chapter.words, grid)
 biased = scaling.bootstrap(in_field, ["h", "eps_s"], ["U", "U_exact"], rlm.binder)
 results.table("binder_bias", biased)
-ax = plot.curves(biased.assign(U=-biased.U), "eps_s", "U", "h", yscale="log")
+
+# %%
+table = results.load("binder_bias")
+ax = plot.curves(table.assign(U=-table.U), "eps_s", "U", "h", yscale="log")
 ax.set_ylabel("minus the cumulant, $-U$")
 results.figure("binder_bias")
 
@@ -145,14 +149,15 @@ deep = scaling.bootstrap(runs, ["N", "eps_d"], ["U", "U_exact"], rlm.binder)
 shares = scaling.bootstrap(
     runs.assign(share=runs.U_exact), ["N", "eps_d"], ["share"], largest_share
 )
-results.table("binder_symbols", deep.merge(shares))
+results.table("binder_symbols", deep.merge(shares).assign(equal_share=1 / n_grammars))
 
 # %%
+table = results.load("binder_symbols")
 a, b = plot.panels(2)
-plot.curves(deep, "eps_d", "U", "N", line="U_exact", ax=a, ylabel="cumulant $U$ of the symbols")
+plot.curves(table, "eps_d", "U", "N", line="U_exact", ax=a, ylabel="cumulant $U$ of the symbols")
 a.set(yscale="symlog", ylim=(-300, 1))
-plot.curves(shares, "eps_d", "share", "N", ax=b, ylabel="share of one grammar", legend=False)
-plot.theory([1e-5, 100], [1 / n_grammars] * 2, ax=b)
+plot.curves(table, "eps_d", "share", "N", ax=b, ylabel="share of one grammar", legend=False)
+plot.theory([1e-5, 100], [table.equal_share.iloc[0]] * 2, ax=b)
 results.figure("binder_symbols")
 
 # %% [markdown]
