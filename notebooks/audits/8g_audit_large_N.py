@@ -9,25 +9,32 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     after: 5a_large_N 5c_words_at_large_N
-#     effort: 25
+#     after: 5a_large_N 5b_universality 5c_words_at_large_N
+#     effort: 35
 #     part: audit
-#     split_from: 5a_large_N
+#     split_from: 5a_large_N 5b_universality
 # ---
 
 # %% [markdown]
-# # Audit: large grammars
+# # Audit: large grammars, and other kinds of grammar
 #
-# *The checks behind [Does the transition become sharp?](../beyond/5a_large_N.ipynb) and
-# [Can the transition be heard in the words?](../beyond/5c_words_at_large_N.ipynb), which explain the symbols.*
+# *The checks behind [Does the transition become sharp?](../beyond/5a_large_N.ipynb),
+# [Can the transition be heard in the words?](../beyond/5c_words_at_large_N.ipynb) and
+# [Does every kind of random grammar have this transition?](../beyond/5b_universality.ipynb), which explain the symbols.*
 #
 # The [rows](../manual/glossary.md#row) near their limit at every size, and $\log N$ is the right scale for them. The numbers
 # alone locate 1/8 only roughly. The words' [coincidences](../manual/glossary.md#coincidence) grow as a power of [$N$](../manual/glossary.md#number-of-symbols) on the [cold](../manual/glossary.md#hot-and-cold) side,
 # unless the vocabulary stays small.
+#
+# The [siblings](../manual/glossary.md#siblings)' information looks alike in all six kinds of random grammar, largely because of an
+# identity. Their coincidences do not. [Pareto](../manual/glossary.md#dirichlet-and-pareto-weights) weights head for a jump rather than a corner.
 
 # %%
+import os
+from collections import ChainMap
 from functools import partial
 from itertools import pairwise
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -45,6 +52,11 @@ text_sizes = [10, 40, 160, 640]  # numbers of hidden symbols, for texts; quick: 
 text_sentences = 3000  # drawn for each text, of which the long ones are kept; quick: 600
 stored_sizes = [10, 40, 160]  # for the exact law of siblings; quick: [10, 20]
 seed = 9
+sizes = [8, 24, 72]  # numbers of hidden symbols, for the six kinds; quick: [4, 8]
+n_heats = 11  # values of each kind's own parameter; quick: 4
+kind_grammars = 6  # of each kind, at each point; quick: 2
+depth = 3  # of the trees that have a fixed one; at least 2
+kind_seed = 13
 out = None  # by default notebooks/out, the folder for tables and figures
 cache = False  # True keeps finished work for later runs, but cannot see a changed file
 scheduler = None  # address of a Dask scheduler, to sweep on a cluster
@@ -52,9 +64,11 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("8g_audit_large_N", globals())
 plot.use_style()
-row_runs, deep = results.borrow("5a_large_N", "row_runs", "deep")
-names = "words", "counts", "word_runs", "equal", "shares"
-words, counts, word_runs, equal, shares = results.borrow("5c_words_at_large_N", *names)
+sharp, heard = results.follow("5a_large_N"), results.follow("5c_words_at_large_N")
+row_runs, deep = sharp.row_runs, sharp.deep
+words, counts, word_runs = heard.words, heard.counts, heard.word_runs
+equal = heard.sibling_runs[heard.sibling_runs.parents == "equal"]
+shares = equal.assign(**equal[["coincidences", "information"]].div(np.log(equal.N), axis=0))
 
 # %% [markdown]
 # ## The corner sharpens
@@ -186,11 +200,19 @@ ranked = ranking.rename(columns={"its error": "best power of log N_error"})
 results.show(ranked, "The mismatch under each scaling of the deep temperature:", headings)
 
 # %%
-axes, names = plot.panels(3, figsize=(12, 3.4), sharey=True), [r"\log N", r"\log^2 N", "N^{1.61}"]
-for ax, name, factor in zip(axes, names, candidates.values()):
-    scaled = padded.assign(x=padded.eps_d * factor(1.0 * padded.N))
-    plot.curves(scaled, "x", "H", "N", ax=ax, legend=ax is axes[0])
-    ax.set(xlabel=rf"temperature $\tilde\epsilon_d {name}$", ylabel=r"entropy $H_d / \log N$")
+scaled = pd.concat(
+    padded.assign(variable=name, x=padded.eps_d * factor(1.0 * padded.N))
+    for name, factor in candidates.items()
+)
+results.table("large_N_scaled", scaled[["variable", "N", "x", "H", "H_error"]])
+
+# %%
+table = results.load("large_N_scaled")
+factors = {"eps_d log N": r"\log N", "eps_d log^2 N": r"\log^2 N", "eps_d N^1.61": "N^{1.61}"}
+axes = plot.panels(table.variable.nunique(), figsize=(12, 3.4), sharey=True)
+for ax, (variable, rows) in zip(axes, table.groupby("variable", sort=False)):
+    plot.curves(rows, "x", "H", "N", ax=ax, legend=ax is axes[0], ylabel=r"entropy $H_d / \log N$")
+    ax.set_xlabel(rf"temperature $\tilde\epsilon_d {factors[variable]}$")
 results.figure("large_N_collapses")
 
 # %% [markdown]
@@ -230,7 +252,7 @@ results.vary(
 )
 
 # %% [markdown]
-# From $N$ = 40 to 160, the [siblings](../manual/glossary.md#siblings)' information crosses at a colder point than their coincidences,
+# From $N$ = 40 to 160, the siblings' information crosses at a colder point than their coincidences,
 # on either scale. That is in keeping with thresholds at 1/4 and 1/2, but does not fix them. Next
 # come the words.
 
@@ -313,10 +335,18 @@ results.vary("rise of log C from the smallest N to the largest", rise, text=choi
 # frequencies should even out in a large grammar above $x_d = 1/8$, and stay uneven below.
 
 # %%
-a, b = plot.panels(2)
-plot.curves(equal, "x", "unevenness", "N", ax=a, ylabel="entropy missing from a symbol")
-plot.curves(word_runs, "x", "unevenness", "N", ax=b, ylabel="log of the excess agreement of words")
-for ax in [a, b]:
+uneven = pd.concat([equal.assign(of="symbols"), word_runs.assign(of="words")], ignore_index=True)
+uneven = scaling.average(uneven[["of", "N", "x", "unevenness"]], ["of", "N", "x"])
+results.table("large_N_unevenness", uneven)
+
+# %%
+table = results.load("large_N_unevenness")
+labels = {
+    "symbols": "entropy missing from a symbol",
+    "words": "log of the excess agreement of words",
+}
+for ax, (of, rows) in zip(plot.panels(table.of.nunique()), table.groupby("of")):
+    plot.curves(rows, "x", "unevenness", "N", ax=ax, xlabel=plot.LABELS["x_d"], ylabel=labels[of])
     ax.axvline(1 / 8, color="gray", linewidth=0.5)
 results.figure("large_N_unevenness")
 
@@ -365,3 +395,98 @@ results.vary("Heaps exponent", heaps_exponent, of=["rules", "words"], x=heaps.x.
 # The limits are 1/8, 1/4, 1/2, 1 and 1. The coldest grammars follow them. Warmer ones fall ever
 # further short, and nothing marks $x_d = 1/8$. So an exponent below 1 is by itself no sign of frozen
 # rules.
+#
+# ## Three other measures
+#
+# The rest of this audit is about the six kinds of random grammar. Their chapter plots the ambiguity,
+# and here are three other measures, all divided by $\log N$. They are
+# the [mutual information](../manual/glossary.md#mutual-information) of two siblings, the logarithm
+# of how much more often than by chance two pairs of siblings coincide, and the entropy that is
+# missing from single symbols.
+
+# %%
+own = {"n_temperatures": n_heats, "n_grammars": kind_grammars, "seed": kind_seed}
+with patch.dict(os.environ, RLMLIB_CORPORA=""):  # The treebank's table is all that we need of it.
+    kinds = rlm.Results(results.notebook, ChainMap(own, globals())).follow("5b_universality")
+
+# %%
+measures = ["information", "coincidences", "unevenness"]
+treebank = results.load("treebank")[["N", "h", *measures]].assign(ensemble="treebank")
+at_largest = kinds.averages[kinds.averages.N == max(sizes)]
+at_largest = at_largest.drop(columns=["ambiguity", "ambiguity_error"])
+results.table("universality_measures", pd.concat([at_largest, treebank]))
+
+# %%
+table = results.load("universality_measures")
+drawn, english = table[table.ensemble != "treebank"], table[table.ensemble == "treebank"]
+h = np.linspace(0, 1, 101)
+x_d = 1 / (8 * (1 - h).clip(1e-9))  # The lognormal law's temperature, in the limit.
+lognormal_rules = np.where(x_d > 3 / 8, 1 / (2 * x_d) - 1, 2 - 4 * x_d - 1 / (16 * x_d))
+dashed = {
+    "information": [1 - 2 * h],
+    "coincidences": [1 - 2 * h, lognormal_rules],
+    "unevenness": [0 * h],
+}
+for ax, (name, lines) in zip(plot.panels(3, figsize=(12.5, 3.6)), dashed.items()):
+    kinds.draw_kinds(drawn, name, ax)
+    ax.plot(english.h, english[name], "k*", markersize=9, label="treebank")
+    for line in lines:
+        plot.theory(h, line.clip(0, 1), ax=ax)
+    ax.set_ylabel(rf"{name} $/ \log N$")
+ax.legend(title=f"$N = {drawn.N.max()}$", loc="center left", bbox_to_anchor=(1, 0.5))
+results.figure("universality_measures")
+
+# %% [markdown]
+# **Information (a) comes close to one curve, and coincidences (b) do not.** Coincidences weigh the
+# heaviest rules more than entropy does, so their dashed limits differ: the lower is for equal
+# weights, and the upper for [lognormal](../manual/glossary.md#lognormal) ones. Symbols are uneven (c) only when rows are nearly
+# frozen. The [treebank](../manual/glossary.md#treebank) is far from all the kinds.
+
+# %%
+name = "spread between ensembles at equal entropy"
+results.vary(name, kinds.spread, quantity=measures, h=[0.3, 0.6], N=sizes)
+
+# %% [markdown]
+# ## Does each kind sharpen?
+#
+# With a sharp transition, the information would close in on its corner: rising with $N$ on the far
+# cold side, and falling near the corner and beyond. This is its change from the smallest size to
+# the largest.
+
+
+# %%
+def sharpening(ensemble, h):
+    def largest_less_smallest(rows):
+        small, large = (
+            kinds.at(rows[rows.N == N], "information", h) for N in [min(sizes), max(sizes)]
+        )
+        return (large - small)[ensemble]
+
+    return scaling.jackknife(kinds.runs[kinds.runs.ensemble == ensemble], largest_less_smallest)
+
+
+name = "change of siblings' information with N"
+results.vary(name, sharpening, ensemble=kinds.ensembles, h=[0.2, 0.45, 0.75])
+
+# %% [markdown]
+# It rises at [$h = 0.2$](../manual/glossary.md#h) and falls at 0.75 in every kind that gets so hot. A corner at 1/2 allows
+# that, but three sizes do not locate it.
+#
+# ## Pareto weights
+#
+# A Pareto weight exceeds $w$ with chance $w^{-a}$, and has no mean below $a = 1$.
+
+# %%
+pareto = kinds.averages[kinds.averages.ensemble == "Pareto"].eval("a = 0.2 + 1.8 * heat")
+results.table("universality_pareto", pareto[["N", "a", "h", "h_error"]])
+
+# %%
+table = results.load("universality_pareto")
+ax = plot.curves(table, "a", "h", "N", xscale="linear", xlabel="Pareto's exponent $a$")
+plot.theory([0, 1, 1, 2], [0, 0, 1, 1], ax=ax)
+ax.set_ylabel("entropy $h$ of a row")
+results.figure("universality_pareto")
+
+# %% [markdown]
+# **The entropy steepens towards a jump at $a = 1$ (dashed).** Our sizes show only the beginning of
+# that.
