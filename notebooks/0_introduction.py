@@ -119,11 +119,15 @@ def next_word_choices(eps, rng):
 runs = results.sweep(next_word_choices, {"eps": np.geomspace(1e-3, 100, 21)})
 curve = scaling.average(runs, "eps")
 results.table("transition", curve)
+results.table("transition_grammars", runs)
 
 # %%
+table = results.load("transition_grammars")
+average = table.groupby("eps").choices.mean()
+
 ax = plt.subplots(figsize=(6.4, 3.5))[1]
-ax.semilogx(runs.eps, runs.choices, ".", color="lightgray", label="one random grammar")
-ax.semilogx(curve.eps, curve.choices, linewidth=2.5, label="their average")
+ax.semilogx(table.eps, table.choices, ".", color="lightgray", label="one random grammar")
+ax.semilogx(average, linewidth=2.5, label="their average")
 ax.text(60, 23, "Hot: any of the 27\nwords can come next", va="top")
 ax.text(0.012, 13, "Cold: only a\nfew are likely", va="bottom")
 ax.set(xlabel="temperature (cooling from left to right)", xlim=(130, 8e-4), ylim=(0, 28))
@@ -142,7 +146,7 @@ coldest = curve.iloc[0]
 print(f"At the cold end there are {coldest.alone:.1f} choices if we ignore the word before,")
 print(f"and {coldest.choices:.1f} if we know it.")
 
-# %%
+# %% tags=["illustration"]
 for ax, grammar, name in zip(plot.panels(2), [hot, cold], ["hot", "cold"]):
     image = ax.imshow(grammar.O, vmin=0, vmax=1, cmap="Blues", aspect="auto")
     ax.set(title=name, xlabel="word", ylabel="hidden symbol")
@@ -175,7 +179,7 @@ sentence = "teddy pokes mummy with the spoon".split()
 forest = rlm.sample(toy, 100_000, rng=seed)
 trees = [forest.tree(i) for i, words in enumerate(forest.sentences()) if words == sentence]
 
-# %%
+# %% tags=["illustration"]
 for ax, tree in zip(plot.panels(2, figsize=(9, 3.2)), dict.fromkeys(trees)):
     plot.tree(tree, ax=ax).set_title(f"said {trees.count(tree)} times")
 results.figure("fig1")

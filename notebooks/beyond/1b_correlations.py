@@ -81,17 +81,22 @@ def correlations(eps_d, rng):
 
 # %%
 shared = results.sweep(correlations, {"eps_d": [0.001, 0.01, 0.1, 1]})
-results.table("exact_information", scaling.average(shared, ["eps_d", "distance"]))
-typical = scaling.bootstrap(shared, ["eps_d", "distance"], ["exact"], np.median)
+means = scaling.average(shared, ["eps_d", "distance"])
+medians = scaling.bootstrap(shared, ["eps_d", "distance"], ["exact"], np.median)
+medians = medians.rename(columns={"exact": "median", "exact_error": "median_error"})
+results.table("exact_information", means.merge(medians, on=["eps_d", "distance"]))
 
 # %%
+table = results.load("exact_information")
+
 a, b = plot.panels(2, figsize=(9, 3.8), sharey=True)
-look = {"yscale": "log", "xlabel": "distance $d$ between the words"}
-plot.curves(typical, "distance", "exact", "eps_d", ax=a, title="the median grammar", **look)
-plot.curves(shared, "distance", "exact", "eps_d", ax=b, title="the mean", legend=False, **look)
-plot.theory(distances, 1e-4 * distances**-3.0, ax=a)
-a.set_ylabel("mutual information (nats)")
-b.set_ylabel("")
+plot.curves(table, "distance", "median", "eps_d", ax=a, yscale="log")
+plot.curves(table, "distance", "exact", "eps_d", ax=b, yscale="log", legend=False)
+d = np.unique(table.distance)
+plot.theory(d, 1e-4 * d**-3.0, ax=a)
+xlabel = "distance $d$ between the words"
+a.set(title="the median grammar", xlabel=xlabel, ylabel="mutual information (nats)")
+b.set(title="the mean", xlabel=xlabel, ylabel="")
 results.figure("correlations")
 
 # %% [markdown]

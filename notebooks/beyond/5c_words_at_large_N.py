@@ -137,8 +137,8 @@ results.finding(
 )
 
 # %%
-label = r"deep temperature $x_d = \tilde\epsilon_d \log N$"
-ax = plot.curves(word_runs, "x", "coincidences", "N", xlabel=label)
+table = results.load("large_N_words")
+ax = plot.curves(table, "x", "coincidences", "N", xlabel=plot.LABELS["x_d"])
 ax.set_yscale("symlog", linthresh=0.01)
 ax.set(ylabel=r"coincidences of word pairs, $\log C$", ylim=(-0.005, 6))
 ax.axvline(1 / 2, color="gray", linewidth=0.5)
@@ -171,20 +171,7 @@ results.figure("large_N_words")
 #
 # Between 1/4 and 1/2, then, the coincidences come from a few heavy rules that make up a vanishing
 # share of the text. **Where a threshold lies depends on what is measured.**
-
-
-# %%
-def limit_coincidences(x):
-    """The power of N in C. The audit derives the part below x = 3/8."""
-    rare_rows = 2 - 4 * x - 1 / (16 * x)
-    return np.select([x > 1 / 2, x > 3 / 8, x > 1 / 8], [0, 1 / (2 * x) - 1, rare_rows], 1)
-
-
-def limit_information(x):
-    return np.clip(1 / (4 * x) - 1, 0, 1)
-
-
-# %% [markdown]
+#
 # ## The siblings, exactly
 #
 # For grammars small enough to store, we can compute $P_{bc}$ with no sampling. We draw each grammar
@@ -220,19 +207,25 @@ def siblings(N, rng):
 # %%
 sibling_runs = results.sweep(siblings, {"N": stored_sizes}, processes=True)
 results.table("large_N_siblings", scaling.average(sibling_runs, ["parents", "N", "x"]))
-equal = sibling_runs[sibling_runs.parents == "equal"]
-shares = equal.assign(**equal[["coincidences", "information"]].div(np.log(equal.N), axis=0))
 
 # %%
+table = results.load("large_N_siblings")
+table = table[table.parents == "equal"]
+x = np.geomspace(table.x.min(), table.x.max(), 200)
+rare_rows = 2 - 4 * x - 1 / (16 * x)  # The audit derives this part, below x = 3/8.
+limits = {
+    "coincidences": np.select([x > 3 / 8, x > 1 / 8], [1 / (2 * x) - 1, rare_rows], 1),
+    "information": 1 / (4 * x) - 1,
+}
 a, b = plot.panels(2, sharey=True)
-plot.curves(
-    shares, "x", "coincidences", "N", ax=a, ylabel=r"coincidences, $\log C / \log N$", legend=False
-)
-plot.curves(shares, "x", "information", "N", ax=b, ylabel=r"mutual information $/ \log N$")
-fine = np.geomspace(min(text_xs), max(text_xs), 200)
-for ax, limit in [(a, limit_coincidences), (b, limit_information)]:
-    plot.theory(fine, limit(fine), ax=ax)
-    ax.set(xlabel=label, ylim=(-0.03, 1.05))
+for ax, (name, limit) in zip([a, b], limits.items()):
+    log_N = np.log(table.N)
+    shares = table.assign(y=table[name] / log_N, y_error=table[f"{name}_error"] / log_N)
+    plot.curves(shares, "x", "y", "N", ax=ax, legend=ax is b)
+    plot.theory(x, limit.clip(0, 1), ax=ax)
+    ax.set(xlabel=plot.LABELS["x_d"], ylim=(-0.03, 1.05))
+a.set_ylabel(r"coincidences, $\log C / \log N$")
+b.set_ylabel(r"mutual information $/ \log N$")
 results.figure("large_N_siblings")
 
 # %% [markdown]

@@ -28,6 +28,7 @@
 # in the smallest grammars, and too roughly to say how it moves.
 
 # %%
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from scipy.interpolate import CubicSpline
@@ -105,7 +106,8 @@ cumulant = scaling.bootstrap(runs, ["N", "eps_d"], ["U"], rlm.binder)
 results.table("large_N_binder", cumulant)
 
 # %%
-ax = plot.curves(cumulant, "eps_d", "U", "N", ylabel="cumulant $U$ of the symbols")
+table = results.load("large_N_binder")
+ax = plot.curves(table, "eps_d", "U", "N", ylabel="cumulant $U$ of the symbols")
 ax.set_yscale("symlog", linthresh=1)
 ax.set_ylim(top=0.3)
 ax.legend(title="hidden symbols $N$", ncols=3, loc="lower center", bbox_to_anchor=(0.5, 1))
@@ -174,14 +176,26 @@ resolved = found.dropna()
 # ## How each moves with N
 
 # %%
-ax = plot.curves(onsets.reset_index(), "N", "onset", yscale="log", ylabel=plot.LABELS["eps_d"])
-ax.containers[0].set_label("onset")
-bars = [resolved.minimum - resolved["95% from"], resolved.to - resolved.minimum]
-ax.errorbar(resolved.index, resolved.minimum, bars, fmt="C1s", label="minimum, 95% interval")
-N = onsets.index.to_numpy(float)
+onset, error = onsets.onset, onsets.onset_error
+features = {
+    "onset": pd.DataFrame({"eps_d": onset, "low": onset - error, "high": onset + error}),
+    "minimum": resolved[["minimum", "95% from", "to"]].set_axis(["eps_d", "low", "high"], axis=1),
+}
+results.table("large_N_binder_features", pd.concat(features, names=["feature"]).reset_index())
+
+# %%
+table = results.load("large_N_binder_features")
+looks = {"onset": ("C0o-", "onset, standard error"), "minimum": ("C1s", "minimum, 95% interval")}
+_, ax = plt.subplots()
+for feature, rows in table.groupby("feature", sort=False):
+    style, label = looks[feature]
+    bars = [rows.eps_d - rows.low, rows.high - rows.eps_d]
+    ax.errorbar(rows.N, rows.eps_d, bars, fmt=style, label=label)
+N = np.unique(table.N)
 ax.plot(N, 1 / np.log(N), "k--", label=r"$1 / \log N$")
 ax.plot(N, 0.4 * N**-1.61, "k:", label="a slope of $-1.61$")
-ax.set_ylim(1e-3, 1.5)
+ax.set(xscale="log", yscale="log", ylim=(1e-3, 1.5))
+ax.set(xlabel=plot.LABELS["N"], ylabel=plot.LABELS["eps_d"])
 ax.legend(loc="center right")
 results.figure("large_N_binder_features")
 

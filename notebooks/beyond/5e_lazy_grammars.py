@@ -80,10 +80,14 @@ def rules_used(N, T, x, rng, surface=False):
 # %%
 used = results.sweep(rules_used, {"N": [80, 10**6], "T": [1], "x": [1 / 256, 1 / 32, 1 / 8, 1 / 2]})
 results.table("large_N_rules", scaling.average(used, ["N", "x", "sentences"]))
-for ax, (N, runs) in zip(plot.panels(2, sharey=True), used.groupby("N")):
-    plot.curves(runs, "sentences", "rules", "x", ax=ax, yscale="log", title=f"{N:,} symbols")
-    plot.theory(amounts, 16 * amounts, ax=ax)
-    ax.set(ylabel="different rules used", ylim=(50, 25 * max(amounts)))
+
+# %%
+table = results.load("large_N_rules")
+for ax, (N, rows) in zip(plot.panels(table.N.nunique(), sharey=True), table.groupby("N")):
+    plot.curves(rows, "sentences", "rules", "x", ax=ax, yscale="log", title=f"{N:,} symbols")
+    lengths = np.unique(rows.sentences)
+    plot.theory(lengths, 16 * lengths, ax=ax)
+    ax.set(ylabel="different rules used", ylim=(50, 25 * lengths.max()))
 results.figure("large_N_rules")
 
 # %% [markdown]
