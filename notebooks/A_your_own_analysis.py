@@ -222,7 +222,7 @@ rlm.sample(fitted, 5, max_length=max_length, rng=seed)
 # The figure shows the longest [held-out](manual/glossary.md#held-out-text) sentence. Its best [parse](manual/glossary.md#parse) (a) is only the fitted grammar's
 # guess, and the [posterior](manual/glossary.md#posterior) (b) shows how sure that grammar is of the symbol above each word. Above
 # the figure are five sentences of the grammar's own. For real speech try `N = 45`, as [we do for
-# one mother](beyond/2a_how_much_to_hear.ipynb).
+# one mother](beyond/2b_learning_from_a_mother.ipynb).
 
 # %% [markdown]
 # ## Study your own grammar

@@ -21,7 +21,7 @@
 #
 # **A few thousand sentences are enough to learn a tiny grammar's rules, if some rules are far
 # likelier than others. If they are nearly even, a learner comes to predict her [teacher](../manual/glossary.md#teacher-and-student)'s speech
-# long before she has the teacher's rules.** In grammars this small the difficulty grows smoothly,
+# well, but still lacks the rules after 30,000 sentences.** In grammars this small the difficulty grows smoothly,
 # and nothing special happens at the paper's [transition](../manual/glossary.md#transition) from disorder to order.
 #
 # Here the teacher is a grammar that we made, so we can check each rule. [The next
@@ -190,7 +190,8 @@ results.show(behind, say="How often the best random start is behind:", words=wor
 # %% [markdown]
 # In about one run in four, better rules were there to be found. With warm teachers the search is
 # mostly just slow. With the coldest, a student can settle on wrong rules, in a *local optimum*.
-# Setting `steps = 1000` tells the two apart: nearly all of the warmer runs then catch up, and the
+# Repeating EM 1,000 times instead of 200 (`steps = 1000`, not shown here)
+# tells the two apart: nearly all of the warmer runs then catch up, and the
 # coldest do not. So cold grammars need the least text, but it pays to try several starts.
 #
 # ## Is the transition where learning becomes possible?
@@ -199,8 +200,8 @@ results.show(behind, say="How often the best random start is behind:", words=wor
 # Instead it grows steadily with $x$, and the students of a teacher at twice that temperature still
 # find her rules, with ten times the text. (The first table flips near 1/8 only because of where we
 # drew its line.) Even the student who is shown the trees does worse when it is hot, for a dull
-# reason: nearly even rules differ little, and small differences need many counts. Hiding the trees
-# multiplies the typical error by about 4 for the coldest teachers, and by about 10 for the hottest.
+# reason: nearly even rules differ little, and small differences need many counts. Without the trees, the typical error of a random start is about 4 times as large for the
+# coldest teachers, and about 10 times for the hottest. Part of that is an unfinished search.
 # We take geometric means, so that one stuck student does not decide them.
 
 # %%

@@ -63,7 +63,7 @@ if folder and not Path(folder, "childes/Eve").expanduser().is_dir():
 # ## A real mother
 #
 # The text is what Eve's mother said between Eve's 18th and 27th month (Brown 1973, from
-# [CHILDES](../manual/glossary.md#childes); MacWhinney 2000). We keep the 10,196 intelligible utterances of up to 15 words. Two of
+# [CHILDES](../manual/glossary.md#childes); MacWhinney 2000). We keep about 10,200 intelligible utterances of up to 15 words. Two of
 # the twenty recordings are held out whole as a test, so the learner has heard no part of those
 # conversations. We may not pass the transcripts on, so unless you set `corpora` this page plots our
 # saved measurements.
@@ -399,7 +399,8 @@ results.finding(
 # %% [markdown]
 # ## How many utterances does it need?
 #
-# Those times compare the classes, but they do not say how much speech is needed. They mostly count
+# A class's *gain* is the rise of its F1 score from the first test to the last. Adjectives are not in
+# the table. Those times compare the classes, but they do not say how much speech is needed. They mostly count
 # the learner's changes of its rules, of which it takes about 30. With `batch = 16` or `256`, the
 # whole figure moves to the left or the right by a factor of about three. To ask about the speech
 # itself, we give the learner less of it, and let it listen again and again.
@@ -418,7 +419,7 @@ caption = "The agreement over all words:"
 results.finding("agreement with the tags of her speech", runs.mean(), runs.sem(), say=caption)
 
 # %% [markdown]
-# **Four thousand utterances do nearly as well as all 8,800, and a thousand go about half way.**
+# **Four thousand utterances do nearly as well as all 8,800, and a thousand give about two thirds of the gain.**
 # The first row is the learner after one [batch](../manual/glossary.md#batch) of 64, and the last is the control.
 
 # %% [markdown]

@@ -19,8 +19,8 @@
 #
 # *Beyond the paper: the growing grammar that its Section IV leaves to future work.*
 #
-# **Three groups of children all lack the cooling that we modelled. Only one of the three shows
-# [growth](../manual/glossary.md#growth).**
+# **Three groups of children all lack the cooling that we modelled. Only one of the three shows [growth](../manual/glossary.md#growth),
+# and it is the group on which we chose our criteria.**
 #
 # The paper, Lalegani and De Giuli's "Robustness of the Random Language Model", pictures a child who
 # has every word from the start, and at first uses them at random. Her grammar then *cools*: a few
@@ -130,7 +130,7 @@ print(f"The set has {one.words:.0f} different words, and a side consistency of {
 
 # %% [markdown]
 # Do such measures tell the three childhoods apart? We first follow model children whom we can record
-# as much as we like, and count the different words among 1,000.
+# as much as we like, and count the different words in 1,000 words of speech.
 
 
 # %%
@@ -169,7 +169,8 @@ results.figure("three_childhoods")
 # 3. **Growth,** if her different words rise by over 10%.
 # 4. **None of these** otherwise. If she says too little, we *cannot tell*.
 #
-# For a cohort we judge the mean, and its whole [95% interval](../manual/glossary.md#t-interval) must agree. Cooling needs a change below
+# For a cohort we judge the mean. Its whole [95% interval](../manual/glossary.md#t-interval) must agree, or else we
+# *cannot tell*. Cooling needs a change below
 # zero, and extensive growth a side consistency below 0.6. Growth needs the opposite of both, and a
 # change above that of the children's mothers, who talk about the same things in the same months.
 #
