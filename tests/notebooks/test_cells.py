@@ -144,7 +144,7 @@ def test_a_second_run_changes_nothing_and_one_grammar_gives_no_error(name, tmp_p
 
     monkeypatch.setattr(rlm.Results, "table", table)
     namespace = {"__name__": "__main__"}
-    for source in cells(name, n_grammars=1, binder_grammars=1, cache=True):
+    for source in cells(name, n_grammars=1, binder_grammars=1, kind_grammars=1, cache=True):
         assert not changed_by_a_second_run(source, namespace), source
     for write in last_tables.values():
         write()
@@ -213,7 +213,7 @@ def test_a_missing_path_is_shown_in_full(tmp_path, monkeypatch):
         measure_own_text(tmp_path, path="nowhere")
 
 
-def test_the_neural_notebooks_without_jax_and_with_a_bad_model(tmp_path, monkeypatch, capsys):
+def test_the_neural_notebooks_without_jax_and_with_a_bad_model(tmp_path, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name, *_: None)
     monkeypatch.setattr(rlm.Results, "figure", lambda *_: None)
     for name in ["8n_audit_neural", "6a_neural_learners"]:
@@ -221,7 +221,7 @@ def test_the_neural_notebooks_without_jax_and_with_a_bad_model(tmp_path, monkeyp
         for source in cells(name, out=str(tmp_path)):
             exec(source, namespace)
         plt.close("all")
-        assert "Training curves: committed" in capsys.readouterr().out
+        assert not namespace["can_train"] and namespace["history"].attrs["source"] == "committed"
     score, model, grammar = (namespace[name] for name in ["score", "my_model", "my_grammar"])
     for wrong in [np.log, np.sqrt, lambda laws: laws * np.nan, lambda laws: laws[..., 1:]]:
         with pytest.raises(ValueError, match="probabilities|shape"):

@@ -14,17 +14,18 @@ from rlmlib.book.runner import cli, parameters
 
 # For each notebook, the parameters that may change when it has no transcripts, or no JAX.
 FREE = {
-    "2a_how_much_to_hear": "N x_values eps_s amounts n_starts steps n_grammars",
+    "2b_learning_from_a_mother": "",
     "4a_children": "",
     "4b_cohort": "",
     "4c_first_combinations": "n_grammars",
     "4d_cool_or_grow": "n_grammars",
     "5b_universality": "sizes n_temperatures n_grammars depth seed",
     "6a_neural_learners": "",
-    "8j_audit_children": "equal_size model_sizes eps_d n_temperatures n_grammars",
+    "8j_audit_children": "equal_size",
     "8l_audit_placement": "n_grammars true_x_d",
     "8n_audit_neural": "",
     "8o_audit_growth": "n_grammars",
+    "8p_audit_mother": "",
 }
 LOCATIONS = {"out", "cache", "scheduler", "corpora"}
 
@@ -62,6 +63,7 @@ def test_every_notebook_that_can_do_without_corpora_or_jax_is_listed():
 def test_each_parameter_is_refused_unless_it_has_no_part_in_the_saved_tables(name, monkeypatch):
     """The notebook runs once. Whenever it takes a saved table, we try to change each parameter."""
     namespace, refused, saved = {}, set(), rlm.Results.saved
+    checked, load = set(), rlm.Results.load
     names = defaults_of(PATHS[name]).keys() - LOCATIONS
 
     def try_each(*arguments, **options):
@@ -74,12 +76,18 @@ def test_each_parameter_is_refused_unless_it_has_no_part_in_the_saved_tables(nam
                 assert ("[neural]" if "neural" in name else "Getting the corpora") in str(error)
                 refused.add(key)
             namespace[key] = usual
+        checked.add(arguments[1])
         return saved(*arguments, **options)
+
+    def only_what_is_checked_or_fresh(results, table):
+        found = load(results, table)
+        assert table in checked or found.attrs["source"] != "committed", f"{table} is unchecked"
+        return found
 
     read_once = cache(rlm.read_table)  # Each table is asked for once for each parameter.
     monkeypatch.setattr("rlmlib.book.results.read_table", lambda path: read_once(path).copy())
     monkeypatch.setattr(rlm.Results, "saved", try_each)
-    monkeypatch.setattr(rlm.Results, "load", lambda _, table: pytest.fail(f"{table} is unchecked"))
+    monkeypatch.setattr(rlm.Results, "load", only_what_is_checked_or_fresh)
     monkeypatch.setattr(rlm.Results, "finding", lambda *_, **__: None)  # They only take time.
     run(name, namespace, n_grammars=1 if "n_grammars" in FREE[name] else 2)
     assert names - refused == set(FREE[name].split())
@@ -93,11 +101,11 @@ def test_the_size_of_8js_subsamples_must_be_one_that_was_saved():
 def test_a_missing_second_cohort_is_not_filled_in_under_other_parameters(monkeypatch):
     namespace = {}
     for source in cells("4c_first_combinations", adult="Father"):
-        if "of_both_cohorts" not in namespace:
+        if "of_cohorts" not in namespace:
             exec(source, namespace)
-    namespace["read_ours"] = lambda folder: ["Ann"] if folder == "cohort" else []
+    monkeypatch.setattr(rlm.cohorts, "of_the_book", lambda name, *_: ["Ann"] * (name == "first"))
     with pytest.raises(ValueError, match="adult = 'Father' cannot reach .* 'sides_second'"):
-        namespace["of_both_cohorts"](sides=lambda child: [{"child": child}])
+        namespace["of_cohorts"](["first", "second"], sides=lambda child: [{"child": child}])
 
 
 def test_the_error_names_every_changed_parameter_and_our_values():
