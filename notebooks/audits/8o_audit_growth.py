@@ -103,9 +103,17 @@ def calendars_of(months):
 
 
 # %%
+def of_the_chapter(name):
+    """Its table from your run, or else ours, which holds only under our parameters."""
+    table = results.load(name)
+    ours = table.attrs["source"] == "committed"
+    return results.saved(name, ignore=["n_grammars"], needs=needs) if ours else table
+
+
+needs = 'to run 4d too, with the transcripts: see "Getting the corpora" in data/README.md'
 ends = {"first": "", "second": "_second", "third": "_third"}
-calendars = {k: calendars_of(results.load(f"growth_calendars{end}")) for k, end in ends.items()}
-everyone = results.load("cool_or_grow")
+calendars = {k: calendars_of(of_the_chapter(f"growth_calendars{end}")) for k, end in ends.items()}
+everyone = of_the_chapter("cool_or_grow")
 models = everyone[everyone.cohort == "model"].set_index("speaker")
 people = everyone[everyone.cohort != "model"]
 results.mean("change in model children's different words", models.change, "speaker")

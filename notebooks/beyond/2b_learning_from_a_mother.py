@@ -72,7 +72,7 @@ if folder and not Path(folder, "childes/Eve").expanduser().is_dir():
 # symbols splits into two symbols, and the other 30 are *categories*, which give words. (The [start
 # symbol](../manual/glossary.md#start-symbol) may also give a word, for utterances of one word.) Each rule has a probability, or *weight*,
 # which starts at random. `learning.fit` trains them by [expectation–maximisation](../manual/glossary.md#expectation-maximisation) (EM): it works out how
-# often each rule was probably used in a batch of 64 utterances, and moves the weights towards that.
+# often each rule was probably used in a [batch](../manual/glossary.md#batch) of 64 utterances, and moves the weights towards that.
 # It goes through the recordings five times. Words that it hears only once count as one word, `<unk>`.
 #
 # We never tell it a part of speech, but the transcripts have them, mostly from an automatic tagger.
@@ -420,7 +420,7 @@ results.finding("agreement with the tags of her speech", runs.mean(), runs.sem()
 
 # %% [markdown]
 # **Four thousand utterances do nearly as well as all 8,800, and a thousand give about two thirds of the gain.**
-# The first row is the learner after one [batch](../manual/glossary.md#batch) of 64, and the last is the control.
+# The first row is the learner after one batch of 64, and the last is the control.
 
 # %% [markdown]
 # ## What do the trees add?

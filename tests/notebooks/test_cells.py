@@ -20,6 +20,8 @@ import rlmlib as rlm
 NOT_OVER_GRAMMARS = {
     # Over draws of the weights.
     "factor in the linear term",
+    # Over four model children for each grammar.
+    "cooling while growing, beside the children",
     # Over children.
     "change in whole utterances, beyond their length",
     "error when aligned by length, over that by age",

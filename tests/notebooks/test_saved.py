@@ -63,7 +63,7 @@ def test_every_notebook_that_can_do_without_corpora_or_jax_is_listed():
 def test_each_parameter_is_refused_unless_it_has_no_part_in_the_saved_tables(name, monkeypatch):
     """The notebook runs once. Whenever it takes a saved table, we try to change each parameter."""
     namespace, refused, saved = {}, set(), rlm.Results.saved
-    checked, load = set(), rlm.Results.load
+    checked, taken, load = set(), set(), rlm.Results.load
     names = defaults_of(PATHS[name]).keys() - LOCATIONS
 
     def try_each(*arguments, **options):
@@ -79,18 +79,19 @@ def test_each_parameter_is_refused_unless_it_has_no_part_in_the_saved_tables(nam
         checked.add(arguments[1])
         return saved(*arguments, **options)
 
-    def only_what_is_checked_or_fresh(results, table):
+    def noting(results, table):
         found = load(results, table)
-        assert table in checked or found.attrs["source"] != "committed", f"{table} is unchecked"
+        if found.attrs["source"] == "committed":
+            taken.add(table)
         return found
 
     read_once = cache(rlm.read_table)  # Each table is asked for once for each parameter.
     monkeypatch.setattr("rlmlib.book.results.read_table", lambda path: read_once(path).copy())
     monkeypatch.setattr(rlm.Results, "saved", try_each)
-    monkeypatch.setattr(rlm.Results, "load", only_what_is_checked_or_fresh)
+    monkeypatch.setattr(rlm.Results, "load", noting)
     monkeypatch.setattr(rlm.Results, "finding", lambda *_, **__: None)  # They only take time.
     run(name, namespace, n_grammars=1 if "n_grammars" in FREE[name] else 2)
-    assert names - refused == set(FREE[name].split())
+    assert taken <= checked and names - refused == set(FREE[name].split())
 
 
 def test_the_size_of_8js_subsamples_must_be_one_that_was_saved():
