@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import subprocess
 import sys
 from graphlib import CycleError, TopologicalSorter
@@ -40,7 +41,7 @@ def imports(source, package):
             names = [f"{origin}.{alias.name}" for alias in node.names]
         else:
             names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
-        yield from (name.split(".")[1] for name in names if name.startswith("rlmlib."))
+        yield from (name.split(".")[1] for name in names if re.match(r"rlmlib\.(?!__)", name))
 
 
 def needs():
