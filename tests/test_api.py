@@ -53,6 +53,7 @@ PUBLIC = {
     """,
     "rlmlib.scaling": """
         Collapse average bootstrap collapse_quality crossing fit_collapse jackknife share time_to
+        Critical fit_critical
     """,
     "rlmlib.tails": """
         exponent histogram rivals
@@ -62,7 +63,8 @@ PUBLIC = {
         replica_symmetric_entropy spread
     """,
     "rlmlib.plot": """
-        LABELS MARKERS colours curves graph heatmap literal panels spans theory tree use_style
+        LABELS MARKERS collapse colours curves graph
+        heatmap literal panels spans theory tree use_style
     """,
 }
 

@@ -1,13 +1,14 @@
 """The one figure style, and the pictures of tables, trees and graphs."""
 
 from . import style
-from .charts import curves, heatmap, theory
+from .charts import collapse, curves, heatmap, theory
 from .diagrams import graph, spans, tree
 from .style import colours, literal, panels, use_style
 
 __all__ = [
     "LABELS",
     "MARKERS",
+    "collapse",
     "colours",
     "curves",
     "graph",

@@ -1,5 +1,6 @@
 """Pictures of tables: curves and heat maps."""
 
+from collections.abc import Sequence
 from math import isfinite
 from numbers import Real
 from typing import Any
@@ -12,7 +13,7 @@ from matplotlib.axis import Axis
 
 from .. import scaling
 from ..sweeps.groups import grouped, ranks
-from .style import LABELS, MARKERS, colours, literal
+from .style import LABELS, MARKERS, colours, literal, panels
 
 
 def curves(
@@ -73,6 +74,37 @@ def curves(
         ax.legend(title=", ".join(map(_axis_label, apart)), ncols=1 + len(groups) // 7)
     ax.set(**{"xlabel": _axis_label(x), "ylabel": _axis_label(y), **settings})
     return ax
+
+
+def collapse(
+    table: pd.DataFrame, fit: scaling.Critical, *, axes: Sequence[Axes] | None = None
+) -> Sequence[Axes]:
+    """Draw a table's curves as measured, and beside that as `scaling.fit_critical` rescales them.
+
+    A dashed line marks the critical point. It draws on the two `axes`, or in a new figure, and
+    returns them.
+    """
+    if fit.message:
+        raise ValueError(f"There is nothing to collapse: the fit found {fit.message}")
+    before, after = axes = panels(2) if axes is None else axes
+    x, y, error = fit.x, fit.y, f"{fit.y}_error"
+    rows = table[[fit.size, x, y, error]]
+    base = (fit.base or np.asarray)(rows[fit.size].to_numpy(float))
+    scaled = rows.assign(**{x: (rows[x] - fit.point) * base**fit.exponent})
+    scaled[[y, error]] = rows[[y, error]].mul(base**fit.y_exponent, axis=0)
+    name = literal(fit.size)
+    if fit.base:
+        name = f"log({name})" if fit.base is np.log else f"f({name})"
+    shifted = f"({literal(x)} {'+' if fit.point < 0 else '−'} {abs(fit.point):.4g})"
+    labels = {"xlabel": f"{shifted} × {name}$^{{{fit.exponent:.2f}}}$"}
+    if fit.y_exponent:
+        labels["ylabel"] = f"{_axis_label(y)} × {name}$^{{{fit.y_exponent:.2f}}}$"
+    curves(rows, x, y, fit.size, ax=before, xscale="linear", title="as measured")
+    curves(scaled, x, y, fit.size, ax=after, xscale="linear", legend=False, **labels)
+    after.set_title("rescaled")
+    for ax, point in [(before, fit.point), (after, 0)]:
+        ax.axvline(point, color="k", linestyle="--", linewidth=1)
+    return axes
 
 
 def theory(x: Any, y: Any, *, ax: Axes) -> None:

@@ -1,28 +1,15 @@
-"""Averages over grammars, and the comparison of curves at different sizes."""
+"""Means and other statistics over grammars, and places on one curve, each with its error."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy  # Its slower parts load when they are first used.
 from numpy.typing import ArrayLike
 
-from ._helpers import checks
-from ._helpers.checks import Seed
-from .sweeps.groups import grouped
-
-__all__ = [
-    "Collapse",
-    "average",
-    "bootstrap",
-    "collapse_quality",
-    "crossing",
-    "fit_collapse",
-    "jackknife",
-    "share",
-    "time_to",
-]
+from .._helpers import checks
+from .._helpers.checks import Seed
+from ..sweeps.groups import grouped
 
 
 def average(runs: pd.DataFrame, by: str | Sequence[str]) -> pd.DataFrame:
@@ -174,140 +161,6 @@ def crossing(table: pd.DataFrame, x: str, y: str, level: float) -> tuple[float, 
     return float(value), float(high - low) / 2 if np.isfinite(value) else np.nan
 
 
-class Collapse(NamedTuple):
-    """The result of `scaling.fit_collapse`.
-
-    Attributes
-    ----------
-    exponent
-        The exponent that brings the curves closest together.
-    error
-        Its standard error.
-    low
-        The lower end of its 95% interval.
-    high
-        The upper end.
-    quality
-        The `scaling.collapse_quality` at that exponent.
-    """
-
-    exponent: float
-    error: float
-    low: float
-    high: float
-    quality: float
-
-
-def collapse_quality(
-    table: pd.DataFrame,
-    x: str,
-    y: str,
-    factor: Callable[[Any], Any],
-    *,
-    size: str = "N",
-    window: tuple[float, float] = (-np.inf, np.inf),
-) -> float:
-    """How far curves of different sizes lie from one another, once their x is rescaled.
-
-    Each point is compared with every other curve, which continues flat past its ends. The result is
-    the mean squared difference over its variance: about 1 for a perfect collapse, and NaN if there
-    is nothing to compare, or no error to compare it with. An error of zero counts as the least of
-    the others.
-
-    Parameters
-    ----------
-    table, x, y
-        A table from `scaling.average`, and the names of two columns. It needs `<y>_error` too.
-    factor
-        A function of the size, such as `np.log`. Each curve is y against `x * factor(size)`.
-    size
-        The column that tells the curves apart.
-    window
-        Only points whose y lies in this range are compared.
-    """
-    if not (table[f"{y}_error"] > 0).any():
-        return np.nan
-    return _misfit(table, x, y, factor, size, window)(table[y].to_numpy())(1.0)
-
-
-def fit_collapse(
-    table: pd.DataFrame,
-    x: str,
-    y: str,
-    base: Callable[[Any], Any],
-    *,
-    size: str = "N",
-    window: tuple[float, float] = (-np.inf, np.inf),
-    bounds: tuple[float, float] = (-3, 6),
-    n_resamples: int = 60,
-) -> Collapse:
-    """The exponent that best brings curves of different sizes onto one curve.
-
-    Each is taken as y against `x * base(size) ** exponent`, where `base` is a function such as
-    `np.log`. `table`, `x`, `y`, `size` and `window` are as in `scaling.collapse_quality`.
-
-    The interval is statistical, from redrawing y within its errors `n_resamples` times. Where the
-    quality is far above 1 the form is wrong, and the interval understates the doubt. Curves whose
-    errors are all zero give the exponent alone. If no exponent inside `bounds` beats both ends, all
-    is NaN.
-    """
-    misfit = _misfit(table, x, y, base, size, window)
-
-    def best(values: np.ndarray, near: float, reach: float) -> Any:
-        limits = max(near - reach, bounds[0]), min(near + reach, bounds[1])
-        return scipy.optimize.minimize_scalar(
-            misfit(values), bounds=limits, options={"xatol": 1e-3}
-        )
-
-    measured, trials = table[y].to_numpy(), np.linspace(*bounds, 37)
-    misfits = np.array(list(map(misfit(measured), trials)))
-    fit = best(measured, trials[misfits.argmin()], trials[1] - trials[0])
-    if not fit.fun < misfits[[0, -1]].min():
-        return Collapse(*[np.nan] * 5)
-    if not (table[f"{y}_error"] > 0).any():
-        return Collapse(float(fit.x), *[np.nan] * 4)
-    error = np.std([best(values, fit.x, 1).x for values in _redraw(table, y, n_resamples)], ddof=1)
-    return Collapse(
-        *map(float, [fit.x, error, fit.x - 1.96 * error, fit.x + 1.96 * error, fit.fun])
-    )
-
-
 def _redraw(table: pd.DataFrame, y: str, n: int) -> np.ndarray:
     noise = np.random.default_rng(0).standard_normal((n, len(table)))
     return table[y].to_numpy() + table[f"{y}_error"].to_numpy() * noise
-
-
-def _misfit(
-    table: pd.DataFrame, x: str, y: str, base: Callable[[Any], Any], size: str, window: ArrayLike
-) -> Callable[[np.ndarray], Callable[[float], float]]:
-    """A function of the values of y, which gives the quality as a function of the exponent."""
-    sizes, errors = table[size].to_numpy(), table[f"{y}_error"].to_numpy()
-    errors = np.maximum(errors, min(errors[errors > 0], default=1.0))
-    log_x, log_base = np.log(table[x].to_numpy(float)), np.log(base(sizes.astype(float)))
-    known = np.isfinite(table[y].to_numpy() + errors)
-    compared = known & table[y].between(*np.asarray(window)).to_numpy()
-    order = np.argsort(log_x)
-    curves = [order[(known & (sizes == value))[order]] for value in np.unique(sizes)]
-    curves = [rows for rows in curves if len(rows) > 1]
-    rivals = [np.flatnonzero(compared & (sizes != sizes[rows[0]])) for rows in curves]
-    if not any(map(len, rivals)):
-        return lambda values: lambda exponent: np.nan
-
-    def for_values(values: np.ndarray) -> Callable[[float], float]:
-        splines = [
-            scipy.interpolate.PchipInterpolator(log_x[rows], values[rows]) for rows in curves
-        ]
-
-        def quality(exponent: float) -> float:
-            terms = []
-            for rows, others, spline in zip(curves, rivals, splines):
-                at = log_x[others] + exponent * (log_base[others] - log_base[rows[0]])
-                variance = errors[others] ** 2 + np.interp(at, log_x[rows], errors[rows]) ** 2
-                terms.append(
-                    (values[others] - spline(at.clip(*log_x[rows[[0, -1]]]))) ** 2 / variance
-                )
-            return float(np.concatenate(terms).mean())
-
-        return quality
-
-    return for_values
