@@ -27,7 +27,10 @@
 # grammar with hundreds of symbols still shows a rounded bend.
 
 # %%
+import warnings
+
 import numpy as np
+import pandas as pd
 
 import rlmlib as rlm
 from rlmlib import plot, scaling, theory
@@ -46,6 +49,7 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("5a_large_N", globals())
 plot.use_style()
+warnings.filterwarnings("ignore", "fit_critical found")  # The fit itself says so too.
 
 # %% [markdown]
 # ## The entropy of a row
@@ -166,6 +170,69 @@ caption = f"From {n_grammars} batches of {n_rows} rows at each size, with errors
 results.finding(name, ratio, error, say=caption)
 
 # %% [markdown]
+# ## Could a fit have found 1/8?
+#
+# Without a theory, one finds a transition by *finite-size scaling*. One seeks the point $x_c$ and
+# the exponents $a$ and $b$ for which the curves of all sizes $L$ fall on one curve $f$:
+# $y = L^{-b} f((x_d - x_c) L^a)$. `scaling.fit_critical` does that, and here we can mark its answer.
+# The size is $L = \log N$, and the argument above gives $x_c = 1/8$ and $a = b = 1/2$.
+#
+# We chose what to fit before we saw any fit. It is the entropy, which the paper follows, and which
+# falls with $L$ at the corner, so $b$ is free. We take $x_d$ from 1/32 to 1/2.
+# That is a factor of four on each side, and the range over which we later
+# measure [a listener](5f_listener.ipynb), whose threshold is not known.
+
+# %%
+table = results.load("large_N_rows")
+table = table[table.x.between(0.031, 0.51)]
+try:
+    fit = scaling.fit_critical(table, "x", "H", base=np.log, rescale_y=True, n_resamples=20)
+    print(fit)
+    plot.collapse(table, fit, axes=plot.panels(2, figsize=(10, 3.8)))
+    results.figure("large_N_collapse")
+except ValueError as error:  # A short run has too few sizes, temperatures or batches.
+    print(error)
+
+# %% [markdown]
+# **The fit misses: it gives 0.30, though the rescaled curves (b) look close.** `H` is
+# $H_d / \log N$, and the dashed line is the fitted point. What warns us is the *quality*,
+# the mean squared gap between the curves in units
+# of their errors. It is over 100, and a true collapse gives about 1. Leaving out the smallest size
+# gives no warning. Here is how the point moves with the sizes, and with a narrower window.
+
+
+# %%
+def critical(y, low, high, smallest, largest):
+    part = deep[deep.x.between(low, high) & deep.N.between(smallest, largest)]
+    try:
+        fit = scaling.fit_critical(part, "x", y, base=np.log, rescale_y=True, n_resamples=20)
+    except ValueError:  # As above.
+        return {"point": (np.nan, np.nan), "quality": (np.nan, np.nan)}
+    return {"point": (fit.point, fit.point_error), "quality": (fit.quality, 0)}
+
+
+windows = {"1/32 to 1/2": (0.031, 0.51), "1/16 to 1/4": (0.062, 0.26)}
+ranges = {"all": (0, np.inf), "up to 80": (0, 80), "from 1,000": (1000, np.inf)}
+trials = [("H", window, kept) for window in windows for kept in ranges]
+fits = {
+    (y, window, kept, quantity): value
+    for y, window, kept in [*trials, ("Y", "1/32 to 1/2", "all")]
+    for quantity, value in critical(y, *windows[window], *ranges[kept]).items()
+}
+fits = pd.Series(fits).rename_axis(["curves", "window", "sizes", "quantity"])
+results.finding("freezing point by a collapse", fits, say="The fitted x_d, whose truth is 0.125:")
+
+# %% [markdown]
+# **The answer moves far more than its errors allow, and small sizes put it much too warm.** With $N$
+# up to 80 the fit runs to the warm edge of either window, and so it does with the large sizes in the
+# narrow one. A point on the edge is no measurement, whatever its error. Two fits come near 1/8: the
+# entropy in the narrow window, and the coincidence. But we centred that window on the known answer,
+# and both qualities are bad, so without the theory we could not have picked them out.
+#
+# The likely cause is that the scaling form holds only close to the point and at large $L$, while a
+# billion symbols make $L$ only 21. So a collapse in $\log N$ needs a good quality, and an answer that
+# stays put when the window and the sizes change, before it is believed.
+#
 # ## The same in the lexicon
 #
 # Each symbol also has a row of [$T$](../manual/glossary.md#number-of-words) weights, one for each word, with its own *[surface temperature](../manual/glossary.md#eps_s)*
@@ -197,7 +264,7 @@ results.figure("large_T_rows")
 #   words. [Can the transition be heard in the words?](5c_words_at_large_N.ipynb) asks what is left
 #   of it there.
 # - **The 1/8 comes from the argument.** The numbers agree with it, but extrapolating them without the
-#   theory gives anything from 0.09 to 0.16.
+#   theory gives anything from 0.09 to 0.16, and a collapse does worse.
 # - We added the check at the corner after we had the curves. It has nothing to adjust.
 #
 # [The audit](../audits/8g_audit_large_N.ipynb) has the comparison of the two averages and the extrapolations.
