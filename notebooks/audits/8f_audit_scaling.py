@@ -98,6 +98,10 @@ results.vary("power of log N that collapses U_s", partial(power, np.log), **choi
 results.vary("power of N that collapses U_s", partial(power, np.asarray), **choices)
 
 # %% [markdown]
+# Disregard the tiny errors for exact frequencies in the widest window. Those jagged curves do not
+# collapse at any power: the least [mismatch](../manual/glossary.md#collapse) is over 40. It lies in a sharp notch, which the fit
+# does not leave when we redraw the points.
+#
 # ## With a bias
 
 # %%
