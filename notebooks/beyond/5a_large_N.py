@@ -172,7 +172,7 @@ results.finding(name, ratio, error, say=caption)
 # %% [markdown]
 # ## Could a fit have found 1/8?
 #
-# Without a theory, one finds a transition by *finite-size scaling*. One seeks the point $x_c$ and
+# Without a theory, one finds a [transition](../manual/glossary.md#transition) by *[finite-size scaling](../manual/glossary.md#collapse)*. One seeks the point $x_c$ and
 # the exponents $a$ and $b$ for which the curves of all sizes $L$ fall on one curve $f$:
 # $y = L^{-b} f((x_d - x_c) L^a)$. `scaling.fit_critical` does that, and here we can mark its answer.
 # The size is $L = \log N$, and the argument above gives $x_c = 1/8$ and $a = b = 1/2$.
@@ -273,7 +273,7 @@ results.figure("large_T_rows")
 #
 # ## Things to try
 #
-# - Plot `deep.assign(eps_d=deep.x / np.log(deep.N))` against `eps_d`. Why does the [transition](../manual/glossary.md#transition) seem to
+# - Plot `deep.assign(eps_d=deep.x / np.log(deep.N))` against `eps_d`. Why does the transition seem to
 #   slide away to zero temperature?
 # - Use the formula to find the $N$ at which the entropy at the corner is 0.05.
 # - Set `n_rows = 10`. Which sizes get noisier, the small or the large?
