@@ -21,9 +21,12 @@
 # methods on cases whose answers are known, and change its choices of depth and population.
 
 # %%
+import warnings
+
 import numpy as np
 import pandas as pd
-from scipy.special import entr
+from scipy.optimize import least_squares
+from scipy.special import entr, expit
 
 import rlmlib as rlm
 from rlmlib import scaling
@@ -36,6 +39,7 @@ n_sentences = 24  # from each grammar; quick: 4
 depth = 60  # quick: 4
 population = 1500  # quick: 100
 n_grammars = 4  # quick: 2
+n_planted = 10  # tables of planted curves, for each limit and set of sizes; quick: 2
 sizes = [4, 8]  # this and the next two keep the chapter's own run small: we need only its functions
 root_sizes = [4, 6]
 masked_depths = [3]
@@ -83,9 +87,79 @@ results.finding("halfway point in a larger grammar", points, say="The x_d that r
 
 # %% [markdown]
 # **The point hardly moves, so a fixed $\tilde\epsilon_d$ does not explain the drift.** But nor does it
-# come much nearer to 1/4, and the limit may lie below that. The value at $N = 80$ is about 0.01 above the
+# come much nearer to 1/4, so the limit stays open. The value at $N = 80$ is about 0.01 above the
 # chapter's, which used other grammars and fewer [temperatures](../manual/glossary.md#temperature). So errors from so few grammars are too
 # hopeful.
+#
+# ## The parse: which sizes could tell the limit?
+#
+# We plant curves whose limit we know. Each is a smooth step in $\log x_d$. Its middle nears the limit
+# as one power of $\log N$, and it steepens as another. For each limit we fit those two powers and
+# their two factors to the chapter's curves for 1,000 words. The *misfit* is the mean squared gap, in
+# errors, and is about 1 for a good fit. We take no error to be below 0.005, since a few grammars
+# that all reveal everything show almost no spread.
+
+
+# %%
+def step(shape, limit, N, x):
+    lag, lag_power, slope, slope_power = shape
+    L = np.log(N)
+    return expit(-(np.log(x / limit) + lag / L**lag_power) * slope * L**slope_power)
+
+
+def gaps(shape, limit):
+    errors = heard.revealed_error.fillna(0.02).clip(0.005)  # One grammar has no error of its own.
+    return (step(shape, limit, heard.N, heard.x) - heard.revealed) / errors
+
+
+heard = scaling.average(
+    results.load("listener_parses").query("hearing == '1,000 words'"), ["N", "x"]
+)
+limits = {"1/5": 1 / 5, "1/4": 1 / 4, "1/3": 1 / 3, "1/2": 1 / 2}
+steps = {name: least_squares(gaps, [2, 1, 1, 1], args=[limit]) for name, limit in limits.items()}
+misfit = pd.Series({name: fit.fun @ fit.fun / (len(heard) - 4) for name, fit in steps.items()})
+results.finding("misfit of a planted limit", misfit.rename_axis("limit"), say="The misfit:")
+
+# %% [markdown]
+# **Limits from 1/4 to 1/2 all describe the chapter's curves,** and 1/5 does only somewhat worse.
+# Could `fit_critical` recover such a limit? We draw tables from two of these families, at the
+# chapter's temperatures and with errors of 0.02, which is about ours. We fit them as the chapter does.
+
+
+# %%
+def recovered(limit, planted_sizes, rng):
+    N, x = np.meshgrid(ladders[planted_sizes], [0.03, 0.06, 0.09, 0.125, 0.18, 0.25, 0.35, 0.5])
+    table = pd.DataFrame({"N": N.ravel(), "x": x.ravel(), "y_error": 0.02})
+    table["y"] = rng.normal(step(steps[limit].x, limits[limit], table.N, table.x), table.y_error)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "fit_critical found")  # The point is then NaN.
+        fit = scaling.fit_critical(table, "x", "y", base=np.log, n_resamples=10)
+    return {"found": float(not fit.message), "point": fit.point, "its error": fit.point_error}
+
+
+# %%
+ladders = {
+    "10 to 80": [10, 20, 40, 80],
+    "80 to 640": [80, 160, 320, 640],
+    "100 to 10,000": [100, 300, 1000, 3000, 10000],
+}
+grid = {"limit": ["1/5", "1/4"], "planted_sizes": list(ladders)}
+found = results.sweep(recovered, grid, n_grammars=n_planted, processes=True)
+found = found.melt(list(grid), ["found", "point", "its error"], "quantity")
+found = found.groupby([*grid, "quantity"], sort=False).value
+caption = f"Of {n_planted} planted tables, the share with a transition, and the means over those:"
+results.finding("limit fitted to planted curves", found.mean(), found.sem(), say=caption)
+
+# %% [markdown]
+# **At the chapter's sizes the fit finds no [transition](../manual/glossary.md#transition), or one near 0.4, whichever limit we plant.**
+# So the chapter's 0.40 is no evidence against either. With $N$ from 80 to 640 it finds a point about
+# two times in three, and then the two limits lie some three errors apart. With $N$ from 100 to
+# 10,000 it found one every time, and they lie six errors apart. Even there 1/4 comes out 0.02 too
+# warm, which is twice the stated error.
+#
+# These sizes are a hopeful estimate. They assume that our smooth step holds far beyond the sizes
+# that it was fitted to, and [for the freezing of a row](../beyond/5a_large_N.ipynb#Could-a-fit-have-found-1/8?) even a billion
+# symbols were not enough. An exact listener also needs all $N^3$ rules, which is $10^{12}$ at $N$ = 10,000.
 #
 # ## The root: a case with no jump
 #

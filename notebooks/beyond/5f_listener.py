@@ -33,12 +33,14 @@
 #
 # - **The [parse](../manual/glossary.md#parse) appears gradually.** For sentences of 12 words from a vocabulary of 1,000, half of
 #   it is revealed between $x_d$ = 0.1 and 0.2. As $N$ grows, the change gets steeper and moves to the
-#   warm side, perhaps towards a limit at or somewhat below 1/4. With only 27 words it stays near 0.1 or below. Longer sentences
-#   move it to the cold side, and do not sharpen it.
+#   warm side. A count suggests a limit of 1/4, but our sizes cannot fix it. With only
+#   27 words it stays near 0.1 or below. Longer sentences move it to the cold side, and do not sharpen it.
 # - **The symbol at the top of a very deep tree has a sharp threshold.** It lies
 #   colder than 1/8 at our sizes. In the larger grammars it is a jump.
 
 # %%
+import warnings
+
 import numpy as np
 import pandas as pd
 from scipy.special import binom, entr
@@ -66,6 +68,7 @@ scheduler = None  # address of a Dask scheduler, to sweep on a cluster
 # %%
 results = rlm.Results("5f_listener", globals())
 plot.use_style()
+warnings.filterwarnings("ignore", "fit_critical found")  # The fit itself says so too.
 plot.LABELS["x"] = r"deep temperature $x_d = \tilde\epsilon_d \log N$"
 
 
@@ -219,6 +222,24 @@ results.vary(
 # brackets, and our halfway points have not arrived there. With far more symbols than words, the
 # same count would give 1/8. Our sizes are too small to test that, and with 27 words the points
 # level off near 0.10.
+#
+# Can [finite-size scaling](../manual/glossary.md#collapse) find the limit? It seeks the
+# point about which the curves narrow as a power of $\log N$.
+
+# %%
+for hearing, runs in parses.groupby("hearing", sort=False):
+    curves = scaling.average(runs, ["N", "x"])
+    try:
+        fit = scaling.fit_critical(curves, "x", "revealed", base=np.log)
+    except ValueError as error:  # A short run has too few sizes or grammars.
+        fit = error
+    print(f"Hearing {hearing}:\n{fit}\n")
+
+# %% [markdown]
+# **Our sizes cannot tell.** With the tags the fit finds no point. With 1,000 words it gives 0.40, or
+# 0.31 without the smallest size, and the point for 27 words moves too. At these sizes it also puts
+# [a row's freezing](5a_large_N.ipynb#Could-a-fit-have-found-1/8?) much too warm, and gives about 0.4 for a planted limit of 1/5. [Planted
+# curves](../audits/8m_audit_listener.ipynb#The-parse:-which-sizes-could-tell-the-limit?) suggest that $N$ up to 640 might tell 1/4 from 1/5, and $N$ up to 10,000 would.
 #
 # ## Do longer sentences sharpen it?
 #
@@ -475,9 +496,9 @@ results.finding(
 # ## Limits
 #
 # - **The listener knows the grammar.** Learning it is [another matter](2a_how_much_to_hear.ipynb).
-# - **The limit 1/4 is a conjecture, and may be too high.** Our four sizes would also fit a point that
-#   rises for ever, as $\log N$. [A fifth size](../audits/8m_audit_listener.ipynb#The-parse:-a-larger-grammar) speaks
-#   against that, but it stops near 0.22. Nor can we say whether the root's threshold will pass 1/8. The
+# - **The limit 1/4 is a conjecture, which finite-size scaling neither confirms nor refutes.** Our four
+#   sizes would also fit a point that rises for ever, as $\log N$. [A fifth size](../audits/8m_audit_listener.ipynb#The-parse:-a-larger-grammar) speaks
+#   against that, and gives about 0.22. Nor can we say whether the root's threshold will pass 1/8. The
 #   largest sizes have only three or four grammars.
 # - **A finite depth reads the root's threshold too warm,** by [about a
 #   tenth](../audits/8m_audit_listener.ipynb#The-root:-depth-and-population).

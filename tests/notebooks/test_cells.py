@@ -20,6 +20,8 @@ import rlmlib as rlm
 NOT_OVER_GRAMMARS = {
     # Over draws of the weights.
     "factor in the linear term",
+    # Over planted curves, which come from no grammar.
+    "limit fitted to planted curves",
     # Over four model children for each grammar.
     "cooling while growing, beside the children",
     # Over children.
