@@ -197,7 +197,11 @@ headings = {
     "eps_d N^1.61": "with N^1.61",
 }
 ranked = ranking.rename(columns={"its error": "best power of log N_error"})
-results.show(ranked, "The mismatch under each scaling of the deep temperature:", headings)
+caption = (
+    "The mismatch under each scaling of the deep temperature. A dash means that the curves do not "
+    "overlap enough to be compared:"
+)
+results.show(ranked, caption, headings)
 
 # %%
 scaled = pd.concat(
@@ -216,7 +220,8 @@ for ax, (variable, rows) in zip(axes, table.groupby("variable", sort=False)):
 results.figure("large_N_collapses")
 
 # %% [markdown]
-# **$\log N$ brings the curves closest, and $N^{1.61}$ comes last every time.** For $Y$ at the
+# **$\log N$ brings the curves closest, and $N^{1.61}$ comes last every time.** Over all
+# sizes it pulls them so far apart that they do not overlap. For $Y$ at the
 # paper's sizes $\log^2 N$ is a close second, which may be why the paper sees both powers. No
 # collapse is perfect, because the curves also sharpen as $N$ grows.
 #
