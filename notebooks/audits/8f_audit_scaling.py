@@ -99,7 +99,7 @@ results.vary("power of N that collapses U_s", partial(power, np.asarray), **choi
 
 # %% [markdown]
 # Disregard the tiny errors for exact frequencies in the widest window. Those jagged curves do not
-# collapse at any power: the least [mismatch](../manual/glossary.md#collapse) is over 40. It lies in a sharp notch, which the fit
+# [collapse](../manual/glossary.md#collapse) at any power: the least mismatch is over 40. It lies in a sharp notch, which the fit
 # does not leave when we redraw the points.
 #
 # ## With a bias
