@@ -225,7 +225,8 @@ results.finding("freezing point by a collapse", fits, say="The fitted x_d, whose
 # %% [markdown]
 # **The answer moves far more than its errors allow, and small sizes put it much too warm.** With $N$
 # up to 80 the fit runs to the warm edge of either window, and so it does with the large sizes in the
-# narrow one. A point on the edge is no measurement, whatever its error. Two fits come near 1/8: the
+# narrow one. There it reports no transition in the measured range, and the table has no point.
+# Two fits come near 1/8: the
 # entropy in the narrow window, and the coincidence. But we centred that window on the known answer,
 # and both qualities are bad, so without the theory we could not have picked them out.
 #

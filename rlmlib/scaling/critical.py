@@ -76,7 +76,7 @@ def fit_critical(
 
     It fits y = f((x - point) L^exponent), where L is the size and f may be any smooth curve. It
     needs no starting guess. If the curves do not narrow by three errors as L grows, or if they meet
-    outside the measured range of x, it warns, and the point is NaN.
+    outside the measured range of x or at its very end, it warns, and the point is NaN.
 
     The errors come from redrawing y within its own, `n_resamples` times, and grow as the root of a
     quality above 1. They do not cover what small sizes get wrong, so compare the result with its
@@ -115,8 +115,8 @@ def fit_critical(
         errors, message = errors * np.sqrt(max(quality, 1)), ""
         if not best[1] > 3 * errors[1]:
             message = f"no transition, since the curves do not clearly narrow as {size} grows."
-        elif not low <= best[0] <= high:
-            side = f"below {low:.3g}" if best[0] < low else f"above {high:.3g}"
+        elif not 0.001 < (place := (best[0] - low) / (high - low)) < 0.999:
+            side = f"below {low:.3g}" if place < 0.5 else f"above {high:.3g}"
             message = f"no transition in the measured range. If there is one, {x} is {side} there."
         if message:
             best[0] = errors[0] = np.nan

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import rlmlib as rlm
 from rlmlib import plot, scaling
 
 POINT, EXPONENT, SIZES = -0.2, 0.75, [8, 16, 32, 64]
@@ -84,6 +85,13 @@ def test_the_fit_without_the_smallest_size_shows_its_correction():
 def test_a_point_outside_the_measured_range_is_not_given():
     with pytest.warns(UserWarning, match="measured range. If there is one, x is below -0.18"):
         assert np.isnan(fit(planted(4, span=(-0.18, 0.1), noise=0.002)).point)
+
+
+def test_a_point_that_sticks_to_the_last_x_is_not_given():
+    rows = rlm.read_table(rlm.data_path("large_N_rows.csv")).query("0.06 < x < 0.26 and N <= 80")
+    with pytest.warns(UserWarning, match="x is above 0.25"):
+        found = scaling.fit_critical(rows, "x", "H", base=np.log, rescale_y=True, n_resamples=20)
+    assert np.isnan(found.point)
 
 
 @pytest.mark.parametrize(
