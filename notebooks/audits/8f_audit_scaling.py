@@ -98,9 +98,8 @@ results.vary("power of log N that collapses U_s", partial(power, np.log), **choi
 results.vary("power of N that collapses U_s", partial(power, np.asarray), **choices)
 
 # %% [markdown]
-# Disregard the tiny errors for exact frequencies in the widest window. Those jagged curves do not
-# [collapse](../manual/glossary.md#collapse) at any power: the least mismatch is over 40. It lies in a sharp notch, which the fit
-# does not leave when we redraw the points.
+# The errors in the widest window understate the doubt, since those curves do not
+# [collapse](../manual/glossary.md#collapse) at any power: the least mismatch is about 25, or over 40 for exact frequencies.
 #
 # ## With a bias
 

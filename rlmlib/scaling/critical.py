@@ -114,7 +114,7 @@ def fit_critical(
             return None
         errors, message = errors * np.sqrt(max(quality, 1)), ""
         if not best[1] > 3 * errors[1]:
-            message = f"no transition, since the curves do not clearly narrow as {size} grows."
+            message = f"no transition: the curves do not clearly narrow with {size}, on this grid."
         elif not 0.001 < (place := (best[0] - low) / (high - low)) < 0.999:
             side = f"below {low:.3g}" if place < 0.5 else f"above {high:.3g}"
             message = f"no transition in the measured range. If there is one, {x} is {side} there."

@@ -120,8 +120,11 @@ class Curves:
         best = min(fits, key=lambda values: np.sum(at(whole(values)) ** 2))
         errors = np.where(free, np.nan, 0)
         if self.has_errors:
-            redrawn = self.y + self.errors * rng.standard_normal((n_resamples, len(self.y)))
-            errors[free] = np.std([polished(y, best) for y in redrawn], axis=0, ddof=1)
+            # A bad collapse has notches, where a stray point leaves the overlap. Only noise as
+            # large as the mismatch gets out of them, so we magnify it, and shrink the scatter back.
+            gain = np.sqrt(np.fmax(self.quality(whole(best)), 1))
+            redrawn = self.y + gain * self.errors * rng.standard_normal((n_resamples, len(self.y)))
+            errors[free] = np.std([polished(y, best) for y in redrawn], axis=0, ddof=1) / gain
         return whole(best), errors
 
     def _y_exponent(self, point: float) -> float:
