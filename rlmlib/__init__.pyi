@@ -29,6 +29,7 @@ from .measures.agreement import (
     order_agreement as order_agreement,
     side_consistency as side_consistency,
 )
+from .measures.brackets import bracket_f1 as bracket_f1
 from .measures.controls import shuffle as shuffle, subsample as subsample
 from .measures.graphs import (
     clustering as clustering,
@@ -70,6 +71,7 @@ from .readers.nltk_grammar import from_nltk as from_nltk, to_nltk as to_nltk
 from .readers.pcfg import read_grammar as read_grammar
 from .readers.pcfg_writer import write_grammar as write_grammar
 from .readers.source import ReadWarning as ReadWarning
+from .readers.trees import read_trees as read_trees
 from .sampling import sample as sample
 from .sampling.hierarchy import sample_levels as sample_levels
 from .sparse import SparseGrammar as SparseGrammar

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from . import names
 from ._helpers import checks
 from ._helpers.compiled import kernel
 from ._helpers.frozen import private
@@ -79,7 +80,7 @@ class Tree:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Forest(Corpus):
-    """A corpus that also has the tree of each sentence, as `sample` gives it.
+    """A corpus that also has the tree of each sentence, as `sample` or `read_trees` gives it.
 
     It has all that a `Corpus` has. A sentence of n words has 2 n - 1 nodes. They are listed in
     preorder: a parent, its left subtree, and then its right subtree.
@@ -92,6 +93,8 @@ class Forest(Corpus):
         For each node, True if it has two children, and False if it yields a word.
     symbols
         The names of the grammar's hidden symbols.
+    cut
+        For each node, True if cutting a long rule into pairs made it. None means that none was.
 
     Examples
     --------
@@ -103,6 +106,8 @@ class Forest(Corpus):
     nodes: np.ndarray
     shapes: np.ndarray
     symbols: Sequence[str]
+    _: KW_ONLY
+    cut: np.ndarray | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -120,6 +125,10 @@ class Forest(Corpus):
         if (wrong := _first_malformed(shapes, self.node_offsets)) >= 0:
             raise ValueError(f"shapes of sentence {wrong} are not one binary tree in preorder")
         self.__dict__.update(nodes=private(nodes), shapes=shapes)
+        if self.cut is not None:
+            if np.shape(self.cut) != nodes.shape or not np.isin(self.cut, [0, 1]).all():
+                raise ValueError("cut must hold True or False for each node, or be None")
+            self.__dict__.update(cut=private(self.cut, bool))
 
     @property
     def node_offsets(self) -> np.ndarray:
@@ -143,18 +152,37 @@ class Forest(Corpus):
         rows = np.repeat(self.node_offsets[chosen] - (sizes.cumsum() - sizes), sizes)
         rows += np.arange(len(rows))
         trees = {"nodes": self.nodes[rows], "shapes": self.shapes[rows], "symbols": self.symbols}
-        return Forest(**vars(text), **trees)
+        return Forest(**vars(text), **trees, cut=None if self.cut is None else self.cut[rows])
+
+    def _nodes_of(self, i: int) -> slice:
+        i = checks.count("i", i, -len(self), len(self) - 1) % len(self)
+        return slice(2 * self.offsets[i] - i, 2 * self.offsets[i + 1] - i - 1)
 
     def tree(self, i: int) -> Tree:
         """The derivation of sentence i."""
-        i = checks.count("i", i, -len(self), len(self) - 1) % len(self)
-        span = slice(*self.node_offsets[i : i + 2])
+        span, i = self._nodes_of(i), i % len(self)
         words = self.words[self.offsets[i] : self.offsets[i + 1]]
         return Tree(
             tuple(self.symbols[a] for a in self.nodes[span]),
             tuple(self.shapes[span].tolist()),
             tuple(self.vocabulary[B] for B in words),
         )
+
+    def brackets(self, i: int) -> set[tuple[int, int]]:
+        """The (start, end) of each phrase of sentence i, which covers its `words[start:end]`.
+
+        As is usual in scoring, there is none for one word, for the whole sentence, or for a node
+        that cutting a long rule made.
+
+        Examples
+        --------
+        >>> gold = rlm.read_trees(rlm.data_path("examples/trees.mrg"))
+        >>> gold.sentences()[0], sorted(gold.brackets(0))
+        (['the', 'old', 'dog', 'chased', 'a', 'ball'], [(0, 3), (3, 6), (4, 6)])
+        """
+        nodes, spans = self._nodes_of(i), self.tree(i).spans()
+        phrases = self.shapes[nodes] & (True if self.cut is None else ~self.cut[nodes])
+        return {spans[node][1:] for node in np.flatnonzero(phrases) if node}
 
 
 def _one_token(name: str) -> str:
@@ -164,7 +192,15 @@ def _one_token(name: str) -> str:
 
 def require_forest(forest: Any, purpose: str) -> None:
     if not isinstance(forest, Forest):
-        raise ValueError(f"{purpose} needs a forest from sample(): other text has no trees")
+        raise ValueError(
+            f"{purpose} needs a forest from sample() or read_trees(): other text has no trees"
+        )
+
+
+def is_sampled(text: Corpus) -> bool:
+    """Whether its vocabulary is that of a grammar which spoke it."""
+    drawn = isinstance(text, Forest) and text.sources is None
+    return drawn or isinstance(text.vocabulary, names.NumberedNames)
 
 
 @kernel

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from . import names
 from ._helpers import checks
 from .corpus import Corpus
-from .forest import Forest
+from .forest import is_sampled
 from .numbering import layout, lengths_with_breaks, numbered, places, runs
 
 
@@ -52,7 +52,7 @@ def to_tokens(
     """
     n_rows, length, starts, counts = layout(corpus, length, pack)
     if vocabulary is None:
-        if not (isinstance(corpus, Forest) or isinstance(corpus.vocabulary, names.NumberedNames)):
+        if not is_sampled(corpus):
             raise ValueError(
                 "This text's numbering of its words may be no other text's or grammar's. Pass "
                 "vocabulary=grammar.vocabulary to match next_word, or else one list for all your "

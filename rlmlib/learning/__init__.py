@@ -7,7 +7,8 @@ cut off at `max_length`, say so: the likelihood is then conditioned on the cut-o
 """
 
 from .alignment import align
+from .counting import from_trees
 from .fitting import fit
 from .methods import em, from_tags, gradient, gradient_flow, loss
 
-__all__ = ["align", "em", "fit", "from_tags", "gradient", "gradient_flow", "loss"]
+__all__ = ["align", "em", "fit", "from_tags", "from_trees", "gradient", "gradient_flow", "loss"]

@@ -7,7 +7,7 @@ import numpy as np
 from .. import names
 from .._helpers import checks
 from ..corpus import Corpus
-from ..forest import Forest
+from ..forest import is_sampled
 from ..grammar import Grammar
 
 SPREAD = 2.0  # Of the log-weights. With less, the symbols take passes to part.
@@ -15,8 +15,7 @@ SPREAD = 2.0  # Of the log-weights. With less, the symbols take passes to part.
 
 def vocabulary_of(heard: Corpus, min_count: int | None) -> Sequence[str]:
     if min_count is None:
-        sampled = isinstance(heard, Forest) or isinstance(heard.vocabulary, names.NumberedNames)
-        min_count = 0 if sampled else 2
+        min_count = 0 if is_sampled(heard) else 2
     if not checks.count("min_count", min_count, low=0):
         return heard.vocabulary
     used, counts = np.unique(heard.words, return_counts=True)
