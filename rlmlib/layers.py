@@ -134,16 +134,21 @@ class Layers(Frozen):
     def rarest(self) -> float:
         return float(min(layer.chances.min() for layer in self.each))
 
-    def trees(self, chosen: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-        """A forest's nodes and shapes, from the rule of each node: arrays (sentences, nodes)."""
+    def trees(
+        self, levels: list[np.ndarray], joints: list[np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """A forest's nodes and shapes, from each level's symbols as arrays (sentences, nodes).
+
+        `joints` has those under each node above the words, as (sentences, nodes, branching - 2).
+        """
         s, at = self.branching, np.zeros(1, int)
-        nodes = np.zeros((len(chosen[0]), 2 * self.length - 1), np.int32)
-        for d, (layer, rules) in enumerate(zip(self.each, chosen)):
+        nodes = np.zeros((len(levels[0]), 2 * self.length - 1), np.int32)
+        for d in range(self.depth):
             # Each child but the last follows its parent or a joint.
             before = at[:, None] + 2 * s ** (self.depth - d - 1) * np.arange(s)
-            nodes[:, before[:, 1:-1]] = layer.joints[rules]
+            nodes[:, before[:, 1:-1]] = joints[d]
             at = (before + (np.arange(s) < s - 1)).ravel()
-            nodes[:, at] = self.firsts[d + 1] + layer.rules[rules, 1:].reshape(len(nodes), -1)
+            nodes[:, at] = self.firsts[d + 1] + levels[d + 1]
         shapes = np.ones(nodes.shape, bool)
         shapes[:, at] = False
         return nodes.ravel(), shapes.ravel()

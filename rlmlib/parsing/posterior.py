@@ -1,5 +1,6 @@
 """What a listener who knows the grammar can tell of what lies behind a sentence."""
 
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -12,12 +13,15 @@ from .._helpers.frozen import Frozen
 from ..corpus import Corpus, require_corpus
 from ..forest import Forest
 from ..kinds import kind_of
-from ..numbering import lengths_with_breaks, runs
+from ..numbering import lengths_with_breaks, numbered, runs
 from ..sparse import AnyGrammar, require_layers, require_rules
 from .batches import batches, stand_in
+from .best_tree import best_tree
 from .evidence import Evidence, checked_table
-from .heard import Heard
+from .heard import Heard, Nodes, joined
 from .parser import Parser, parser_for
+
+_UNHEARD = "[?]"
 
 
 def posterior(
@@ -45,6 +49,8 @@ def posterior(
       draws it.
     - `level(d)`, for a hierarchy: the law of each symbol d levels below the root.
     - `sample(rng)`: a `Forest` with one tree for each sentence, drawn from its law.
+    - `sample_levels(rng)`, for a hierarchy: such a draw as arrays by level, with the class.
+    - `best_trees()`: the `Forest` with the most right brackets to be expected.
     - `log_probability`: for each sentence, that of what was heard.
     - `offsets`: where each sentence's places begin in `tags` and `words`.
 
@@ -124,6 +130,7 @@ class Posterior(Frozen):
             unknown = "any"
         parts = batches(grammar, corpus, unknown, hidden=_mask(hidden, lengths))
         self._grammar, self._speaking = grammar, np.flatnonzero(grammar.p_by_symbol)
+        self._corpus = corpus
         self.offsets, n_places = read_only(np.append(0, lengths.cumsum())), int(lengths.sum())
         kind = kind_of(grammar)
         size = kind.posterior_size(lengths)
@@ -186,11 +193,16 @@ class Posterior(Frozen):
         """
         n = len(self.log_probability)
         i = checks.count("i", i, -n, n - 1) % n
-        evidence = self._evidence.at(slice(*self.offsets[i : i + 2]))
+        self._check_spans(i)
+        return self._parser().spans(self._of_sentence(i))[:-1]
+
+    def _check_spans(self, i: int) -> None:
         copies = 1 if self._levels else 4  # A hierarchy needs no charts beside the result.
-        size = copies * (len(evidence.words) + 1) ** 2 * self._grammar.N
+        size = copies * int(self.offsets[i + 1] - self.offsets[i] + 1) ** 2 * self._grammar.N
         checks.fits_in_memory(f"The spans of sentence {i}", 8 * size, "Use a shorter one.")
-        return self._parser().spans(evidence)[:-1]
+
+    def _of_sentence(self, i: int) -> Evidence:
+        return self._evidence.at(slice(*self.offsets[i : i + 2]))
 
     def level(self, d: int) -> np.ndarray:
         """For a hierarchy, the law of each symbol that lies d levels below the root.
@@ -207,13 +219,77 @@ class Posterior(Frozen):
     def sample(self, rng: Seed = None) -> Forest:
         """Draw a tree for each sentence, with the words said at its hidden or noisy places."""
         grammar, parser, rng = self._grammar, self._parser(), checks.generator(rng)
+        nodes, shapes = self._trees(lambda _, sizes, heard: parser.draws(heard, sizes, rng))
+        words = self._evidence.draw_said(grammar, nodes[~shapes], rng)
+        return self._forest(words, grammar.vocabulary, nodes, shapes)
+
+    def sample_levels(self, rng: Seed = None) -> list[np.ndarray]:
+        """For a hierarchy, draw each sentence's tree as `rlm.sample_levels` lays it out.
+
+        There is an array (sentences, `branching**d`) for each level d. The first holds the classes,
+        and the last the words that were said, numbered as in the hierarchy's vocabulary.
+
+        Examples
+        --------
+        >>> tree = rlm.Hierarchy.from_levels([[[[0, 1]], [[1, 0]]]], vocabulary=["ba", "da"])
+        >>> rlm.posterior(tree, rlm.Corpus.from_sentences([["da", None]])).sample_levels(rng=1)
+        [array([[1]]), array([[1, 0]])]
+        """
+        layers, rng = require_layers(self._grammar, "sample_levels"), checks.generator(rng)
+        n, parser = len(self.log_probability), self._parser()
+        levels = [np.empty((n, layers.branching**d), np.int64) for d in range(layers.depth + 1)]
+        for which, sizes in self._batches:
+            drawn, _ = parser.draw_levels(self._evidence.at(runs(self.offsets[which], sizes)), rng)
+            for level, part in zip(levels, drawn):
+                level[which] = part
+        return levels
+
+    def best_trees(self) -> Forest:
+        """For each sentence, the tree with the most right brackets to be expected.
+
+        It is the binary tree with the greatest sum of its spans' posteriors, which the field calls
+        *minimum Bayes risk*. Each node has the likeliest symbol of its span, or the start symbol if
+        the span cannot be a phrase. So the tree need not follow the grammar's rules, as the one
+        likeliest derivation, `best_parse`, does.
+
+        The words are the corpus's own, even those that were hidden or that the grammar lacks, so
+        `bracket_f1` can compare the result with the true trees. A break becomes the word [?], so
+        that brackets count places as `spans` does.
+
+        Examples
+        --------
+        >>> toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
+        >>> text = rlm.Corpus.from_sentences([["grandpa", "sleeps"]])
+        >>> rlm.posterior(toy, text, unknown="any").best_trees().tree(0)
+        (S (NP grandpa) (VP sleeps))
+        """
+        corpus, parser = self._corpus, self._parser()
+
+        def best(which: np.ndarray, _: np.ndarray, heard: Evidence) -> Nodes:
+            if self._levels:  # The shape is known, so no spans are needed.
+                return parser.likeliest(heard, [level[which] for level in self._levels])
+            self._check_spans(which[0])  # The longest comes first.
+            return joined(best_tree(parser.spans(self._of_sentence(i))) for i in which)
+
+        words, vocabulary = corpus.words, corpus.vocabulary
+        if len(corpus.breaks):
+            vocabulary = list(dict.fromkeys([*vocabulary, _UNHEARD]))
+            words = numbered(corpus, corpus.vocabulary, None, vocabulary.index(_UNHEARD))
+        return self._forest(words, vocabulary, *self._trees(best))
+
+    def _trees(self, find: Callable[[np.ndarray, np.ndarray, Evidence], Nodes]) -> Nodes:
+        """In the corpus's order. `find` is given a batch's sentences, lengths and evidence."""
         starts = 2 * self.offsets - np.arange(len(self.offsets))
         nodes, shapes = np.empty(starts[-1], np.int32), np.empty(starts[-1], bool)
         for which, sizes in self._batches:
             rows, places = runs(starts[which], 2 * sizes - 1), runs(self.offsets[which], sizes)
-            nodes[rows], shapes[rows] = parser.draws(self._evidence.at(places), sizes, rng)
-        words = self._evidence.draw_said(grammar, nodes[~shapes], rng)
-        return Forest(words, self.offsets, grammar.vocabulary, nodes, shapes, grammar.symbols)
+            nodes[rows], shapes[rows] = find(which, sizes, self._evidence.at(places))
+        return nodes, shapes
+
+    def _forest(
+        self, words: np.ndarray, vocabulary: Sequence[str], nodes: np.ndarray, shapes: np.ndarray
+    ) -> Forest:
+        return Forest(words, self.offsets, vocabulary, nodes, shapes, self._grammar.symbols)
 
     def __repr__(self) -> str:
         words, noise, table = self._evidence
@@ -224,7 +300,8 @@ class Posterior(Frozen):
             f"{how if table is None else 'each with its own evidence'}"
         )
 
-    def _parser(self) -> Parser:
+    def _parser(self) -> Any:
+        """A `Parser`. That of a hierarchy has further methods."""
         longest = int(np.diff(self.offsets).max(initial=0))
         return parser_for(self._grammar, longest, 5, "A posterior")
 
@@ -233,7 +310,7 @@ def words_heard(heard: Posterior, i: int) -> list[str]:
     """The word at each place of sentence i, or [?] if it is hidden."""
     grammar, i = heard._grammar, int(i) % len(heard.log_probability)
     words = heard._evidence.words[heard.offsets[i] : heard.offsets[i + 1]].tolist()
-    return [grammar.vocabulary[B] if B < grammar.T else "[?]" for B in words]
+    return [grammar.vocabulary[B] if B < grammar.T else _UNHEARD for B in words]
 
 
 def _mask(hidden: Any, lengths: np.ndarray) -> np.ndarray | None:

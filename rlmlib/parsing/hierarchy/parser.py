@@ -1,6 +1,6 @@
 """The parser of a hierarchy. It knows the shape of the tree, so its time is linear."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -18,7 +18,9 @@ from ..heard import Heard, Nodes
 from ..stored.prefix import Prefixes
 from .beliefs import Beliefs
 from .lookup import Lookup, looked_up, lookups
-from .messages import chosen, shared_out
+from .messages import Messages, chosen, shared_out
+
+ByLevel = tuple[list[np.ndarray], list[np.ndarray]]  # Symbols and joints, for `Layers.trees`.
 
 _AT_ONCE = 2**17  # Numbers in the messages of sentences that are scored together.
 
@@ -71,6 +73,9 @@ class HierarchyParser:
         return Heard(beliefs.log_probability, levels[-1].reshape(-1, T), words, levels)
 
     def draws(self, evidence: Evidence, lengths: np.ndarray, rng: np.random.Generator) -> Nodes:
+        return self.layers.trees(*self.draw_levels(evidence, rng))
+
+    def draw_levels(self, evidence: Evidence, rng: np.random.Generator) -> ByLevel:
         beliefs, prior = self._beliefs(evidence), self.layers.classes
         # Where classes tie, the last digit decides which one a seed draws, so keep this formula.
         classes = softmax(beliefs.up[0].written(True)[:, 0] + log(prior / prior.max()), axis=1)
@@ -85,7 +90,20 @@ class HierarchyParser:
         beliefs = Beliefs(self._one_class, self._leaves(words[None]), best=True)
         if beliefs.log_probability[0] == -np.inf:
             raise ValueError("The grammar cannot produce this sentence")
-        return _descend(beliefs, np.zeros(1, np.int64), None)
+        return self.layers.trees(*_descend(beliefs, np.zeros(1, np.int64), None))
+
+    def likeliest(self, evidence: Evidence, laws: list[np.ndarray]) -> Nodes:
+        """Trees with each node's likeliest symbol, from the `levels` that `listen` found."""
+        levels, s = [law.argmax(axis=2) for law in laws], self.layers.branching
+        joints = [np.empty((*level.shape, s - 2), int) for level in levels[:-1]]
+        if s > 2:  # A joint's law follows from those of its node's rules, which were not kept.
+            up = self._beliefs(evidence).up
+            for layer, parents, below, found in zip(self.layers.each, laws, up[1:], joints):
+                first, columns = layer.joints.min(), layer.joints.T - layer.joints.min()
+                for node, (uses, _) in enumerate(_node_by_node(layer, parents, below)):
+                    best = [np.bincount(column, uses).argmax() + first for column in columns]
+                    found[divmod(node, found.shape[1])] = best
+        return self.layers.trees(levels, joints)
 
     def spans(self, evidence: Evidence) -> np.ndarray:
         beliefs, n, s = self._beliefs(evidence), self.layers.length, self.layers.branching
@@ -93,10 +111,8 @@ class HierarchyParser:
         laws[0, n, 0] = 1
         for layer, below, first in zip(self.layers.each, beliefs.up[1:], self.layers.firsts[1:]):
             level, edges = [], np.arange(0, n + 1, n // (s * len(parents)))
-            for node, parent in enumerate(parents):
+            for node, (uses, children) in enumerate(_node_by_node(layer, parents, below)):
                 family = slice(s * node, s * node + s)
-                own = below._replace(values=below.values[:, family])
-                uses, children = shared_out(layer, parent[None], own)
                 level.append(children)
                 # A joint covers the children from its own to the last.
                 np.add.at(
@@ -174,12 +190,22 @@ def n_numbers(layers: Layers, n_words: int) -> int:
     return sum(v * -(-n_words // s**height) for height, v in enumerate(layers.sizes[::-1]))
 
 
-def _descend(beliefs: Beliefs, parents: np.ndarray, rng: np.random.Generator | None) -> Nodes:
+def _node_by_node(
+    layer: Layer, parents: np.ndarray, below: Messages
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """`shared_out` for each node of a level in turn."""
+    laws = parents.reshape(-1, 1, parents.shape[-1])
+    for law, family in zip(laws, below.values.reshape(len(laws), -1)):
+        yield shared_out(layer, law, Messages(family, below.in_logs))
+
+
+def _descend(beliefs: Beliefs, parents: np.ndarray, rng: np.random.Generator | None) -> ByLevel:
     """The trees under these classes: drawn, or without `rng` the best."""
-    n, each = len(parents), []
+    n, levels, joints = len(parents), [parents[:, None]], []
     for layer, below in zip(beliefs.layers.each, beliefs.up[1:]):
         luck = np.full(len(parents), np.inf) if rng is None else rng.random(len(parents))
         rules = chosen(layer, parents, below, luck)
-        each.append(rules.reshape(n, -1))
         parents = layer.rules[rules, 1:].ravel()
-    return beliefs.layers.trees(each)
+        levels.append(parents.reshape(n, -1))
+        joints.append(layer.joints[rules.reshape(n, -1)])
+    return levels, joints
