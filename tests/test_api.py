@@ -27,7 +27,7 @@ PUBLIC = {
         surface_entropy surface_order sweep symbol_moments tag_counts tag_given_word_entropy
         tails theory to_networkx word_coincidence word_given_tag_entropy word_moments
         write_grammar write_table
-        Posterior from_tokens perplexity posterior sample_levels
+        Posterior from_tokens perplexity posterior sample_levels bracket_f1 read_trees
     """,
     "rlmlib.bias": """
         effective_temperature power_law staggered zipfian
@@ -46,7 +46,7 @@ PUBLIC = {
         tag_distribution tag_given_word_entropy word_distribution word_given_tag_entropy
     """,
     "rlmlib.learning": """
-        align em fit from_tags gradient gradient_flow loss
+        align em fit from_tags from_trees gradient gradient_flow loss
     """,
     "rlmlib.literal": """
         MAX_LENGTH log_partition sample

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..forest import Forest, require_forest
+from ..names import RARE
 
 
 def bracket_f1(
@@ -21,7 +22,7 @@ def bracket_f1(
     ----------
     found
         A `Forest` of the same sentences, or for each sentence a set of spans (start, end), which
-        cover its `words[start:end]`.
+        cover its `words[start:end]`. A forest's `<unk>` matches any word.
     gold
         The true trees.
     pooled
@@ -41,7 +42,7 @@ def bracket_f1(
         raise ValueError(f"found has {len(spans):,} sentences, but gold has {len(gold):,}")
     if isinstance(found, Forest):
         for i, (ours, theirs) in enumerate(zip(found.sentences(), gold.sentences())):
-            if ours != theirs:
+            if len(ours) != len(theirs) or any(a not in (b, RARE) for a, b in zip(ours, theirs)):
                 raise ValueError(f"The words of sentence {i} differ: found {ours}, gold {theirs}")
     shared, total = np.zeros((2, len(gold)))
     for i, length in enumerate(gold.lengths.tolist()):

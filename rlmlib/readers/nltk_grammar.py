@@ -17,8 +17,7 @@ def from_nltk(pcfg: Any) -> SparseGrammar:
     by another, gains underscores.
 
     A unit rule's child leaves the tree, and leaves `symbols` too if it stands nowhere else.
-    To score `best_parse` against a treebank, first collapse its unit chains,
-    and give each root a second child that marks the end.
+    For a treebank's grammar that keeps such chains, use `read_trees` and `learning.from_trees`.
 
     Examples
     --------

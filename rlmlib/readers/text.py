@@ -40,6 +40,7 @@ _WEAK_SIGNS = {
 _ADVICE = {
     "CHAT": "end the file's name in .cha",
     "CoNLL-U": "end the file's name in .conllu",
+    "bracketed trees": "use read_trees, which takes round brackets",
     "a grammar": "use read_grammar",
     "text without spaces": "put one between words",
 }

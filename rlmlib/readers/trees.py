@@ -103,7 +103,7 @@ def _numbered(items: list[str]) -> tuple[np.ndarray, tuple[str, ...]]:
 
 
 def _trees(source: Source, punctuation: bool, sisters: int | None) -> Iterator[Node]:
-    """Each tree of a file, without what is left out. A word that has no tag gets an empty one."""
+    """Each tree of a file, without what is left out. A word with sisters has an empty tag."""
     text = "\n".join(source.lines)
 
     def line(token: int) -> int:
