@@ -24,10 +24,12 @@ def _choose(best: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> None:
     splits = np.empty((n, n + 1), np.int64)
     for i in range(n - 1, -1, -1):
         for j in range(i + 1, n + 1):
-            most, splits[i, j] = 0.0, i + 1
+            most, split = 0.0, i + 1
             for k in range(i + 1, j):
-                if (total := best[i, k] + best[j, k]) > most:
-                    most, splits[i, j] = total, k
+                total = best[i, k] + best[j, k]
+                if total > most:
+                    most, split = total, k
+            splits[i, j] = split
             best[i, j] = best[j, i] = best[i, j] + most
     ends[0] = n
     for node in range(len(starts)):
