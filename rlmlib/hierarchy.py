@@ -27,10 +27,10 @@ class Hierarchy(SparseGrammar):
     from your own rules, and `random_hierarchy` and `fixed_depth` draw or derive one.
 
     It is a `SparseGrammar`, so all that takes one takes it. There the start symbol stands for all
-    the classes, and longer rules are cut into pairs. `sample_levels` and `posterior(...).level`
-    keep the classes apart. It stays a hierarchy through `write_grammar` and `read_grammar`,
-    pickling and `learning.em`. `dataclasses.replace` can rename its words and symbols. For other
-    edits, give new arrays to `from_levels`, or take `to_sparse()`.
+    the classes, and longer rules are cut into pairs, which `Forest.cut` marks. `sample_levels` and
+    `posterior(...).level` keep the classes apart. It stays a hierarchy through `write_grammar` and
+    `read_grammar`, pickling and `learning.em`. `dataclasses.replace` can rename its words and
+    symbols. For other edits, give new arrays to `from_levels`, or take `to_sparse()`.
 
     Examples
     --------

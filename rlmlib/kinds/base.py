@@ -60,6 +60,10 @@ class Kind:
         """[i, B]: the log-weight of word B under `tags[i]`."""
         return log(self.rules.O[tags].toarray())
 
+    def cut(self, nodes: np.ndarray) -> np.ndarray | None:
+        """The `Forest.cut` of trees with these symbols."""
+        return None
+
     # Sampling
 
     def sample(self, n: int, max_length: int, rng: np.random.Generator) -> Forest:

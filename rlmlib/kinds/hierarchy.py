@@ -25,6 +25,10 @@ class HierarchyKind(Kind):
     def rules(self) -> Any:
         return self.grammar
 
+    def cut(self, nodes: np.ndarray) -> np.ndarray | None:
+        first_joint = self._shape.firsts[-1] + self.grammar.T
+        return checks.read_only(nodes >= first_joint) if self._shape.branching > 2 else None
+
     def sample(self, n: int, max_length: int, rng: np.random.Generator) -> Forest:
         if max_length < self._length:
             raise self._refusal(f"it never finishes one within max_length={max_length}")

@@ -289,7 +289,8 @@ class Posterior(Frozen):
     def _forest(
         self, words: np.ndarray, vocabulary: Sequence[str], nodes: np.ndarray, shapes: np.ndarray
     ) -> Forest:
-        return Forest(words, self.offsets, vocabulary, nodes, shapes, self._grammar.symbols)
+        symbols, cut = self._grammar.symbols, kind_of(self._grammar).cut(nodes)
+        return Forest(words, self.offsets, vocabulary, nodes, shapes, symbols, cut=cut)
 
     def __repr__(self) -> str:
         words, noise, table = self._evidence

@@ -9,6 +9,7 @@ from .._helpers import checks
 from .._helpers.compiled import U, inline, kernel, new_state, random_bits, search, uniform
 from ..forest import Forest
 from ..grammar import Grammar
+from ..kinds import kind_of
 from ..sparse import AnyGrammar, SparseGrammar
 
 _GROUP = 32  # Rules summed together, so that a short text needs no second table of size N^3.
@@ -34,7 +35,8 @@ def sparse(grammar: SparseGrammar, n: int, max_length: int, rng: np.random.Gener
 
 def _forest(grammar: AnyGrammar, arrays: tuple[np.ndarray, ...]) -> Forest:
     words, offsets, nodes, shapes = map(checks.read_only, arrays)
-    return Forest(words, offsets, grammar.vocabulary, nodes, shapes, grammar.symbols)
+    cut = kind_of(grammar).cut(nodes)
+    return Forest(words, offsets, grammar.vocabulary, nodes, shapes, grammar.symbols, cut=cut)
 
 
 def grow(

@@ -47,6 +47,7 @@ def test_a_new_kind_is_parsed():
     assert repr(rlm.best_parse(toy, ["ba", "da"])) == "(S (W ba) (S da))"
     heard = rlm.posterior(toy, text)
     assert heard.words == pytest.approx(toy.O) and heard.sample(1).nodes.tolist() == [0, 1, 0]
+    assert repr(heard.best_trees().tree(0)) == "(S (W ba) (S da))"
     assert rlm.expected_counts(toy, text).O.toarray() == pytest.approx(np.eye(2)[::-1])
 
 
