@@ -9,7 +9,7 @@ import numpy as np
 from . import names
 from ._helpers import checks
 from .forest import MAX_LENGTH
-from .layers import Listing
+from .layers import Layer, Layers, Listing, unique_rows
 from .sparse import MAX_SYMBOLS
 
 MAX_BRANCHING = 62
@@ -45,6 +45,51 @@ def checked(
         raise ValueError(f"classes must hold a probability for each of the {n} parents of level 0")
     _check_laws(classes[None], "The probabilities in classes")
     return listings, classes, words
+
+
+def checked_top(given: Any, layers: Layers, n: int) -> list[np.ndarray]:
+    """The `given` of `sample_levels`, as an array (n, nodes) for each level that it has."""
+    levels, top = _each_level("given", given), list[np.ndarray]()
+    if len(levels) > layers.depth + 1:
+        raise ValueError(f"given has {len(levels)} levels, and a tree has {layers.depth + 1}")
+    for d, (level, v) in enumerate(zip(levels, layers.sizes)):
+        width = layers.branching**d
+        if np.atleast_2d(level).shape not in [(n, width), (1, width)]:
+            raise ValueError(
+                f"Level {d} of given must have shape ({n}, {width}), or one row for all the "
+                f"sentences, not {level.shape}. The list starts with the classes. To draw a tree "
+                "for given words, use posterior(...).sample_levels()."
+            )
+        if (bad := ~((level >= -1) & (level < v) & (level == np.floor(level)))).any():
+            raise ValueError(
+                f"Level {d} of given holds {level[bad][0]:.10g}. Each entry must be a whole number "
+                f"from 0 to {v - 1:,}, or -1 for a node that is to be drawn"
+            )
+        top.append(np.broadcast_to(level.astype(np.int64), (n, width)))
+        if d:
+            _check_families(d, layers.each[d - 1], top[-2], top[-1])
+    return top
+
+
+def _check_families(d: int, layer: Layer, parents: np.ndarray, children: np.ndarray) -> None:
+    """A parent and its children at level d are one of the rules, unless no child is given."""
+    families = np.column_stack([parents.ravel(), children.reshape(-1, layer.rules.shape[1] - 1)])
+    kept = np.flatnonzero((families[:, 1:] >= 0).any(axis=1))
+    _, which = unique_rows(np.vstack([layer.rules, families[kept]]))
+    rules, found = np.split(which, [len(layer.rules)])
+    if len(wrong := kept[~np.isin(found, rules)]):
+        i, node = divmod(wrong[0], parents.shape[1])
+        parent, *sisters = families[wrong[0]].tolist()
+        fault = "That is not one of its rules."
+        if min(parent, *sisters) < 0:
+            fault = (
+                "A node can be given only with its parent and its sisters. To keep some words and "
+                "draw the rest, use posterior(..., hidden=...).sample_levels()."
+            )
+        raise ValueError(
+            f"In sentence {i} of given, node {node} of level {d - 1} is {parent}, and has the "
+            f"children {sisters}. {fault}"
+        )
 
 
 def _check_shapes(rules: list[np.ndarray]) -> None:
