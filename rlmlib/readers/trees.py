@@ -18,9 +18,10 @@ SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".txt")
 MAX_REMEMBERED = 1000  # The names that cut a rule of n children hold n^2 / 2 labels in all.
 _WRAPPERS = {"", "ROOT", "TOP"}
 _PUNCTUATION = {".", ",", ":", "``", "''", "-LRB-", "-RRB-", "$", "#", "PU", "PUNCT"}
-_NAME = r"(?:\\[()]|[^\s()])"
+_NAME = r"(?:[^\s()\\]++|\\[()]?)"  # As in NLTK, a backslash escapes a bracket.
+# A token is an opening bracket with its label, a whole (tag word), a closing bracket or a word.
 _TOKEN = re.compile(rf"\(\s*+({_NAME}*+)(?:\s++({_NAME}++)\s*+\))?|(\)|{_NAME}++)")
-_FUNCTION_TAGS = re.compile(r"^([^-=<]+)[-=].*")
+_BEFORE_FUNCTION_TAGS = re.compile(r"[^-=<]++(?=[-=])")
 
 Node = tuple[str, "str | list[Node]"]  # A tag and its word, or a label and its children.
 
@@ -128,7 +129,8 @@ def _trees(source: Source, punctuation: bool, sisters: int | None) -> Iterator[N
             if not unclosed and label in _WRAPPERS and len(children) == 1:
                 node = children[0]
             elif children:
-                node = _FUNCTION_TAGS.sub(r"\1", label) or "ROOT", children
+                plain = _BEFORE_FUNCTION_TAGS.match(label)
+                node = plain[0] if plain else label or "ROOT", children
         elif other:
             node = "", other
         elif not word:
