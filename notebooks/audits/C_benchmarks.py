@@ -690,8 +690,9 @@ if "genlm.grammar" in peers:
 #
 # The trees are those of `treebanks/penn-sample.zip`, NLTK's sample of the Penn [Treebank](../manual/glossary.md#treebank), if the
 # folder `RLMLIB_CORPORA` has it. Otherwise we make up as many, which give a grammar of about as
-# many rules. We merge chains of single children, call each root S, and binarise. With no unit rule
-# left, both parsers must find the same probability. This section needs NLTK.
+# many rules. `read_trees` merges chains of single children and cuts long rules into pairs, and
+# `from_trees` counts the rules. With no unit rule left, both parsers must find the same
+# probability.
 
 
 # %%
@@ -705,32 +706,74 @@ def made_up_tree(label, n_words):
 
 
 def treebank():
-    Tree = peers["nltk"].Tree
     if not (corpora and (penn := Path(corpora, "treebanks/penn-sample.zip")).exists()):
         sizes = 2 + rng.negative_binomial(4, 0.15, 20 * n_treebank_files)
-        return "made-up", [Tree.fromstring(made_up_tree("S", n)) for n in sizes]
+        return "made-up", "\n".join(f"( {made_up_tree('S', n)} )" for n in sizes)
     with ZipFile(penn) as archive:
         names = sorted(name for name in archive.namelist() if name.endswith(".mrg"))
-        files = [archive.read(name).decode() for name in names[:n_treebank_files]]
-    return "Penn", [tree[0] for file in files for tree in Tree.fromstring(f"(file {file})")]
+        return "Penn", "".join(archive.read(name).decode() for name in names[:n_treebank_files])
 
+
+def nltk_trees(file):
+    trees = [tree[0] for tree in peers["nltk"].Tree.fromstring(f"(file {file.read_text()})")]
+    for tree in trees:
+        tree.chomsky_normal_form(horzMarkov=2)
+        tree.collapse_unary(collapsePOS=True, collapseRoot=True)
+    return trees
+
+
+# %% [markdown]
+# NLTK's conversion leaves in the traces and function tags, which `read_trees` must also take out.
+# So we check that the two find the same words, once the traces are set aside.
 
 # %%
-if "nltk" in peers:
-    nltk, (origin, trees) = peers["nltk"], treebank()
-    for tree in trees:
-        tree.collapse_unary(collapsePOS=True, collapseRoot=True)
-        tree.set_label("S")
-        tree.chomsky_normal_form(horzMarkov=2)
-    pcfg = nltk.induce_pcfg(nltk.Nonterminal("S"), [r for t in trees for r in t.productions()])
-    induced, sentences = rlm.from_nltk(pcfg), [tree.leaves() for tree in trees]
-    print(origin, induced)
+origin, bracketed = treebank()
+read = partial(rlm.read_trees, sisters=2, punctuation=True, lowercase=False)
+with tempfile.TemporaryDirectory() as folder:
+    once, fourfold = Path(folder, "once.mrg"), Path(folder, "fourfold.mrg")
+    once.write_text(bracketed)
+    fourfold.write_text(4 * bracketed)
+    gold, ours = read(once), partial(read, once)
+    sentences = gold.sentences()
+    if "nltk" in peers:
+        theirs = partial(nltk_trees, once)
+        assert sentences == [[w for w, tag in t.pos() if "-NONE-" not in tag] for t in theirs()]
+        name = "NLTK's reader and conversion, over read_trees"
+        compare(name, theirs, ours, at_least=1, turns=few_turns)
+    name = "read_trees for each tree, of four times as many over as many"
+    compare(name, partial(read, fourfold), ours, at_most=1.5, scale=1 / 4, turns=few_turns)
+induced = rlm.learning.from_trees(gold)
+print(origin, induced)
+
+# %% [markdown]
+# `best_trees` needs the posterior of every span, and then picks a tree. We time it on 50 sentences
+# of up to 20 words, against those spans alone.
+
+# %%
+few = gold.select(gold.lengths <= 20).select(slice(50))
+
+
+def all_spans():
+    heard = rlm.posterior(induced, few)
+    for i in range(len(few)):
+        heard.spans(i)
+
+
+def best_trees():
+    return rlm.posterior(induced, few).best_trees()
+
+
+compare(
+    "best_trees, over the spans that it needs", best_trees, all_spans, at_most=2, turns=few_turns
+)
 
 # %% [markdown]
 # NLTK takes seconds over a sentence of 12 words, so it gets one turn.
 
 # %%
 if "nltk" in peers:
+    nltk = peers["nltk"]
+    pcfg = rlm.to_nltk(induced)
     words, found = min(sentences, key=lambda words: abs(len(words) - 12)), []
     # Newer versions of NLTK give up after 5 s, unless told not to.
     limits = {"max_time": None} if "max_time" in signature(nltk.ViterbiParser).parameters else {}
@@ -759,7 +802,7 @@ print(loaded - start, time.perf_counter() - loaded, int(peak) * 1024 / 1e9)
 """
 
 # %%
-if "nltk" in peers and sys.platform == "linux":
+if sys.platform == "linux":
     short = [" ".join(words) for words in sentences if len(words) <= 40]
     with tempfile.TemporaryDirectory() as folder:
         rlm.write_grammar(induced, file := Path(folder) / "treebank.pcfg")
