@@ -1,6 +1,7 @@
 """What a listener who knows the grammar can tell of what lies behind a sentence."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +12,7 @@ from .._helpers import checks
 from .._helpers.checks import Seed, read_only
 from .._helpers.frozen import Frozen
 from ..corpus import Corpus, require_corpus
-from ..forest import Forest
+from ..forest import Forest, is_sampled
 from ..kinds import kind_of
 from ..numbering import lengths_with_breaks, numbered, runs
 from ..sparse import AnyGrammar, require_layers, require_rules
@@ -275,7 +276,13 @@ class Posterior(Frozen):
         if len(corpus.breaks):
             vocabulary = list(dict.fromkeys([*vocabulary, _UNHEARD]))
             words = numbered(corpus, corpus.vocabulary, None, vocabulary.index(_UNHEARD))
-        return self._forest(words, vocabulary, *self._trees(best))
+        found = self._forest(words, vocabulary, *self._trees(best))
+        if is_sampled(corpus):
+            return found
+        # With sources, it is not taken for a text whose numbering is a grammar's.
+        return replace(
+            found, sources=[""] * len(found) if corpus.sources is None else corpus.sources
+        )
 
     def _trees(self, find: Callable[[np.ndarray, np.ndarray, Evidence], Nodes]) -> Nodes:
         """In the corpus's order. `find` is given a batch's sentences, lengths and evidence."""

@@ -103,3 +103,10 @@ def test_the_words_are_the_corpuss_own():
 @pytest.mark.parametrize("grammar", [small_grammar(), UNEVEN["ternary"]])
 def test_no_sentences_have_no_trees(grammar):
     assert len(rlm.posterior(grammar, rlm.sample(grammar, 0)).best_trees()) == 0
+
+
+def test_the_best_trees_of_a_typed_text_still_need_a_vocabulary_for_their_tokens():
+    toy = rlm.read_grammar(rlm.data_path("examples/toy.pcfg"))
+    found = rlm.posterior(toy, rlm.Corpus.from_sentences([["teddy", "sleeps"]])).best_trees()
+    with pytest.raises(ValueError, match="vocabulary="):
+        rlm.to_tokens(found)
