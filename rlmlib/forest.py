@@ -126,9 +126,10 @@ class Forest(Corpus):
             raise ValueError(f"shapes of sentence {wrong} are not one binary tree in preorder")
         self.__dict__.update(nodes=private(nodes), shapes=shapes)
         if self.cut is not None:
-            if np.shape(self.cut) != nodes.shape or not np.isin(self.cut, [0, 1]).all():
+            cut = np.asarray(self.cut)
+            if cut.shape != nodes.shape or (cut.dtype != bool and not np.isin(cut, [0, 1]).all()):
                 raise ValueError("cut must hold True or False for each node, or be None")
-            self.__dict__.update(cut=private(self.cut, bool))
+            self.__dict__.update(cut=private(cut, bool))
 
     @property
     def node_offsets(self) -> np.ndarray:
