@@ -86,7 +86,7 @@ def collapse(
     """
     if fit.message:
         raise ValueError(f"There is nothing to collapse: the fit found {fit.message}")
-    before, after = axes = panels(2) if axes is None else axes
+    before, after = panels(2) if axes is None else axes
     x, y, error = fit.x, fit.y, f"{fit.y}_error"
     rows = table[[fit.size, x, y, error]]
     base = (fit.base or np.asarray)(rows[fit.size].to_numpy(float))
@@ -104,7 +104,7 @@ def collapse(
     after.set_title("rescaled")
     for ax, point in [(before, fit.point), (after, 0)]:
         ax.axvline(point, color="k", linestyle="--", linewidth=1)
-    return axes
+    return before, after
 
 
 def theory(x: Any, y: Any, *, ax: Axes) -> None:

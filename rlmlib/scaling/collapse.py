@@ -96,4 +96,4 @@ def fit_collapse(
     if not (bounds[0] + step < exponent < bounds[1] - step and np.isfinite(below + above)):
         return Collapse(*[np.nan] * 5)
     found = [exponent, error, exponent - 1.96 * error, exponent + 1.96 * error]
-    return Collapse(*map(float, found), quality if curves.has_errors else np.nan)
+    return Collapse(*map(float, [*found, quality if curves.has_errors else np.nan]))

@@ -120,7 +120,8 @@ def fit_critical(
             message = f"no transition in the measured range. If there is one, {x} is {side} there."
         if message:
             best[0] = errors[0] = np.nan
-        return Critical(*best.tolist(), *errors.tolist(), quality, message, x, y, size, base)
+        fields: list[Any] = [*best.tolist(), *errors.tolist(), quality, message, x, y, size, base]
+        return Critical(*fields)
 
     curves = Curves(table, x, y, size, base or np.asarray)
     if len(curves.sizes) < 3:

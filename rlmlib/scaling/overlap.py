@@ -13,6 +13,7 @@ import pandas as pd
 import scipy  # Its slower parts load when they are first used.
 
 Range = tuple[float, float]
+Rescaling = Sequence[float] | np.ndarray
 _APART = 1e6  # The difference, in errors, that stands for curves which overlap too little.
 
 
@@ -47,11 +48,11 @@ class Curves:
         self._own = [np.flatnonzero(self.curve == i) for i in range(len(self.sizes))]
         self._axis = np.log if (self.x > 0).all() else np.asarray
 
-    def differences(self, y: np.ndarray) -> Callable[[Sequence[float]], np.ndarray]:
+    def differences(self, y: np.ndarray) -> Callable[[Rescaling], np.ndarray]:
         """For a rescaling, each point less each other curve. Their squares sum to the quality."""
         splines = [scipy.interpolate.CubicSpline(self._axis(self.x[i]), y[i]) for i in self._own]
 
-        def at(rescaling: Sequence[float]) -> np.ndarray:
+        def at(rescaling: Rescaling) -> np.ndarray:
             point, exponent, y_exponent = rescaling
             found, weights = np.zeros((2, len(splines), len(y)))
             for i, (own, spline) in enumerate(zip(self._own, splines)):
@@ -88,7 +89,7 @@ class Curves:
         pairs = pairwise(having if len(having) > 1 else range(len(self.sizes)))
         return bool(reached.any()) and all(enough(i, j) or enough(j, i) for i, j in pairs)
 
-    def quality(self, rescaling: Sequence[float]) -> float:
+    def quality(self, rescaling: Rescaling) -> float:
         """NaN if the curves overlap too little."""
         found = self.differences(self.y)(rescaling)
         return np.nan if len(found) == 0 or found[0] == _APART else float(found @ found)
