@@ -113,7 +113,7 @@ class Corpus(Frozen):
 
     @property
     def folders(self) -> np.ndarray | None:
-        """For each sentence, from `owners`: its child's name, a slash, and its file's checksum."""
+        """For each sentence, the name of its child, a slash, and the checksum of its file."""
         if self.sources is None or not self.owners:
             return None
         marks = {file: f"{o.name}/{o.recording.checksum}" for file, o in self.owners.items()}

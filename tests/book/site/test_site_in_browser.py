@@ -190,7 +190,7 @@ def test_one_switch_opens_the_code_everywhere(tab, visit):
 def test_a_page_offers_its_notebook_and_the_numbers_of_a_figure(tab, visit):
     visit("1a_surface_transition.html")
     notebook, table = (Path(url2pathname(p)) for p in each(tab, "a[download]", "e.pathname")[:2])
-    assert "# Cooling the lexicon" in notebook.read_text("utf-8")
+    assert "# Is it enough to cool the lexicon?" in notebook.read_text("utf-8")
     assert table.read_bytes() == rlm.data_path("fig3.csv").read_bytes()
 
 
