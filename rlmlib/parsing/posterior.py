@@ -280,9 +280,8 @@ class Posterior(Frozen):
         if is_sampled(corpus):
             return found
         # With sources, it is not taken for a text whose numbering is a grammar's.
-        return replace(
-            found, sources=[""] * len(found) if corpus.sources is None else corpus.sources
-        )
+        sources = np.full(len(found), "") if corpus.sources is None else corpus.sources
+        return replace(found, sources=sources)
 
     def _trees(self, find: Callable[[np.ndarray, np.ndarray, Evidence], Nodes]) -> Nodes:
         """In the corpus's order. `find` is given a batch's sentences, lengths and evidence."""
