@@ -51,7 +51,7 @@ brief = verdicts.assign(
 # The paper ends with four conclusions, and here is our verdict on each. The *lexicon* is the part
 # of a grammar that chooses the words, and a *[bias](manual/glossary.md#bias)* favours some of them from the start.
 # We also judge [the paper's other main claims](#Its-other-main-claims), ask whether a child's grammar
-# [grows instead](beyond/4d_cool_or_grow.ipynb), and list [what else we found](#What-we-found-beyond-the-paper).
+# [grows instead](beyond/4d_cool_or_grow.ipynb), test [the model on English](#Is-English-a-cold-random-grammar?), and list [what else we found](#What-we-found-beyond-the-paper).
 
 # %% tags=["front"]
 conclusions = claims.headlines(brief, "conclusions")
@@ -74,6 +74,16 @@ claims.show(claims.headlines(brief, "claims"))
 
 # %%
 claims.show(claims.headlines(brief, "childhood"))
+
+# %% [markdown]
+# ## Is English a cold random grammar?
+#
+# The paper takes it that a language is like one. We [tested that](beyond/5g_english.ipynb) on a
+# [treebank](manual/glossary.md#treebank), which is newspaper text with its trees. These hypotheses are ours, and we fixed their
+# criteria after a rough trial. **English is cold, but it is not a typical random grammar.**
+
+# %%
+claims.show(claims.headlines(brief, "english"))
 
 # %% [markdown]
 # ## How to read a verdict

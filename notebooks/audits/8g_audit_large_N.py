@@ -9,7 +9,7 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     after: 5a_large_N 5b_universality 5c_words_at_large_N
+#     after: 5a_large_N 5b_universality 5c_words_at_large_N 5g_english
 #     effort: 35
 #     part: audit
 #     split_from: 5a_large_N 5b_universality
@@ -30,11 +30,9 @@
 # identity. Their coincidences do not. [Pareto](../manual/glossary.md#dirichlet-and-pareto-weights) weights head for a jump rather than a corner.
 
 # %%
-import os
 from collections import ChainMap
 from functools import partial
 from itertools import pairwise
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -411,8 +409,7 @@ results.vary("Heaps exponent", heaps_exponent, of=["rules", "words"], x=heaps.x.
 
 # %%
 own = {"n_temperatures": n_heats, "n_grammars": kind_grammars, "seed": kind_seed}
-with patch.dict(os.environ, RLMLIB_CORPORA=""):  # The treebank's table is all that we need of it.
-    kinds = rlm.Results(results.notebook, ChainMap(own, globals())).follow("5b_universality")
+kinds = rlm.Results(results.notebook, ChainMap(own, globals())).follow("5b_universality")
 
 # %%
 measures = ["information", "coincidences", "unevenness"]
@@ -445,7 +442,7 @@ results.figure("universality_measures")
 # **Information (a) comes close to one curve, and coincidences (b) do not.** Coincidences weigh the
 # heaviest rules more than entropy does, so their dashed limits differ: the lower is for equal
 # weights, and the upper for [lognormal](../manual/glossary.md#lognormal) ones. Symbols are uneven (c) only when rows are nearly
-# frozen. The [treebank](../manual/glossary.md#treebank) is far from all the kinds.
+# frozen. The [treebank](../manual/glossary.md#treebank) of [chapter 5g](../beyond/5g_english.ipynb) is far from all the kinds.
 
 # %%
 name = "spread between ensembles at equal entropy"

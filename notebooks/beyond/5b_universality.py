@@ -9,7 +9,7 @@
 #     language: python
 #     name: python3
 #   rlm:
-#     effort: 50
+#     effort: 15
 #     part: beyond
 # ---
 
@@ -26,15 +26,7 @@
 # how ambiguous depends on the kind, and on the warm side the differences grow with the grammar.
 
 # %%
-import os
-import re
-import zipfile
-from collections import Counter
-from functools import partial
-from pathlib import Path
-
 import numpy as np
-import pandas as pd
 from scipy.sparse import coo_array, csr_array
 from scipy.stats import entropy
 
@@ -46,8 +38,6 @@ sizes = [8, 24, 72]  # numbers of hidden symbols; quick: [4, 8]
 n_temperatures = 11  # values of each law's own parameter; quick: 4
 n_grammars = 6  # at each point; quick: 2
 depth = 3  # of the trees that have a fixed one; at least 2
-corpora = None  # folder that holds treebanks/penn-sample; by default RLMLIB_CORPORA
-n_files = 199  # of the treebank, which has 199; quick: 10
 seed = 13
 out = None  # by default notebooks/out, the folder for tables and figures
 cache = False  # True keeps finished work for later runs, but cannot see a changed file
@@ -238,144 +228,8 @@ results.vary(name, lambda N, h: spread("ambiguity", N, h), N=sizes, h=[0.3, 0.6]
 # which the hierarchy does not pass, the other five move apart, which is the opposite of what a
 # shared transition would do in the end.
 #
-# ## A real grammar
-#
-# We read a grammar off NLTK's sample of the Penn [Treebank](../manual/glossary.md#treebank) (Marcus, Santorini and Marcinkiewicz
-# 1993), which is newspaper text with its trees. Its rules are long, and must be cut into pairs.
-# That is our choice, so we cut from the right, from the left, and with symbols that remember only
-# one sibling (horizontal Markov order 1). Without the treebank, we load our saved measurement.
-
-
-# %%
-def induced(trees, **cut):
-    import nltk
-
-    rules, parents = Counter(), Counter()
-    for tree in trees:
-        tree.chomsky_normal_form(**cut)
-        rules.update(tree.productions())
-    # As nltk.induce_pcfg, without its table of left corners, which would take 2 GB.
-    for rule, n in rules.items():
-        parents[rule.lhs()] += n
-    rules = [
-        nltk.ProbabilisticProduction(rule.lhs(), rule.rhs(), prob=n / parents[rule.lhs()])
-        for rule, n in rules.items()
-    ]
-    return rlm.from_nltk(nltk.PCFG(nltk.Nonterminal("ROOT"), rules, calculate_leftcorners=False))
-
-
-def trees_of(text):
-    import nltk
-
-    return [nltk.Tree("ROOT", list(wrapped)) for wrapped in nltk.Tree.fromstring(f"(FILE {text})")]
-
-
-# %%
-def describe(grammar):
-    found = statistics(exact.rule_counts(grammar, None)[0], grammar.N)
-    nats = {"H_d (nats)": found["h"], "information (nats)": found["information"]}
-    nats = {name: value * np.log(grammar.N) for name, value in nats.items()}
-    return {"N": grammar.N, **found, **nats, "x_d": rlm.place(grammar, max_length=None)["x_d"]}
-
-
-# %%
-cuts = {"right": {}, "left": {"factor": "left"}, "right, one sister": {"horzMarkov": 1}}
-if folder := corpora or os.environ.get("RLMLIB_CORPORA"):
-    sample = Path(folder, "treebanks/penn-sample").expanduser()
-    zipped = sample.with_suffix(".zip")
-    combined = (zipfile.Path(zipped) if zipped.exists() else sample) / "combined"
-    files = [f for f in combined.iterdir() if f.name.endswith(".mrg")] if combined.exists() else []
-    if not files:
-        raise FileNotFoundError(
-            f"{sample}, zipped or not, lacks combined/*.mrg: see data/README.md"
-        )
-    penn = " ".join(file.read_text("utf-8") for file in sorted(files, key=str)[:n_files])
-    rows = [{"cut": name, **describe(induced(trees_of(penn), **cut))} for name, cut in cuts.items()]
-    results.table("treebank", pd.DataFrame(rows))
-    load = results.load
-else:
-    load = partial(results.saved, ignore=["sizes", "n_temperatures", "n_grammars", "depth", "seed"])
-
-# %%
-treebank = load("treebank").set_index("cut")
-words = {"cut": "how long rules are cut", "N": "symbols N", "h": "entropy h of a row"}
-words |= {"right": "from the right", "left": "from the left"}
-words |= {"right, one sister": "from the right, remembering one sibling"}
-shown = treebank[["N", "h", "ambiguity", "unevenness"]]
-results.show(shown, say="The treebank's grammar:", words=words)
-
-# %% [markdown]
-# However we cut its rules, English is far on the cold side. It is more ambiguous than our random
-# grammars are there, and it uses its symbols far less evenly than [they
-# do](../audits/8g_audit_large_N.ipynb#Three-other-measures). Its *unevenness*, the share of $\log N$ that
-# is missing from the entropy of its symbols, is about a half: of its thousands of symbols it uses a
-# few dozen most of the time.
-#
-# ### Can that grammar parse?
-#
-# As a check that it is a real grammar of English, we read it off nine tenths of the trees, and
-# [parse](../manual/glossary.md#parse) the other sentences. The score is the *[F1](../manual/glossary.md#f1-score)* of the labelled brackets: twice the number that
-# the best parse shares with the treebank's tree, over the number in both together.
-#
-# A rule with one child needs care, because `from_nltk` merges it into its parent, and the child's
-# bracket is lost. So we join each such chain into one label, like `S+VP`. The root has one child
-# too, but must keep its name. We give it a second one, a word that marks the end.
-
-
-# %%
-def brackets(spans):
-    """Without the root, the tags of single words, and the symbols that cut long rules."""
-    found = Counter()
-    for label, i, j in spans[1:]:
-        chain = [] if "|" in label else label.split("+")
-        found.update((one, i, j) for one in (chain[:-1] if j == i + 1 else chain))
-    return found
-
-
-def true_spans(tree, start=0):
-    spans = [(tree.label(), start, start + len(tree.leaves()))]
-    for child in tree if tree.height() > 2 else []:
-        spans += true_spans(child, start)
-        start += len(child.leaves())
-    return spans
-
-
-# %%
-def parse_score(text, mark_the_end):
-    trees, shared, total = trees_of(text), 0, 0
-    for tree in trees:
-        tree.collapse_unary(collapsePOS=True)
-        tree += [type(tree)("END", ["</s>"])] if mark_the_end else []
-    test = [tree for tree in trees[-len(trees) // 10 :] if len(tree.leaves()) <= 25 + mark_the_end]
-    grammar = induced(trees[: -len(trees) // 10], horzMarkov=1)
-    for tree in test:
-        words, true, found = tree.leaves(), brackets(true_spans(tree)), Counter()
-        if (
-            rlm.log_probability(grammar, rlm.Corpus.from_sentences([words]), unknown="any")
-            > -np.inf
-        ):
-            found = brackets(rlm.best_parse(grammar, words, unknown="any").spans())
-        shared, total = shared + (true & found).total(), total + (true + found).total()
-    return {"end marked": mark_the_end, "sentences": len(test), "F1": 2 * shared / total}
-
-
-# %%
-if folder:  # As is usual, we drop the silent words, their empty phrases, and suffixes like -SBJ.
-    bare = re.sub(r"\(-NONE- [^()]*\)|(?<=[A-Z])[-=|][^\s()]*(?= *\s*\()", "", penn)
-    while (shorter := re.sub(r"\([A-Z]+\s*\)", "", bare)) != bare:
-        bare = shorter
-    results.table("treebank_parses", pd.DataFrame(parse_score(bare, end) for end in [False, True]))
-
-# %%
-words = {"end marked": "the root's second child", "sentences": "sentences parsed"}
-words |= {True: "a word that marks the end", False: "none", "F1": "F1 of the brackets"}
-parses = load("treebank_parses").set_index("end marked")
-results.show(parses, say="How well the best parses match the treebank's trees:", words=words)
-
-# %% [markdown]
-# With the end marked, the bracket under the root survives, and the score is several points higher.
-# These are the [held-out](../manual/glossary.md#held-out-text) sentences of up to 25 words, with punctuation counted as words. A word that
-# the grammar has never met may take any [tag](../manual/glossary.md#tag).
+# Where does a real language lie? [Is English a cold random grammar?](5g_english.ipynb) puts the
+# grammar of a [treebank](../manual/glossary.md#treebank) on the same axes.
 #
 # ## Limits
 #

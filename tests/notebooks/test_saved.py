@@ -19,7 +19,7 @@ FREE = {
     "4b_cohort": "",
     "4c_first_combinations": "n_grammars",
     "4d_cool_or_grow": "n_grammars",
-    "5b_universality": "sizes n_temperatures n_grammars depth seed",
+    "5g_english": "sizes temperatures n_grammars",
     "6a_neural_learners": "",
     "8j_audit_children": "equal_size",
     "8l_audit_placement": "n_grammars true_x_d",
