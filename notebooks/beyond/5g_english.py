@@ -19,8 +19,8 @@
 #
 # *Beyond the paper, which takes it that a language is like a grammar with random weights.*
 #
-# **It is cold, but it is not a typical random grammar.** A grammar is *cold* when a few rules have
-# most of the weight. The grammar that we count from a treebank of English is so, narrowly. But it
+# **It is [cold](../manual/glossary.md#hot-and-cold), but it is not a typical random grammar.** A grammar is *cold* when a few rules have
+# most of the weight. The grammar that we count from a [treebank](../manual/glossary.md#treebank), which is English text with its trees, is narrowly so. But it
 # uses its symbols far more unevenly than the model does, and it is not context-free. A small
 # learner who hears only words finds much of a small model's trees, and almost none of English's.
 # That alone does not set English apart, since it also fails on a random grammar of English's sizes.
@@ -64,21 +64,21 @@ plot.use_style()
 # ## What would count as yes
 #
 # We fixed these criteria before we made this chapter's measurements, but not blindly. We knew the
-# treebank's temperature and unevenness. We also knew a rough trial, in which the learner did well
+# treebank's [temperature](../manual/glossary.md#temperature) and unevenness. We also knew a rough trial, in which the learner did well
 # in the model and badly on English, and English was not context-free. The sections below explain each measure.
 #
-# 1. **It is cold** if its deep temperature $x_d$ is below 1/8, however we cut its long rules.
+# 1. **It is cold** if its [deep temperature](../manual/glossary.md#eps_d) [$x_d$](../manual/glossary.md#x_d) is below 1/8, however we cut its long rules.
 # 2. **It uses its symbols as a random grammar does** if its unevenness is within 0.1 of that of the
-#    paper's grammars at the same entropy.
+#    paper's grammars at the same [entropy](../manual/glossary.md#entropy).
 # 3. **Trees can be learned from words** if a learner gets over half of the way from the score of
 #    random trees to that of a listener who knows the grammar. We ask this of the cold model
 #    ($x_d$ below 1/8) and of English. On English it should also beat trees that always branch to the
 #    right.
 # 4. **A dull reason explains a failure** if the learner gets over half of the way once that reason
-#    is removed. We try shorter sentences, tags in place of words, more symbols, and text drawn from
+#    is removed. We try shorter sentences, [tags](../manual/glossary.md#tag) in place of words, more symbols, and text drawn from
 #    the treebank's own grammar. English's sizes explain it if a cold random grammar of those sizes
 #    fails too.
-# 5. **It is context-free** if a phrase's parent tells less than 0.05 nats about its rule, given its
+# 5. **It is context-free** if a phrase's parent tells less than 0.05 [nats](../manual/glossary.md#nat) about its rule, given its
 #    symbol, beyond what counting alone gives.
 
 # %% [markdown]
@@ -102,7 +102,7 @@ else:
 
 # %% [markdown]
 # We take the measures of [the chapter on kinds of random grammar](5b_universality.ipynb), each
-# divided by $\log N$ for $N$ hidden symbols. The entropy $h$ of a symbol's rules runs from 0 (one rule) to 1
+# divided by $\log N$ for [$N$](../manual/glossary.md#number-of-symbols) [hidden symbols](../manual/glossary.md#hidden-symbol). The entropy [$h$](../manual/glossary.md#h) of a symbol's rules runs from 0 (one rule) to 1
 # (all rules equal). The *ambiguity* is the uncertainty about a parent whose two children are known.
 # The *unevenness* is the entropy that is missing from single symbols, because some are commoner than others.
 
@@ -141,7 +141,7 @@ results.vary("deep temperature of English", lambda cut: (treebank.x_d[cut], 0), 
 # %% [markdown]
 # That temperature is the one at which the model's rules have the same entropy. Very large grammars
 # freeze below 1/8. We draw the paper's grammars from cold to hot, with very long sentences
-# so that the start symbol does not dominate.
+# so that the [start symbol](../manual/glossary.md#start-symbol) does not dominate.
 
 
 # %%
@@ -191,8 +191,8 @@ results.vary(
 #
 # A *learner* hears sentences without their trees, and fits a grammar to them from a random guess
 # (with `n_symbols` symbols, of which a third branch and the rest yield words).
-# A *listener* is given the grammar. Each then brackets held-out sentences, choosing the tree with
-# the most right brackets to be expected. The score is the F1 of a sentence's brackets against the
+# A *listener* is given the grammar. Each then brackets [held-out](../manual/glossary.md#held-out-text) sentences, choosing the tree with
+# the most right brackets to be expected. The score is the [F1](../manual/glossary.md#f1-score) of a sentence's brackets against the
 # true ones, in per cent, averaged over sentences. Three baselines ignore the words: trees that always
 # branch to the right, trees that always branch to the left, and trees that split at random places.
 
@@ -231,7 +231,7 @@ def contest(heard, gold, known, rng, N=n_symbols):
 
 
 # %% [markdown]
-# The model has 10 hidden symbols, 100 words and a cold lexicon. Its learner hears 4,000 sentences,
+# The model has 10 hidden symbols, 100 words and a cold [lexicon](../manual/glossary.md#lexicon). Its learner hears 4,000 sentences,
 # most of them very short, and is scored on sentences of 8 words. The *share of the way* is
 # (learner − random) / (listener − random): 0 for a learner at chance, and 1 for one as good as the listener.
 
@@ -261,7 +261,7 @@ results.vary(name, lambda x_d: share(model[model.x_d == x_d]), x_d=temperatures)
 
 # %% [markdown]
 # In the cold model the learner gets half to two thirds of the way. That is well above chance, but
-# too near our criterion to pass it by two standard errors.
+# too near our criterion to pass it by two [standard errors](../manual/glossary.md#standard-error).
 #
 # ## Learning trees from English
 #
@@ -402,19 +402,19 @@ results.finding(
 # **No one dull reason rescues English, but its sizes are enough to defeat this learner.** Shorter
 # sentences, tags, more symbols, and all three together leave it far short of half way. So do the
 # words that the treebank's own grammar draws. A cold random grammar of English's sizes defeats it
-# just as well, while the small one with the same amount of text does not. So the failure on words
-# is no evidence against the paper's picture.
+# just as well, while on the small one, with as much text, it gets nearly half way. So the
+# failure on words is no evidence against the paper's picture.
 #
 # One contrast does point to English itself. From tags that the treebank's grammar draws, the
-# learner gets over half of the way on average. From slightly more of the real tags it gets a fifth.
-# Real sentences may have regularities that their trees do not express, on which the learner spends
+# learner gets over half of the way on average, which is about as good as branching to the right.
+# From somewhat more of the real tags it gets a fifth. Real sentences may have regularities that their trees do not express, on which the learner spends
 # its symbols. We have not tested that, and the contrast rests on three restarts. We added the row
 # of drawn tags at English's amount after seeing the others.
 #
 # ## How far is English from context-free?
 #
-# In a context-free grammar, how a symbol is rewritten does not depend on its parent. So the mutual
-# information between a phrase's rule and its parent's symbol, given its own symbol, is zero:
+# In a [context-free grammar](../manual/glossary.md#context-free-grammar), how a symbol is rewritten does not depend on its parent. So the [mutual
+# information](../manual/glossary.md#mutual-information) between a phrase's rule and its parent's symbol, given its own symbol, is zero:
 #
 # $$ I(\text{rule}; \text{parent} \mid \text{symbol}) = 0. $$
 #
@@ -478,7 +478,7 @@ results.finding(
 #
 # - **The temperature depends on what counts as a symbol.** Cutting long rules makes many rare
 #   symbols, which raise $N$. That makes English look both colder and more uneven. Against the few
-#   dozen symbols that it uses in effect, its $h$ would be about 0.4, which is near the transition.
+#   dozen symbols that it uses in effect, its $h$ would be about 0.4, which is near the [transition](../manual/glossary.md#transition).
 #   The random grammars in the first figure have far fewer symbols than the treebank's.
 # - **This is one small learner, with one guess at a time and about 11,000 words.** Its failure does
 #   not show that English's trees cannot be learned. Neural grammars are reported to score above 50,
@@ -493,6 +493,6 @@ results.finding(
 #
 # ## Things to try
 #
-# - Set `n_symbols = 60`. Does the learner come nearer to the listener in the model?
+# - Set `temperatures = [0.005, 0.05, 0.3]`. Where does the learner come nearest to the listener?
 # - With the treebank, add `partial(on_english, copies=10)` to `tasks`. Does more text make up for a
 #   large vocabulary?
