@@ -20,9 +20,11 @@
 # *Beyond the paper, which takes it that a language is like a grammar with random weights.*
 #
 # **It is [cold](../manual/glossary.md#hot-and-cold), but it is not a typical random grammar.** A grammar is *cold* when a few rules have
-# most of the weight. The grammar that we count from a [treebank](../manual/glossary.md#treebank), which is English text with its trees, is narrowly so. But it
-# uses its symbols far more unevenly than the model does, and it is not context-free. A small
-# learner who hears only words finds much of a small model's trees, and almost none of English's.
+# most of the weight. The grammar that we count from a [treebank](../manual/glossary.md#treebank), which is English text with its trees, is narrowly so, and only
+# if we count the rare symbols that cutting its long rules makes. But it
+# uses its symbols far more unevenly than the model does, and it is not context-free in the treebank's symbols. A small
+# learner who hears only words gets about half of the way from chance to a listener who knows the
+# grammar in a small model, and almost nowhere in English.
 # That alone does not set English apart, since it also fails on a random grammar of English's sizes.
 
 # %%
@@ -68,7 +70,8 @@ plot.use_style()
 # in the model and badly on English, and English was not context-free. The sections below explain each measure.
 #
 # 1. **It is cold** if its [deep temperature](../manual/glossary.md#eps_d) [$x_d$](../manual/glossary.md#x_d) is below 1/8, however we cut its long rules.
-# 2. **It uses its symbols as a random grammar does** if its unevenness is within 0.1 of that of the
+# 2. **It uses its symbols as a random grammar does** if its unevenness (how far some symbols outnumber
+#    others) is within 0.1 of that of the
 #    paper's grammars at the same [entropy](../manual/glossary.md#entropy).
 # 3. **Trees can be learned from words** if a learner gets over half of the way from the score of
 #    random trees to that of a listener who knows the grammar. We ask this of the cold model
@@ -168,8 +171,8 @@ results.figure("english_place")
 
 # %% [markdown]
 # **English lies among the cold grammars, a little more ambiguous than they are (a) and far more
-# uneven (b).** Of its hundreds or thousands of symbols it uses a few dozen most of the time. We
-# measure the gap in (b) at English's own entropy.
+# uneven (b).** Of its hundreds or thousands of symbols it uses a few dozen most of the time. The stars for the left and the right cut coincide.
+# We measure the gap in (b) at English's own entropy.
 
 
 # %%
@@ -192,7 +195,7 @@ results.vary(
 # A *learner* hears sentences without their trees, and fits a grammar to them from a random guess
 # (with `n_symbols` symbols, of which a third branch and the rest yield words).
 # A *listener* is given the grammar. Each then brackets [held-out](../manual/glossary.md#held-out-text) sentences, choosing the tree with
-# the most right brackets to be expected. The score is the [F1](../manual/glossary.md#f1-score) of a sentence's brackets against the
+# the highest expected number of correct brackets. The score is the [F1](../manual/glossary.md#f1-score) of a sentence's brackets against the
 # true ones, in per cent, averaged over sentences. Three baselines ignore the words: trees that always
 # branch to the right, trees that always branch to the left, and trees that split at random places.
 
@@ -269,7 +272,7 @@ results.vary(name, lambda x_d: share(model[model.x_d == x_d]), x_d=temperatures)
 # once count as one unknown word. The listener has the grammar of all the trees but those held out,
 # cut with one child remembered. Each restart holds out other sentences, and starts from another guess.
 #
-# Then we remove the dull reasons for a failure. We shorten the sentences to 8 words at most, put
+# Then we try some dull reasons for a failure. We shorten the sentences to 8 words at most, put
 # part-of-speech tags in place of the words, and double the learner's symbols. We also draw
 # text from the treebank's own grammar, which is exactly context-free and can be as long as we like.
 
@@ -304,7 +307,8 @@ def on_english(rng, most=longest, tags=False, N=n_symbols, copies=0):
 
 # %% [markdown]
 # Last, we make the model's task more like the English one. Its sentences get the number and the
-# lengths of the English ones. Its grammar is either the small cold one, or has English's sizes: as many
+# lengths of the English ones. Its grammar is either the small one at $x_d$ = 0.02, which is far colder than
+# English, or has English's sizes: as many
 # words, the same two temperatures, and as many symbols as English uses in effect (the exponential of
 # their entropy).
 
@@ -399,13 +403,15 @@ results.finding(
 )
 
 # %% [markdown]
-# **No one dull reason rescues English, but its sizes are enough to defeat this learner.** Shorter
+# **None of the dull reasons that we tried rescues English, but its sizes are enough to defeat this
+# learner.** Shorter
 # sentences, tags, more symbols, and all three together leave it far short of half way. So do the
 # words that the treebank's own grammar draws. A cold random grammar of English's sizes defeats it
 # just as well, while on the small one, with as much text, it gets nearly half way. So the
-# failure on words is no evidence against the paper's picture.
+# failure on words is no evidence against the paper's picture. Nor does it show that English fails for
+# the same reason: the large grammar changes the words, the symbols and the temperatures together.
 #
-# One contrast does point to English itself. From tags that the treebank's grammar draws, the
+# One contrast may point to English itself. From tags that the treebank's grammar draws, the
 # learner gets over half of the way on average, which is about as good as branching to the right.
 # From somewhat more of the real tags it gets a fifth. Real sentences may have regularities that their trees do not express, on which the learner spends
 # its symbols. We have not tested that, and the contrast rests on three restarts. We added the row
@@ -483,7 +489,8 @@ results.finding(
 # - **This is one small learner, with one guess at a time and about 11,000 words.** Its failure does
 #   not show that English's trees cannot be learned. Neural grammars are reported to score above 50,
 #   from far more text (Kim, Dyer and Rush, arXiv:1906.10225, known to us at second hand).
-# - **The controls are not perfectly matched.** Shorter sentences also mean a seventh of the text.
+# - **The controls are not perfectly matched.** Shorter sentences also mean a seventh of the text,
+#   so length is not cleared. We did not try more real text, more passes, or the best of several guesses.
 #   The listener has seen the trees of the long sentences too. English's trees have fewer brackets
 #   than a tree of pairs, so nobody can score 100 on them.
 # - **A linguist's brackets are one choice** among grammars that give the same sentences. Finer
