@@ -486,7 +486,7 @@ fit = partial(rlm.learning.fit, heard, held_out=test, restarts=1, rng=seed, prog
 
 # %%
 def bigram_perplexity(vocabulary):
-    """Each count gives up 0.75 to a simpler law. The unknown words share one word's chance."""
+    """Each count gives up 0.75 to a simpler law. New words cost what they do in `perplexity`."""
 
     def pairs(text):
         lines = ([w if w in vocabulary else "<unk>" for w in s] for s in text.sentences())
@@ -502,7 +502,7 @@ def bigram_perplexity(vocabulary):
         alone = smoothed(n_before[b], len(counts), len(n_before), 1 / (len(vocabulary) + 1))
         logs.append(np.log(smoothed(counts[a, b], totals[a], n_after[a], alone)))
     new = [w for s in test.sentences() for w in s if w not in vocabulary]
-    return np.exp((len(new) * np.log(len(set(new)) or 1) - sum(logs)) / len(logs))
+    return np.exp((len(new) * np.log(10**7 - len(vocabulary)) - sum(logs)) / len(logs))
 
 
 # %%
@@ -634,7 +634,8 @@ def read_afresh(file, speaker):
 
 
 # %%
-with tempfile.TemporaryDirectory() as folder:
+with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # pylangacq's warnings would quote the transcripts.
     with ZipFile(file := Path(folder) / "transcripts.zip", "w", ZIP_DEFLATED) as archive:
         for i, transcript in enumerate(transcripts):
             archive.writestr(f"{i}.cha", transcript)
