@@ -52,7 +52,7 @@ def read_trees(
         How many of its children a new symbol's name remembers (the horizontal Markov order). By
         default it is all of them. With 1, the symbols above are A|<C>.
     punctuation
-        Whether to keep the words that are tagged as punctuation, or as the signs $ and #.
+        Whether to keep the words that are tagged as punctuation, or as the signs ``$`` and ``#``.
     lowercase
         Whether to put the words in lower case.
     encoding
